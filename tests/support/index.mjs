@@ -1,0 +1,6 @@
+// What the browser tests share.
+export * from "./browser.mjs";
+export * from "./bundle.mjs";
+export * from "./link.mjs";
+export * from "./paths.mjs";
+export * from "./server.mjs";

@@ -1,0 +1,93 @@
+//! Reading and calling JavaScript values by name, for the edges.
+//!
+//! Every call catches: an exception that unwinds through wasm frames would leave its stack and its
+//! borrows as they were.
+
+use js_sys::{Array, Object, Reflect};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+/// A value, or what JavaScript threw.
+pub type Outcome<T = JsValue> = Result<T, JsValue>;
+
+/// A property, or `undefined` where there is none to read.
+pub fn get(target: &JsValue, name: &str) -> JsValue {
+    if target.is_null_or_undefined() {
+        return JsValue::UNDEFINED;
+    }
+    Reflect::get(target, &name.into()).unwrap_or_default()
+}
+
+/// A property that is a string.
+pub fn text(target: &JsValue, name: &str) -> Option<String> {
+    get(target, name).as_string()
+}
+
+/// A property of `globalThis`.
+pub fn global(name: &str) -> JsValue {
+    get(&js_sys::global(), name)
+}
+
+/// Sets a property, and says whether it took.
+pub fn set(target: &JsValue, name: &str, value: &JsValue) -> bool {
+    Reflect::set(target, &name.into(), value).unwrap_or(false)
+}
+
+pub fn array(items: &[&JsValue]) -> Array {
+    let array = Array::new();
+    for item in items {
+        array.push(item);
+    }
+    array
+}
+
+pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
+    let object = Object::new().into();
+    for (name, value) in fields {
+        set(&object, name, value);
+    }
+    object
+}
+
+/// Calls a function on a receiver.
+pub fn apply(function: &JsValue, this: &JsValue, args: &[&JsValue]) -> Outcome {
+    Reflect::apply(function.unchecked_ref::<js_sys::Function>(), this, &array(args))
+}
+
+/// Calls a method.
+pub fn call(target: &JsValue, method: &str, args: &[&JsValue]) -> Outcome {
+    apply(&get(target, method), target, args)
+}
+
+/// `new Class(...args)`, for a global class.
+pub fn construct(class: &str, args: &[&JsValue]) -> Outcome {
+    Reflect::construct(global(class).unchecked_ref::<js_sys::Function>(), &array(args))
+}
+
+/// The items of an array or any other iterable; none for anything else.
+pub fn items(iterable: &JsValue) -> Vec<JsValue> {
+    let array = call(&global("Array"), "from", &[iterable]);
+    array.map(|array| array.unchecked_into::<Array>().to_vec()).unwrap_or_default()
+}
+
+/// The strings of an array, or a lone string.
+pub fn texts(value: &JsValue) -> Vec<String> {
+    value
+        .as_string()
+        .map_or_else(|| items(value).iter().filter_map(JsValue::as_string).collect(), |one| vec![one])
+}
+
+/// An `Error` with a name of its own.
+pub fn error(name: &str, message: &str) -> JsValue {
+    if name == "TypeError" {
+        return js_sys::TypeError::new(message).into();
+    }
+    let error = js_sys::Error::new(message).into();
+    set(&error, "name", &name.into());
+    error
+}
+
+/// Plain data as JSON would carry it: objects, arrays and `null`.
+pub fn data<T: Serialize + ?Sized>(value: &T) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}

@@ -1,0 +1,24 @@
+//! Maple Mock reshapes a page's real API answers into the state a reviewer asks for.
+//!
+//! The core takes plain data and gives decisions, so it runs natively. The edges, `page` and
+//! `overlay`, carry those decisions out in a browser. A module imports only from those above it.
+
+#![deny(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    clippy::indexing_slicing,
+    clippy::string_slice
+)]
+
+pub mod http;
+
+pub mod recipe;
+
+pub mod status;
+
+#[cfg(feature = "edge")]
+pub mod js;
+
+#[cfg(feature = "page")]
+pub mod page;

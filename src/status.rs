@@ -1,0 +1,121 @@
+//! What the page module tells others about itself. The modules share no memory, so this is plain
+//! data, read through the handle.
+
+use serde::{Deserialize, Serialize};
+
+use crate::recipe::State;
+
+/// The name, for `Symbol.for`, under which the handle sits on `globalThis`.
+pub const HANDLE_KEY: &str = "@maple-kit/mock.installed";
+
+/// Everything that the box and the banner show.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Snapshot {
+    /// The page's address.
+    pub url: String,
+    /// The address as a route pattern, such as `/projects/:id`.
+    pub route: String,
+    /// The tab's recipe as JSON, whichever route it is for.
+    pub recipe: Option<String>,
+    /// Whether that recipe is in force on this route.
+    pub applies: bool,
+    /// The calls attempted on this route, in the order first seen.
+    pub calls: Vec<SeenCall>,
+    /// A row per call of the recipe, in its order.
+    pub report: Vec<ReportRow>,
+    /// The calls that `loading` holds now.
+    pub held: Vec<HeldCall>,
+    /// The writes that wait for the reviewer, oldest first.
+    pub questions: Vec<Question>,
+    /// What went wrong, in whole sentences: an unreadable link, a refused write.
+    pub problems: Vec<String>,
+    /// Whether the page has been given mocked data, so that its writes are held.
+    pub guarding: bool,
+}
+
+/// A call that the page attempted.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct SeenCall {
+    pub key: String,
+    /// Where it was sent, such as `https://api.example.com`.
+    pub origin: String,
+    pub write: bool,
+    /// Telemetry and framework traffic, which is not the page's data.
+    pub background: bool,
+    /// How often it was made since the page loaded.
+    pub hits: u32,
+    /// The server's last status; 0 for a network failure, null while it has not answered.
+    pub status: Option<u16>,
+}
+
+/// What became of one call of the recipe.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct ReportRow {
+    pub key: String,
+    pub state: State,
+    /// How many requests the state was applied to.
+    pub hits: u32,
+    /// What the latest hit did.
+    pub effect: Effect,
+    /// Where the latest hit's data came from; null when it had none.
+    pub source: Option<Source>,
+    /// What changed, or why nothing did: "137 to 0 items", "no list found".
+    pub note: String,
+}
+
+/// What a state did to a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    /// No hit has been answered yet.
+    None,
+    Changed,
+    Unchanged,
+    /// Answered, or failed, without the server.
+    Answered,
+    Held,
+}
+
+/// Where a reshaped answer's data came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Live,
+    Recording,
+}
+
+/// A call that `loading` holds.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct HeldCall {
+    pub key: String,
+    /// The other calls of its batch, which wait with it.
+    pub with: Vec<String>,
+}
+
+/// A write that waits for "Send" or "Block". Requests for the same operations share one question.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Question {
+    pub id: u32,
+    /// What would run, such as `PUT /api/teams/:id` or `member.remove`; a batch has several.
+    pub operations: Vec<String>,
+    /// Where it would be sent.
+    pub origin: String,
+    /// How many requests wait on this answer.
+    pub waiting: u32,
+}
+
+/// A call's latest answer before and after its state, as JSON text, masked as stored bodies are.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Comparison {
+    /// Null when the answer was too large to keep.
+    pub before: Option<String>,
+    pub after: Option<String>,
+}

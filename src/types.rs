@@ -1,0 +1,25 @@
+//! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
+
+use maple_mock::{recipe, status};
+use ts_rs::{Config, TS};
+
+macro_rules! declare {
+    ($($data:ty,)*) => {
+        $(println!("{}export {}\n", <$data>::docs().unwrap_or_default(), <$data>::decl(&Config::default()));)*
+    };
+}
+
+fn main() {
+    declare![
+        recipe::BodyState,
+        recipe::State,
+        status::Comparison,
+        status::Effect,
+        status::HeldCall,
+        status::Question,
+        status::ReportRow,
+        status::SeenCall,
+        status::Snapshot,
+        status::Source,
+    ];
+}

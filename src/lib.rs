@@ -11,6 +11,10 @@
     clippy::string_slice
 )]
 
+pub mod words;
+
+pub mod json;
+
 pub mod http;
 
 pub mod recipe;

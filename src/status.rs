@@ -32,6 +32,8 @@ pub struct Snapshot {
     pub problems: Vec<String>,
     /// Whether the page has been given mocked data, so that its writes are held.
     pub guarding: bool,
+    /// The key that opens and closes the box, if one does.
+    pub shortcut: Option<String>,
 }
 
 /// A call that the page attempted.

@@ -12,6 +12,10 @@ macro_rules! declare {
 fn main() {
     declare![
         recipe::BodyState,
+        recipe::Entry,
+        recipe::Issue,
+        recipe::Recipe,
+        recipe::Scalar,
         recipe::State,
         status::Comparison,
         status::Effect,
@@ -22,4 +26,7 @@ fn main() {
         status::Snapshot,
         status::Source,
     ];
+    println!(
+        "/** A mock, as a link carries it. */\nexport type Recipe = {{ version: 1 | 2 | 3 }} & RecipeFields;"
+    );
 }

@@ -49,11 +49,17 @@ const REASONS: &str = "200 OK,207 Multi-Status,400 Bad Request,401 Unauthorized,
 451 Unavailable For Legal Reasons,500 Internal Server Error,501 Not Implemented,502 Bad Gateway,\
 503 Service Unavailable,504 Gateway Timeout,507 Insufficient Storage";
 
-/// A status's reason phrase; an unlisted status has that of its class, as RFC 9110 reads it.
+/// A status's reason phrase.
 pub fn reason(status: u16) -> &'static str {
+    by_status(REASONS, status)
+}
+
+/// Looks a status up in comma-separated rows of `STATUS name`. An unlisted status has the name of
+/// its class, as RFC 9110 reads it.
+pub fn by_status(table: &'static str, status: u16) -> &'static str {
     let find = |status: u16| {
         let code = status.to_string();
-        REASONS.split(',').find_map(|row| row.strip_prefix(code.as_str())?.strip_prefix(' '))
+        table.split(',').find_map(|row| row.strip_prefix(code.as_str())?.strip_prefix(' '))
     };
     find(status).or_else(|| find(status / 100 * 100)).unwrap_or_default()
 }

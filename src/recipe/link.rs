@@ -1,0 +1,117 @@
+//! A recipe in an address. It travels as base64url, which survives any router that re-encodes the
+//! query, and writing it leaves the rest of the address byte for byte.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
+use super::parse::{TOO_LARGE, unwrapped};
+use super::{InvalidRecipe, MAX_BYTES, Recipe, secret};
+use crate::http::{self, Url, decode_form};
+
+/// The parameter that carries a recipe.
+pub const PARAM: &str = "maple-mock";
+
+/// A recipe as the parameter's value.
+pub fn encode(recipe: &Recipe) -> String {
+    URL_SAFE_NO_PAD.encode(recipe.to_json())
+}
+
+/// Reads the parameter's value, as written or as a chat app or a mail client passed it on:
+/// percent-encoded once or twice, padded, in standard base64, wrapped, or ending a sentence.
+pub fn decode(value: &str) -> Result<Recipe, InvalidRecipe> {
+    if value.len() > MAX_BYTES * 2 {
+        return Err(InvalidRecipe::whole(TOO_LARGE));
+    }
+    let value = http::decode(value);
+    if unwrapped(&value).starts_with('{') {
+        return Recipe::parse(&value);
+    }
+    let value = http::decode(&value);
+    let value =
+        unwrapped(unwrapped(&value).trim_end_matches(['.', ',', ';', '!', ')', ']'])).trim_end_matches('=');
+    if value.is_empty() {
+        return Err(InvalidRecipe::whole("is empty"));
+    }
+    let base64url = |byte| match byte {
+        b'\r' | b'\n' => None,
+        b'+' | b' ' => Some(b'-'),
+        b'/' => Some(b'_'),
+        other => Some(other),
+    };
+    let json = URL_SAFE_NO_PAD.decode(value.bytes().filter_map(base64url).collect::<Vec<_>>()).ok();
+    let json = json.and_then(|bytes| String::from_utf8(bytes).ok());
+    Recipe::parse(
+        &json.ok_or_else(|| InvalidRecipe::whole("is not base64url text; the link may be cut short"))?,
+    )
+}
+
+/// The recipe in an address, before its hash or after it.
+pub fn read(url: &str) -> Option<Result<Recipe, InvalidRecipe>> {
+    let url = Url::new(url);
+    let after_hash = url.fragment.and_then(|fragment| Url::new(fragment).query);
+    let mut pairs = url.pairs().chain(http::pairs(after_hash.unwrap_or_default()));
+    pairs.find(|(name, _)| *name == PARAM).map(|(_, value)| decode(value))
+}
+
+/// Reads whatever a person pastes: JSON, a whole link, or the parameter's value.
+pub fn read_pasted(text: &str) -> Result<Recipe, InvalidRecipe> {
+    let text = unwrapped(text);
+    if text.starts_with(['{', '[']) {
+        Recipe::parse(text)
+    } else {
+        read(text).unwrap_or_else(|| decode(text))
+    }
+}
+
+/// An address with this recipe in it, or with none.
+pub fn write(url: &str, recipe: Option<&Recipe>) -> String {
+    let bare = without(url, &mut |name, _| name == PARAM);
+    let Some(recipe) = recipe else { return bare };
+    let url = Url::new(&bare);
+    let rest = url.query.unwrap_or_default();
+    let query = [rest, if rest.is_empty() { "" } else { "&" }, PARAM, "=", &encode(recipe)].concat();
+    Url { query: Some(&query), ..url }.write()
+}
+
+/// A link to hand to someone else.
+pub struct Shared {
+    pub link: String,
+    /// The names of the secret-looking parameters that it leaves out.
+    pub left_out: Vec<String>,
+}
+
+/// The link to a page with a recipe, less any parameter that looks secret.
+pub fn share(url: &str, recipe: &Recipe) -> Shared {
+    let mut left_out = Vec::new();
+    let clean = without(url, &mut |name, value| {
+        let name = decode_form(name);
+        let secret = secret::is_secret_parameter(&name, &decode_form(value));
+        if secret && !left_out.contains(&name) {
+            left_out.push(name);
+        }
+        secret
+    });
+    Shared { link: write(&clean, Some(recipe)), left_out }
+}
+
+/// An address without some parameters, in its query and in its fragment.
+fn without(url: &str, unwanted: &mut dyn FnMut(&str, &str) -> bool) -> String {
+    let mut filter = |query: &str| {
+        let wanted = |pair: &&str| {
+            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+            !unwanted(name, value)
+        };
+        let kept: Vec<_> = query.split('&').filter(wanted).collect();
+        (!kept.is_empty()).then(|| kept.join("&"))
+    };
+    let url = Url::new(url);
+    let query = url.query.and_then(&mut filter);
+    let fragment = url.fragment.and_then(|fragment| match fragment.split_once('?') {
+        Some((route, query)) => {
+            Some(filter(query).map_or(route.to_owned(), |query| [route, "?", &query].concat()))
+        }
+        None if fragment.contains('=') => filter(fragment),
+        None => Some(fragment.to_owned()),
+    });
+    Url { query: query.as_deref(), fragment: fragment.as_deref(), ..url }.write()
+}

@@ -1,0 +1,231 @@
+//! The recipe's validator. It lists every problem at once, drops fields that it does not know, and
+//! refuses what it could only half apply.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use super::{Entry, MAX_BYTES, MAX_CALLS, MAX_COUNT, MAX_DELAY_MS, Recipe, State, Wanted, key};
+use crate::json::{Doc, Kind, Node, Object};
+
+/// One thing wrong with a recipe.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "RecipeIssue"))]
+pub struct Issue {
+    /// Where, such as `calls.0.key`; empty for the recipe as a whole.
+    pub path: String,
+    pub message: String,
+}
+
+/// Why a recipe cannot be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InvalidRecipe {
+    pub issues: Vec<Issue>,
+}
+
+impl InvalidRecipe {
+    pub(super) fn whole(message: &str) -> Self {
+        Self { issues: vec![Issue { path: String::new(), message: message.to_owned() }] }
+    }
+
+    /// Every issue, in one line.
+    pub fn message(&self) -> String {
+        let line = |Issue { path, message }: &Issue| {
+            [if path.is_empty() { "the recipe" } else { path }, " ", message].concat()
+        };
+        self.issues.iter().map(line).collect::<Vec<_>>().join("; ")
+    }
+}
+
+pub(super) const TOO_LARGE: &str = "is larger than the limit of 256 KB";
+
+impl Recipe {
+    /// Reads JSON, as a program writes it or a person pastes it.
+    pub fn parse(json: &str) -> Result<Self, InvalidRecipe> {
+        if json.len() > MAX_BYTES {
+            return Err(InvalidRecipe::whole(TOO_LARGE));
+        }
+        let doc = Doc::parse(unwrapped(json).as_bytes())
+            .map_err(|error| InvalidRecipe::whole(&["is not JSON: ", &error.message()].concat()))?;
+        if doc.root().kind() != Kind::Object {
+            return Err(InvalidRecipe::whole("must be an object with a version and calls"));
+        }
+        let mut check = Check::default();
+        let recipe = check.recipe(doc.root());
+        if check.issues.is_empty() { Ok(recipe) } else { Err(InvalidRecipe { issues: check.issues }) }
+    }
+}
+
+/// Text without the spaces, quotes or code fence that it was pasted in.
+pub(super) fn unwrapped(text: &str) -> &str {
+    let wrapping = |mark: char| mark.is_whitespace() || "\u{feff}\u{200b}\"'`“”‘’<>".contains(mark);
+    let text = text.trim_matches(wrapping);
+    text.strip_prefix("json").unwrap_or(text).trim_start_matches(wrapping)
+}
+
+#[derive(Default)]
+struct Check {
+    issues: Vec<Issue>,
+    /// The path of the object being read, with its trailing dot.
+    at: String,
+}
+
+impl Check {
+    fn fail(&mut self, field: &str, message: &str) {
+        let path = [&self.at, field].concat().trim_end_matches('.').to_owned();
+        self.issues.push(Issue { path, message: message.to_owned() });
+    }
+
+    fn recipe(&mut self, root: Node) -> Recipe {
+        let version = root.get("version").and_then(|version| version.as_u64());
+        match version {
+            Some(1..=3) => {}
+            Some(4..) => {
+                self.fail("version", "is newer than this build, which reads versions 1 to 3");
+                return Recipe::default();
+            }
+            _ => self.fail("version", "must be the number 1, 2 or 3"),
+        }
+        let calls = self.calls(root.get("calls"), version == Some(3));
+        let flags = self.object(root, "flags").map(|flags| self.keyed(flags, "flags", false));
+        let shown_as = self.object(root, "as").map(|identity| self.identity(identity));
+        let route = self.text(root, "route");
+        if route.as_ref().is_some_and(|route| !route.starts_with('/')) {
+            self.fail("route", "must start with /");
+        }
+        Recipe { calls, flags, shown_as, route, request: self.text(root, "request") }
+    }
+
+    fn calls(&mut self, calls: Option<Node>, may_repeat: bool) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::new();
+        let Some(calls) = calls.filter(|calls| calls.kind() == Kind::Array) else {
+            self.fail("calls", "must be a list, which may be empty");
+            return entries;
+        };
+        if calls.len() > MAX_CALLS {
+            self.fail("calls", "has more than the limit of 500 calls");
+            return entries;
+        }
+        for (index, call) in calls.children().enumerate() {
+            self.at = ["calls.", &index.to_string(), "."].concat();
+            let Some(entry) = self.entry(call) else { continue };
+            let repeats = |held: &Entry| held.key == entry.key && (!may_repeat || held.same_target(&entry));
+            if entries.iter().any(repeats) {
+                self.fail("key", "is repeated; only version 3 allows that, with another query or origin");
+            }
+            entries.push(entry);
+        }
+        self.at.clear();
+        entries
+    }
+
+    fn entry(&mut self, call: Node) -> Option<Entry> {
+        if call.kind() != Kind::Object {
+            self.fail("", "must be an object with a key and a state");
+            return None;
+        }
+        let key = call.get("key").and_then(|key| key.as_str()).unwrap_or_default();
+        let key_problem = key::problem(key.trim());
+        if let Some(problem) = key_problem {
+            self.fail("key", problem);
+        }
+        let state = call.get("state").and_then(|state| State::from_name(&state.as_str()?));
+        if state.is_none() {
+            self.fail("state", &["must be one of ", &State::ALL.map(State::name).join(", ")].concat());
+        }
+        let mut entry = Entry {
+            key: key.trim().to_owned(),
+            state: state.unwrap_or(State::Empty),
+            count: self.number(call, "count", 1..=MAX_COUNT),
+            delay_ms: self.number(call, "delayMs", 0..=MAX_DELAY_MS),
+            status: self.number(call, "status", 400..=599),
+            skip: self.number(call, "skip", 0..=u32::MAX),
+            times: self.number(call, "times", 1..=u32::MAX),
+            query: self.object(call, "query").map(|query| self.query(query)).unwrap_or_default(),
+            list: self.text(call, "list"),
+            origin: self.text(call, "origin"),
+        };
+        key::tidy(&mut entry);
+        if entry.origin.as_deref().is_some_and(|origin| !key::is_origin(origin)) {
+            self.fail("origin", "must be an origin, such as https://api.example.com");
+        }
+        key_problem.is_none().then_some(entry)
+    }
+
+    fn query(&mut self, query: Node) -> Vec<Wanted> {
+        let mut wanted = Vec::new();
+        for member in query.children() {
+            let name = member.key().into_owned();
+            match member.scalar() {
+                Some(value) => {
+                    wanted.push(Wanted {
+                        name,
+                        value: value.into_owned(),
+                        quoted: member.kind() == Kind::String,
+                    });
+                }
+                None => self.fail(&["query.", &name].concat(), "must be text, a number or a boolean"),
+            }
+        }
+        wanted
+    }
+
+    fn identity(&mut self, identity: Node) -> String {
+        self.at = "as.".to_owned();
+        let problems = self.issues.len();
+        let role = self.text(identity, "role");
+        if role.as_ref().is_some_and(|role| role.trim().is_empty()) {
+            self.fail("role", "must not be blank");
+        }
+        let permissions = self.object(identity, "permissions");
+        let written = permissions.map(|permissions| self.keyed(permissions, "permissions", true));
+        if role.is_none() && permissions.is_none_or(|named| named.is_empty()) && problems == self.issues.len()
+        {
+            self.fail("", "needs a role or permissions");
+        }
+        self.at.clear();
+        Object::new().text_if("role", role.as_deref()).raw_if("permissions", written.as_deref()).end()
+    }
+
+    /// An object of the host's own names.
+    fn keyed(&mut self, object: Node, field: &str, booleans: bool) -> String {
+        let mut written = Object::new();
+        for member in object.children() {
+            let name = member.key();
+            if name.trim().is_empty() {
+                self.fail(field, "has a blank name");
+            } else if booleans && member.kind() != Kind::Bool {
+                self.fail(&[field, ".", &name].concat(), "must be true or false");
+            }
+            written = written.raw(&name, &member.json());
+        }
+        written.end()
+    }
+
+    fn object<'a>(&mut self, parent: Node<'a>, field: &str) -> Option<Node<'a>> {
+        let value = parent.get(field)?;
+        if value.kind() != Kind::Object {
+            self.fail(field, "must be an object");
+            return None;
+        }
+        Some(value)
+    }
+
+    fn text(&mut self, parent: Node, field: &str) -> Option<String> {
+        let text = parent.get(field)?.as_str();
+        if text.is_none() {
+            self.fail(field, "must be text");
+        }
+        text.map(Into::into)
+    }
+
+    fn number(&mut self, parent: Node, field: &str, range: RangeInclusive<u32>) -> Option<u32> {
+        let number = parent.get(field)?.as_u64().and_then(|number| u32::try_from(number).ok());
+        let number = number.filter(|number| range.contains(number));
+        if number.is_none() {
+            let (low, high) = (range.start().to_string(), range.end().to_string());
+            self.fail(field, &["must be a whole number from ", &low, " to ", &high].concat());
+        }
+        number
+    }
+}

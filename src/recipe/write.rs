@@ -1,0 +1,36 @@
+//! A recipe as JSON, with its fields in the order that every Maple writes them.
+
+use super::{Entry, Recipe};
+use crate::json::{Object, array, quote};
+
+impl Recipe {
+    pub fn to_json(&self) -> String {
+        Object::new()
+            .raw("version", &self.version().to_string())
+            .raw("calls", &array(&self.calls.iter().map(Entry::to_json).collect::<Vec<_>>()))
+            .raw_if("flags", self.flags.as_deref())
+            .raw_if("as", self.shown_as.as_deref())
+            .text_if("route", self.route.as_deref())
+            .text_if("request", self.request.as_deref())
+            .end()
+    }
+}
+
+impl Entry {
+    fn to_json(&self) -> String {
+        let mut entry = Object::new().text("key", &self.key).text("state", self.state.name());
+        for (name, number) in self.numbers() {
+            entry = entry.raw_if(name, number.map(|number| number.to_string()).as_deref());
+        }
+        if !self.query.is_empty() {
+            let query = self.query.iter().fold(Object::new(), |query, wanted| {
+                query.raw(
+                    &wanted.name,
+                    &if wanted.quoted { quote(&wanted.value) } else { wanted.value.clone() },
+                )
+            });
+            entry = entry.raw("query", &query.end());
+        }
+        entry.text_if("list", self.list.as_deref()).text_if("origin", self.origin.as_deref()).end()
+    }
+}

@@ -10,7 +10,8 @@ import { fromRoot } from "./paths.mjs";
 /** Answers with `body` as the media type `type`. */
 export const send = (response, type, body, status = 200, headers = {}) =>
   response.writeHead(status, { "content-type": type, ...headers }).end(body);
-export const sendJson = (response, value, ...rest) => send(response, "application/json", JSON.stringify(value), ...rest);
+export const sendJson = (response, value, ...rest) =>
+  send(response, "application/json", JSON.stringify(value), ...rest);
 export const sendHtml = (response, html, ...rest) =>
   send(response, "text/html; charset=utf-8", `<!doctype html>${html}`, ...rest);
 export const sendScript = (response, code, ...rest) => send(response, "text/javascript; charset=utf-8", code, ...rest);

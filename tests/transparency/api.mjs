@@ -43,7 +43,8 @@ const UNTOUCHED = {
   "/status": ({ query }, response) => send(response, JSON_TYPE, undefined, Number(query.get("is"))),
   "/zipped": (request, response) =>
     sendSized(response, JSON_TYPE, gzipSync('{"id":1}'), 200, { "content-encoding": "gzip" }),
-  "/redirect": ({ query }, response) => response.writeHead(Number(query.get("is")), { location: query.get("to") }).end(),
+  "/redirect": ({ query }, response) =>
+    response.writeHead(Number(query.get("is")), { location: query.get("to") }).end(),
   "/never": () => {},
   "/echo": ({ method, headers, body, url }, response) => {
     // A form's boundary is random; the body matches the header if the same replacement serves both.
@@ -68,7 +69,9 @@ const METHODS = ["GET", "HEAD", "POST", "PUT"];
 const name = (path, entry) => METHODS.map((method) => ({ key: `rest:${method} ${path}`, ...entry }));
 
 export const NAMING_THESE = [
-  ...Object.keys(STATES).flatMap((state) => name(`/call/${state}`, { state, delayMs: state === "slow" ? 1 : undefined })),
+  ...Object.keys(STATES).flatMap((state) =>
+    name(`/call/${state}`, { state, delayMs: state === "slow" ? 1 : undefined }),
+  ),
   ...[...Object.keys(UNTOUCHED), "/hop", "/stream"].flatMap((path) => name(path, { state: "one" })),
 ];
 export const NAMING_ANOTHER = name("/elsewhere", { state: "error" });

@@ -1,7 +1,7 @@
 // A page must not be able to tell the patch from the browser, nor a mocked answer from a server's.
 // Every scenario runs unpatched first, and each patched run has to leave the same trace.
 //
-// BROWSER is chromium (the default), firefox or webkit. ONLY is a pattern for the scenarios to run.
+// SUITE_BROWSER is chromium (the default), firefox or webkit. SUITE_ONLY is a pattern for the scenarios to run.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { bundle, mockLink, selfSigned, sendHtml, sendScript, serve } from "../support/index.mjs";
@@ -9,14 +9,14 @@ import { createApi, NAMING_ANOTHER, NAMING_THESE } from "./api.mjs";
 import { drivers } from "./drivers.mjs";
 import { SCRIPTS, SETUPS } from "./setups.mjs";
 
-const { BROWSER = "chromium", ONLY = "" } = process.env;
+const { SUITE_BROWSER = "chromium", SUITE_ONLY = "" } = process.env;
 const tls = selfSigned();
 const bundles = {};
 let driver;
 
 before(async () => {
   for (const [name, source] of Object.entries(SCRIPTS)) bundles[`/scripts/${name}`] = await bundle(source);
-  driver = await drivers[BROWSER]();
+  driver = await drivers[SUITE_BROWSER]();
 });
 after(() => driver.close());
 
@@ -24,7 +24,7 @@ after(() => driver.close());
 async function run({ scripts, groups }, { patched, calls, real }) {
   const api = createApi({ real });
   const [other, secure] = [await serve(api), await serve(api, tls)];
-  const settings = JSON.stringify({ groups, only: ONLY, other: other.origin, secure: secure.origin });
+  const settings = JSON.stringify({ groups, only: SUITE_ONLY, other: other.origin, secure: secure.origin });
   const install = patched ? ["/script.js", ...(calls === NAMING_THESE ? ["/scripts/send"] : [])] : [];
   const tags = (names) =>
     names
@@ -64,7 +64,7 @@ function differences(oracle, traces) {
 }
 
 for (const [title, setup] of Object.entries(SETUPS)) {
-  describe(`${BROWSER}, ${title}`, { timeout: 600_000 }, () => {
+  describe(`${SUITE_BROWSER}, ${title}`, { timeout: 600_000 }, () => {
     const real = !setup.inert;
     let oracle;
     const matchesOracle = (options) => async () => {

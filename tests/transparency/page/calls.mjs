@@ -37,8 +37,7 @@ let tags = 0;
 export function tagged(url) {
   const id = ++tags;
   const { fetch } = globalThis.suite.native;
-  const ask = async (verb, text = "") =>
-    (await fetch(`/control/${verb}?${new URLSearchParams({ id, text })}`)).json();
+  const ask = async (verb, text = "") => (await fetch(`/control/${verb}?${new URLSearchParams({ id, text })}`)).json();
   return { url: `${url}${url.includes("?") ? "&" : "?"}id=${id}`, ask };
 }
 

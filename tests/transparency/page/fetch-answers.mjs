@@ -47,15 +47,29 @@ export default {
         const reading = response[reader]();
         log(reader, reading instanceof Promise, response.bodyUsed);
         log(await outcome(reading.then(show)));
-        log(await outcome(response[reader]()), attempt(() => response.clone()), response.body.locked);
+        log(
+          await outcome(response[reader]()),
+          attempt(() => response.clone()),
+          response.body.locked,
+        );
       }
     },
     async "headers are immutable"(log, url) {
       const response = await fetch(url);
       for (const { headers } of [response, response.clone()]) {
-        log(attempt(() => headers.set("x-note", "a")), attempt(() => headers.append("x-note", "a")));
-        log(attempt(() => headers.delete("content-type")), headers.has("content-type"), headers.has("x-note"));
-        log(attempt(() => Headers.prototype.set.call(headers, "x-note", "a")), Reflect.ownKeys(headers));
+        log(
+          attempt(() => headers.set("x-note", "a")),
+          attempt(() => headers.append("x-note", "a")),
+        );
+        log(
+          attempt(() => headers.delete("content-type")),
+          headers.has("content-type"),
+          headers.has("x-note"),
+        );
+        log(
+          attempt(() => Headers.prototype.set.call(headers, "x-note", "a")),
+          Reflect.ownKeys(headers),
+        );
       }
       const copy = new Headers(response.headers);
       copy.set("x-note", "a");
@@ -73,7 +87,10 @@ export default {
       log(response.body === response.body, response.body instanceof ReadableStream, response.bodyUsed);
       const reader = response.body.getReader();
       log(response.body.locked, response.bodyUsed, Reflect.ownKeys(reader), Reflect.ownKeys(response.body));
-      log(await outcome(response.text()), attempt(() => response.clone()));
+      log(
+        await outcome(response.text()),
+        attempt(() => response.clone()),
+      );
       log(await drain(reader), response.bodyUsed, await reader.closed, await reader.read());
     },
     async "a reader that lets go"(log, url) {
@@ -97,7 +114,11 @@ export default {
       const [left, right] = response.body.tee();
       log(await drain(left.pipeThrough(new TextDecoderStream()).getReader()));
       const rewrapped = new Response(right, response);
-      log(facts(rewrapped), await rewrapped.text(), attempt(() => rewrapped.headers.set("x-note", "a")));
+      log(
+        facts(rewrapped),
+        await rewrapped.text(),
+        attempt(() => rewrapped.headers.set("x-note", "a")),
+      );
     },
     async "the body after a clone"(log, url) {
       const response = await fetch(url);

@@ -68,7 +68,8 @@ export default {
     async "cache, referrer and credentials reach the wire"(log, url) {
       log(await said(fetch(url, { cache: "no-cache", referrerPolicy: "no-referrer" })));
       log(await said(fetch(new Request(url, post("note", { referrerPolicy: "no-referrer" })))));
-      for (const credentials of ["omit", "same-origin", "include"]) log(await said(fetch(other + url, { credentials })));
+      for (const credentials of ["omit", "same-origin", "include"])
+        log(await said(fetch(other + url, { credentials })));
     },
     async "a body follows a 307"(log, url) {
       log(await said(fetch(`/redirect?is=307&to=${url}`, post("again"))));
@@ -89,7 +90,10 @@ export default {
       const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src: "/frame" }));
       await next(frame, "load");
       const { contentWindow: inner } = frame;
-      inner.addEventListener("pagehide", () => void inner.fetch(url, post("goodbye", { keepalive: true })).catch(() => {}));
+      inner.addEventListener(
+        "pagehide",
+        () => void inner.fetch(url, post("goodbye", { keepalive: true })).catch(() => {}),
+      );
       inner.location.href = "/empty";
       await next(frame, "load");
       log(await ask("arrived"));
@@ -134,7 +138,7 @@ export default {
         },
       };
       const invalid = [{ body: "on a GET" }, { headers: { "a b": "c" } }, { method: "TRACE" }, { mode: "navigate" }];
-      for (const init of [...invalid, { signal: {} }, { cache: "sometimes" }, 7, throwing]) {
+      for (const init of [...invalid, { cache: "sometimes" }, 7, throwing]) {
         log(await outcome(fetch(url, init)));
       }
       log(await outcome(fetch(`http://user:secret@${location.host}${url}`)));

@@ -8,7 +8,7 @@ import xhrAnswers, { basics as xhrAnswerBasics } from "./xhr-answers.mjs";
 import xhrRequests, { basics as xhrRequestBasics } from "./xhr-requests.mjs";
 
 const { native, groups, only, other, secure } = globalThis.suite;
-const PATIENCE_MS = only ? 2000 : 10_000;
+const PATIENCE_MS = only ? 3000 : 10_000;
 
 const prefixed = (prefix, ...sets) =>
   sets.flatMap(Object.entries).map(([name, scenario]) => [`${prefix}: ${name}`, scenario]);

@@ -107,7 +107,11 @@ const restored = {
         const now = Object.getOwnPropertyDescriptor(owner, key);
         return ["value", "get", "set"].some((part) => !Object.is(now[part], was[part]));
       };
-      log(Object.entries(descriptors).filter(changed).map(([key]) => key));
+      log(
+        Object.entries(descriptors)
+          .filter(changed)
+          .map(([key]) => key),
+      );
     }
   },
 };

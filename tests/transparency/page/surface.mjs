@@ -16,7 +16,10 @@ function describeProperty(owner, key) {
 
 export default {
   "fetch looks native"(log) {
-    log(describeProperty(globalThis, "fetch"), attempt(() => new fetch("/record")));
+    log(
+      describeProperty(globalThis, "fetch"),
+      attempt(() => new fetch("/record")),
+    );
   },
   "the classes are the platform's own"(log) {
     for (const name of CLASSES) {

@@ -18,7 +18,10 @@ export async function eachResponseType(log, url) {
     const xhr = Object.assign(watched(log, url), { responseType });
     await finish(xhr);
     log(responseType, await show(xhr.response), xhr.response === xhr.response);
-    log(attempt(() => xhr.responseText), attempt(() => SHOW.document(xhr.responseXML)));
+    log(
+      attempt(() => xhr.responseText),
+      attempt(() => SHOW.document(xhr.responseXML)),
+    );
   }
 }
 
@@ -70,7 +73,10 @@ export const basics = {
     async synchronous(log, url) {
       const xhr = watch(new XMLHttpRequest(), log);
       xhr.open("GET", url, false);
-      log(attempt(() => xhr.send()), snapshot(xhr));
+      log(
+        attempt(() => xhr.send()),
+        snapshot(xhr),
+      );
       await sleep();
     },
   }),
@@ -138,7 +144,10 @@ export default {
     async "an open that throws leaves the request alone"(log, url) {
       const xhr = watched(log, url);
       xhr.send();
-      log(attempt(() => xhr.open("TRACE", "/unnamed/list")), attempt(() => xhr.open("GET", "http://")));
+      log(
+        attempt(() => xhr.open("TRACE", "/unnamed/list")),
+        attempt(() => xhr.open("GET", "http://")),
+      );
       await next(xhr, "loadend");
     },
     async "abort before send, and after the end"(log, url) {
@@ -146,7 +155,11 @@ export default {
       xhr.abort();
       await finish(xhr);
       xhr.abort();
-      log(snapshot(xhr), xhr.getAllResponseHeaders(), attempt(() => xhr.send()));
+      log(
+        snapshot(xhr),
+        xhr.getAllResponseHeaders(),
+        attempt(() => xhr.send()),
+      );
     },
     async "a timeout that is not reached"(log, url) {
       await finish(Object.assign(watched(log, url), { timeout: 60_000 }));
@@ -171,9 +184,18 @@ export default {
     }),
     ...atEveryMoment("open", (xhr, log) => log("opened", snapshot(opened("/unnamed/list", "GET", xhr)))),
     ...atEveryMoment("misuse", (xhr, log) => {
-      log(attempt(() => xhr.send()), attempt(() => xhr.setRequestHeader("x-note", "a")));
-      log(attempt(() => (xhr.withCredentials = true)), attempt(() => (xhr.responseType = "text")));
-      log(attempt(() => xhr.overrideMimeType("text/plain")), attempt(() => xhr.getResponseHeader()));
+      log(
+        attempt(() => xhr.send()),
+        attempt(() => xhr.setRequestHeader("x-note", "a")),
+      );
+      log(
+        attempt(() => (xhr.withCredentials = true)),
+        attempt(() => (xhr.responseType = "text")),
+      );
+      log(
+        attempt(() => xhr.overrideMimeType("text/plain")),
+        attempt(() => xhr.getResponseHeader()),
+      );
       return xhr.readyState === 4 || next(xhr, "loadend");
     }),
     async "abort, open, send and fetch from inside a handler"(log, url) {
@@ -224,7 +246,9 @@ export default {
       const xhr = watched(log, url);
       xhr.send();
       xhr.timeout = 10;
-      await next(xhr, "loadend");
+      // WebKit never fires this one.
+      await Promise.race([next(xhr, "loadend"), sleep(1000)]);
+      xhr.abort();
     },
     async "a timeout taken back"(log, url) {
       const xhr = Object.assign(watched(log, url), { timeout: 200 });

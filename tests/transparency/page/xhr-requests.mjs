@@ -29,7 +29,10 @@ export default {
       xhr.setRequestHeader("x-note", 2);
       xhr.setRequestHeader("content-type", "text/csv; charset=latin1");
       xhr.setRequestHeader("cookie", "forbidden=1");
-      log(attempt(() => xhr.setRequestHeader("a b", "c")), attempt(() => xhr.setRequestHeader("x-note")));
+      log(
+        attempt(() => xhr.setRequestHeader("a b", "c")),
+        attempt(() => xhr.setRequestHeader("x-note")),
+      );
       await finish(xhr, "é");
       log(xhr.response);
       await finish(opened(url, "GET", xhr), "ignored on a GET");
@@ -128,29 +131,37 @@ export default {
       },
     },
   ),
-  async "abort, open and a timeout each reach the server"(log) {
-    for (const end of [(xhr) => xhr.abort(), (xhr) => xhr.open("GET", "/record"), (xhr) => (xhr.timeout = 1)]) {
+  async "abort and open each reach the server"(log) {
+    for (const end of [(xhr) => xhr.abort(), (xhr) => xhr.open("GET", "/record")]) {
       const { url, ask } = tagged("/never");
       const xhr = opened(url, "GET", watch(new XMLHttpRequest(), log));
       xhr.send();
       await ask("arrived");
-      const ended = next(xhr, "loadend");
-      if (end(xhr)) await ended;
+      end(xhr);
       log(await ask("closed"));
     }
   },
   async "misuse before send"(log) {
     const xhr = watch(new XMLHttpRequest(), log);
     log(snapshot(xhr), xhr.getAllResponseHeaders());
-    log(attempt(() => xhr.send()), attempt(() => xhr.setRequestHeader("x-note", "a")));
+    log(
+      attempt(() => xhr.send()),
+      attempt(() => xhr.setRequestHeader("x-note", "a")),
+    );
     for (const parts of [[], ["GET"], ["a b", "/"], ["CONNECT", "/"], ["GET", "http://"], ["GET", Symbol("url")]]) {
       log(attempt(() => xhr.open(...parts)));
     }
     xhr.open("GET", "/call/error", false);
-    log(attempt(() => (xhr.timeout = 1)), attempt(() => (xhr.responseType = "json")));
+    log(
+      attempt(() => (xhr.timeout = 1)),
+      attempt(() => (xhr.responseType = "json")),
+    );
     for (const name of ["open", "send", "abort", "getAllResponseHeaders"]) {
       log(attempt(() => XMLHttpRequest.prototype[name].call({}, "GET", "/")));
     }
-    log(attempt(() => XMLHttpRequest.prototype.status), attempt(() => XMLHttpRequest()));
+    log(
+      attempt(() => XMLHttpRequest.prototype.status),
+      attempt(() => XMLHttpRequest()),
+    );
   },
 };

@@ -11,6 +11,8 @@ enum Edit<'d> {
     Remove,
     /// Another value stands for this one.
     Copy(Node<'d>),
+    /// Another value, with edits of its own, stands for this one.
+    Graft(Box<Edits<'d>>),
     /// These stand for a container's children.
     Fill(Vec<Edits<'d>>),
     /// These follow a container's children.
@@ -71,6 +73,11 @@ impl<'d> Edits<'d> {
         self.note(node, Edit::Copy(source));
     }
 
+    /// Writes an edited value in place of another.
+    pub fn graft(&mut self, node: Node<'d>, source: Self) {
+        self.note(node, Edit::Graft(Box::new(source)));
+    }
+
     /// Takes out an item, or a member with its name.
     pub fn remove(&mut self, node: Node<'d>) {
         if node != self.top {
@@ -91,6 +98,11 @@ impl<'d> Edits<'d> {
     /// Whether nothing has been noted.
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()
+    }
+
+    /// Whether this very value has an edit.
+    pub fn touches(&self, node: Node) -> bool {
+        self.slots.get(node.index().wrapping_sub(self.top.index())).is_some_and(|slot| *slot != 0)
     }
 
     /// How many bytes of replacement text have been noted.
@@ -142,6 +154,7 @@ impl<'d> Edits<'d> {
                     out.extend_from_slice(self.text.get(text.clone()).unwrap_or_default());
                 }
                 Edit::Copy(other) => out.extend_from_slice(other.raw()),
+                Edit::Graft(other) => other.splice(other.top.extent(), other.span.clone(), out),
                 // One comma goes too: the one after, or for a last child the one before.
                 Edit::Remove => match bytes(span.clone()).trim_ascii_start() {
                     [b',', rest @ ..] => span.start = span.end - rest.trim_ascii_start().len(),
@@ -193,6 +206,7 @@ impl<'d> Edits<'d> {
         let (own, added) = match edit.map(|(_, edit)| edit) {
             Some(Edit::Remove) => return,
             Some(Edit::Copy(other)) => return Self::of(*other).trace(*other, origins),
+            Some(Edit::Graft(other)) => return other.trace(other.top, origins),
             Some(Edit::Text(_)) => (false, &[][..]),
             Some(Edit::Fill(children)) => (false, &children[..]),
             Some(Edit::Append(children)) => (true, &children[..]),

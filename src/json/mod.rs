@@ -11,4 +11,4 @@ pub use build::{Object, array};
 pub use edits::Edits;
 pub use index::{Doc, Error, MAX_BYTES, MAX_DEPTH};
 pub use node::{Children, Kind, Node};
-pub use text::quote;
+pub use text::{quote, unescape};

@@ -26,7 +26,7 @@ pub struct Node<'d> {
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index && std::ptr::eq(self.doc, other.doc)
+        self.index == other.index && self.same_document(*other)
     }
 }
 
@@ -65,6 +65,11 @@ impl<'d> Node<'d> {
     /// Whether `other`, of the same document, is this value or lies inside it.
     pub fn holds(self, other: Self) -> bool {
         self.extent().contains(&other.index())
+    }
+
+    /// Whether both are values of one document.
+    pub fn same_document(self, other: Self) -> bool {
+        std::ptr::eq(self.doc, other.doc)
     }
 
     /// Its JSON type.

@@ -28,7 +28,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Decodes what lies between the quotes of a string that has been validated.
-pub(super) fn unescape(text: &[u8]) -> Cow<'_, str> {
+pub fn unescape(text: &[u8]) -> Cow<'_, str> {
     let readable = String::from_utf8_lossy(text);
     if !text.contains(&b'\\') {
         return readable;

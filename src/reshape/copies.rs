@@ -1,0 +1,208 @@
+//! Copies of a list's items, each with an identity of its own wherever the item spells it out.
+
+use std::ops::Range;
+
+use super::MadeUp;
+use super::form::{day, find_token, is_digits, path_start};
+use super::identity::{counterpart, infer, is_moment};
+use super::job::Job;
+use super::list::List;
+use super::name::{Name, scalar_in};
+use super::renew::Form;
+use super::table::{hash, mix};
+use super::vocabulary::*;
+use crate::json::{Edits, Kind, Node};
+
+/// An id this long is not in a text by chance.
+const UNMISTAKABLE: usize = 8;
+
+/// A real value that each copy renews.
+struct Id<'d> {
+    text: &'d [u8],
+    form: Form,
+    /// The values that hold it, and where in their bytes.
+    sites: Vec<(Node<'d>, Range<usize>)>,
+}
+
+pub struct Copier<'l, 'd> {
+    list: &'l List<'d>,
+    /// An item and its identifying values, which stand for those of every item like it.
+    model: Option<(Node<'d>, Vec<Node<'d>>)>,
+    /// For each item that has been copied, what to renew. In a map, its key comes first.
+    plans: Vec<Option<Vec<Id<'d>>>>,
+    /// Whether some record was copied with nothing to tell it from its source.
+    twins: bool,
+    fresh: Vec<u8>,
+}
+
+impl<'l, 'd> Copier<'l, 'd> {
+    pub fn new(job: &mut Job<'d>, list: &'l List<'d>) -> Self {
+        let mut copier = Self { list, model: None, plans: Vec::new(), twins: false, fresh: Vec::new() };
+        for item in &list.items {
+            copier.plans.push(None);
+            let values = copier.identity(job, *item);
+            for real in values.iter().map(|value| value.text()).chain([item.raw_key()]) {
+                job.ids.insert(hash(real), 0);
+            }
+        }
+        copier
+    }
+
+    /// The `round`th copy of the item at `place`, counting from one.
+    pub fn copy(&mut self, job: &mut Job<'d>, place: usize, round: usize) -> Option<Edits<'d>> {
+        let item = *self.list.items.get(place)?;
+        let plan = self.plans.get_mut(place)?.take().unwrap_or_else(|| self.plan(job, item));
+        let mut copy = Edits::of(item);
+        self.twins |= plan.is_empty() && item.kind() == Kind::Object;
+        for (at, id) in plan.iter().enumerate() {
+            self.renew(job, id, round);
+            if at == 0 && self.list.node.kind() == Kind::Object {
+                copy.rename(self.fresh.clone());
+            }
+            for (node, span) in &id.sites {
+                copy.compose(*node, &mut |out| {
+                    out.extend_from_slice(node.raw().get(..span.start).unwrap_or_default());
+                    out.extend_from_slice(&self.fresh);
+                    out.extend_from_slice(node.raw().get(span.end..).unwrap_or_default());
+                    true
+                });
+            }
+        }
+        *self.plans.get_mut(place)? = Some(plan);
+        Some(copy)
+    }
+
+    /// Notes what the reviewer should know about the copies.
+    pub fn finish(self, job: &mut Job) {
+        if self.twins {
+            job.remark(Some(self.list), "no id found, so copies are identical");
+        }
+    }
+
+    /// Leaves an unused value in `fresh`. It depends on the real value and the round alone, so two
+    /// lists of the same items, such as `edges` and `nodes`, agree.
+    fn renew(&mut self, job: &mut Job, id: &Id, round: usize) {
+        let owner = mix(hash(id.text), round as u64) | 1;
+        for attempt in 0..64 {
+            self.fresh.clear();
+            id.form.write(id.text, round as u64, attempt, &mut self.fresh);
+            if matches!(id.form, Form::Step(_)) {
+                return;
+            }
+            match job.ids.get(&hash(&self.fresh)) {
+                Some(holder) if *holder == owner => return,
+                Some(_) => {}
+                None => break,
+            }
+        }
+        job.ids.insert(hash(&self.fresh), owner);
+        let text = |bytes| crate::json::unescape(bytes).into_owned();
+        job.made_up.push(MadeUp { id: text(&self.fresh), source: text(id.text) });
+    }
+
+    fn identity(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Node<'d>> {
+        if let Some((model, values)) = &self.model {
+            let found: Vec<_> = values.iter().filter_map(|value| counterpart(*model, *value, item)).collect();
+            if found.len() == values.len() && (model.len() == item.len() || !found.is_empty()) {
+                return found;
+            }
+        }
+        let values = infer(job, self.list, item);
+        self.model = Some((item, values.clone()));
+        values
+    }
+
+    fn plan(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Id<'d>> {
+        let values = self.identity(job, item);
+        let mut ids = Vec::new();
+        if self.list.node.kind() == Kind::Object {
+            let text = item.raw_key();
+            let step = self.step(&|other| Some(other.raw_key())).filter(|_| day(text).is_some());
+            ids.push(Id { text, form: step.unwrap_or_else(|| Form::of(text, false)), sites: Vec::new() });
+        }
+        for value in &values {
+            let text = value.text();
+            // `/tickets/5` is renewed through its 5.
+            let embeds = |other: &Node| {
+                other.text().len() < text.len()
+                    && site(*value, &Name::default(), other.text(), true).is_some()
+            };
+            if ids.iter().any(|id| id.text == text) || values.iter().any(embeds) {
+                continue;
+            }
+            let name = Name::of(*value);
+            let moment = day(text).is_some()
+                || is_moment(*value) && !name.ends(ID | HANDLE) && (*value != item || self.list.parallel);
+            let step =
+                moment.then(|| self.step(&|other| Some(counterpart(item, *value, other)?.text()))).flatten();
+            let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
+            ids.push(Id { text, form: step.unwrap_or_else(|| Form::of(text, shown)), sites: Vec::new() });
+        }
+        for value in &values {
+            claim(*value, &Name::default(), true, &mut ids);
+        }
+        embeddings(job, item, &values, &mut ids, true);
+        ids
+    }
+
+    /// How far a date or a time moves each round, so that a series carries on where it ended.
+    fn step(&self, value: &dyn Fn(Node<'d>) -> Option<&'d [u8]>) -> Option<Form> {
+        let read = |item: &Node<'d>| {
+            value(*item)
+                .and_then(|text| day(text).or_else(|| i64::try_from(crate::words::number(text)?).ok()))
+        };
+        let mut moments = self.list.sample().iter().chain(self.list.items.last()).filter_map(read);
+        let first = moments.next()?;
+        let (low, high, last) =
+            moments.fold((first, first, first), |(low, high, _), at| (low.min(at), high.max(at), at));
+        let span = high.checked_sub(low)?;
+        let step = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
+        Some(Form::Step(if last < first { -step } else { step }))
+    }
+}
+
+/// Finds the ids in the rest of an item. A short one counts only outside the records it refers to.
+fn embeddings<'d>(job: &Job, parent: Node<'d>, values: &[Node<'d>], ids: &mut [Id<'d>], own: bool) {
+    let lengthy = ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
+    for node in parent.children().filter(|node| !values.contains(node) && !job.is_fixed(*node)) {
+        if node.is_empty() {
+            let name = Name::of(node);
+            if (own || lengthy) && !name.has(MEDIA) {
+                claim(node, &name, own && !name.has(PERSON) && path_start(node.text()).is_some(), ids);
+            }
+        } else {
+            let record = scalar_in(node, OWN).is_some_and(|id| !values.contains(&id));
+            let name = Name::of(node);
+            if !name.has(MEDIA) && !(record && job.is_graphql()) {
+                embeddings(job, node, values, ids, own && !record && !name.has(PERSON));
+            }
+        }
+    }
+}
+
+/// Adds a value to the sites of the longest id that it holds.
+fn claim<'d>(node: Node<'d>, name: &Name, sure: bool, ids: &mut [Id<'d>]) {
+    let holding = ids.iter_mut().filter_map(|id| Some((site(node, name, id.text, sure)?, id)));
+    if let Some((at, id)) = holding.max_by_key(|(_, id)| id.text.len()) {
+        id.sites.push((node, at..at + id.text.len()));
+    }
+}
+
+/// Where in its bytes a value holds an id: as the whole of it, or as a part of a link or a key.
+fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
+    let text = node.text();
+    if text.len() < id.len()
+        || !(sure
+            || id.len() >= UNMISTAKABLE && (name.ends(ID) || !is_digits(id) && !name.ends(NAME | DISPLAY)))
+    {
+        return None;
+    }
+    let quoted = usize::from(node.kind() == Kind::String);
+    if text == id {
+        return Some(quoted);
+    }
+    let path = path_start(text);
+    let compound =
+        path.is_some() || !text.contains(&b' ') && day(text).is_none() && !super::form::is_token(text);
+    find_token(text, id, path.unwrap_or_default()).filter(|_| quoted == 1 && compound).map(|at| at + 1)
+}

@@ -1,0 +1,34 @@
+//! `empty` and `one`: each list is cut, and its page becomes the first and the last.
+
+use super::job::Job;
+use super::list::{List, Standing};
+use super::turn::{self, Standpoint, Turn};
+use crate::json::Edits;
+
+/// Why a list with no items stays so.
+pub const NO_ITEM: &str = "the list is empty, and no earlier answer has an item to lend";
+
+/// Leaves each list with `count` items: none or one.
+pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>], count: usize) {
+    for list in lists {
+        if list.standing == Standing::Referred {
+            if count == 0 {
+                job.edits.fill(list.node, Vec::new());
+            }
+            continue;
+        }
+        let at = Standpoint::new(job, list);
+        // A client that asks until a page is empty would get the one item for ever.
+        let turn = if count > 0 && at.asked_later { Turn::Past(1) } else { Turn::Only(count as u64) };
+        let kept: Vec<_> =
+            list.items.iter().take(turn.shown() as usize).map(|item| Edits::of(*item)).collect();
+        if kept.len() as u64 != turn.shown() {
+            job.remark(Some(list), NO_ITEM);
+            continue;
+        }
+        turn::apply(job, list, &at, turn, kept.last());
+        if kept.len() != list.len {
+            job.edits.fill(list.node, kept);
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! The fields that describe a page of a list: which they are, and which list they belong to. A field
+//! is known by the words of its name, its type and its place, and the whole must look like a page.
+
+use super::job::Job;
+use super::list::{List, Standing};
+use super::name::{Name, scalar_in};
+use super::request::FURTHEST;
+use super::vocabulary::*;
+use crate::json::{Kind, Node};
+use crate::words::number;
+
+/// An envelope has at most this many fields.
+const FIELDS: usize = 48;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Count,
+    Pages,
+    Size,
+    /// `size` or `items`, until the other fields settle it.
+    SizeOrCount,
+    Page,
+    Offset,
+    To,
+    Remaining,
+    Next,
+    Previous,
+    First,
+    Last,
+    Empty,
+    /// What the first or the last item is known by.
+    Edge,
+    /// An array of links.
+    Links,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field<'d> {
+    pub role: Role,
+    pub node: Node<'d>,
+    pub name: Name,
+    /// The object that it is a member of.
+    pub holder: Node<'d>,
+    /// Its value, if that is a whole number or a string of digits.
+    pub number: Option<u64>,
+    /// The stem of the list that it names, as `totalUsers` does; zero if it names none.
+    about: u32,
+}
+
+impl Field<'_> {
+    /// Whether it is true, or leads somewhere.
+    pub fn is_set(&self) -> bool {
+        !matches!(self.node.text(), b"" | b"null" | b"false" | b"0" | b"-1" | b"{}" | b"[]")
+    }
+}
+
+/// The part that a member would play in an envelope.
+pub fn role(name: &Name, node: Node) -> Option<Role> {
+    let kind = node.kind();
+    let numeric = number(node.text()).is_some();
+    let flag = kind == Kind::Bool;
+    let counts = [
+        (PAGES | LAST, Role::Pages),
+        (SIZE, Role::Size),
+        (PAGE, Role::Page),
+        (OFFSET, Role::Offset),
+        (TO, Role::To),
+        (REMAINING, Role::Remaining),
+        (SIZE_OR_COUNT, Role::SizeOrCount),
+    ];
+    if let Some((_, role)) = counts.iter().find(|(set, _)| numeric && name.is(*set)) {
+        return Some(*role);
+    }
+    Some(match () {
+        () if name.is(LAST) && kind != Kind::Array => Role::Last,
+        () if name.is(FIRST) && kind != Kind::Array => Role::First,
+        () if name.is(EMPTY) && flag => Role::Empty,
+        () if name.is(EDGE) => Role::Edge,
+        () if name.has(PREVIOUS) => Role::Previous,
+        () if name.has(NEXT) || name.is(ONWARD) => Role::Next,
+        () if name.is(OFFSET) && name.is(ABSENT) && kind == Kind::String => Role::Next,
+        () if name.has(TOTAL) && numeric => Role::Count,
+        () if name.is(ON_PAGE) && numeric => Role::Count,
+        () if name.words == 1 && name.ends(META) && kind == Kind::Array => Role::Links,
+        () => return None,
+    })
+}
+
+/// Collects the would-be page fields of an object and of the envelopes inside it.
+fn gather<'d>(holder: Node<'d>, about: u32, depth: usize, fields: &mut Vec<Field<'d>>) {
+    let compound = holder.kind() == Kind::Array;
+    for node in holder.children() {
+        if fields.len() >= FIELDS {
+            return;
+        }
+        let name = Name::of(node);
+        let is_object = node.kind() == Kind::Object;
+        let mut field = |role, node: Node<'d>, about| {
+            fields.push(Field { role, node, name, holder, number: number(node.text()), about });
+        };
+        let named = if name.stem == 0 { about } else { name.stem };
+        if compound && node.kind() == Kind::Number {
+            field(Role::Count, node, 0);
+        } else if is_object && name.is(TOTAL) {
+            node.get("value").into_iter().for_each(|value| field(Role::Count, value, about));
+        } else if is_object && depth < 3 && is_envelope(node, &name, compound) {
+            // `usersAggregate` is about the users; `searchInfo` may be about anything.
+            let particular =
+                name.has(TOTAL | CARRIER) || name.words < 2 || !node.raw_key().ends_with(b"ggregate");
+            gather(node, if particular { about } else { named }, depth + 1, fields);
+        } else if let Some(role) = role(&name, node) {
+            let worded =
+                matches!(role, Role::Count | Role::Next | Role::Previous) && !name.is(ONWARD | ON_PAGE);
+            field(role, node, if worded { named } else { about });
+        }
+    }
+}
+
+/// Whether an object is there to describe a list: it holds no records, and is named or filled so.
+fn is_envelope(object: Node, name: &Name, compound: bool) -> bool {
+    let is_list =
+        |member: Node| member.kind() == Kind::Array && Name::of(member).is(LIST) && !name.ends(META);
+    if name.has(NEXT | PREVIOUS) || object.children().any(is_list) && !object.raw_key().ends_with(b"ggregate")
+    {
+        return false;
+    }
+    if name.ends(ENVELOPE) {
+        // A `cursor` that is an object may be the cursor itself.
+        return !name.is(ONWARD) || is_paged(object);
+    }
+    let nested = |member: Node| matches!(member.kind(), Kind::Array | Kind::Object);
+    !object.children().any(nested)
+        && (compound && !object.is_empty() || roles(object).count_ones() > 1 && is_paged(object))
+}
+
+/// The roles among an object's own members, as bits, leaving out those that name a list.
+fn roles(object: Node) -> u32 {
+    let bit = |member| {
+        let name = Name::of(member);
+        let role = role(&name, member)?;
+        let named =
+            matches!(role, Role::Count | Role::Next | Role::Previous) && name.stem != 0 && !name.is(ONWARD);
+        (!named).then_some(1 << role as u32)
+    };
+    object.children().filter_map(bit).fold(0, |roles, bit| roles | bit)
+}
+
+/// Whether an object's own members count a list or lead to its next page.
+pub fn is_paged(object: Node) -> bool {
+    let anchors = 1 << Role::Count as u32 | 1 << Role::Pages as u32 | 1 << Role::Next as u32;
+    object.kind() == Kind::Object && roles(object) & anchors != 0
+}
+
+/// Gives the page fields of `holder` to the lists inside it that they describe.
+pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
+    let mut fields = Vec::new();
+    if !lists.is_empty() {
+        gather(holder, 0, 0, &mut fields);
+    }
+    fields.retain(|field| !job.is_kept(field.node));
+    if fields.is_empty() {
+        return;
+    }
+    // Of several lists, the page is the one that is named, sized or filled most like one.
+    let several = lists.len() > 1;
+    let sum: usize = lists.iter().map(|list| list.len).sum();
+    let shared = fields.iter().any(|field| field.role == Role::Count && field.number == Some(sum as u64));
+    let rank = |list: &List| {
+        let sized = fields.iter().any(|field| {
+            matches!(field.role, Role::Count | Role::Size)
+                && field.about == 0
+                && field.number == Some(list.len as u64)
+        });
+        let marks = [
+            list.standing == Standing::Data,
+            !(several && list.paged),
+            list.name.is(LIST),
+            !list.holds_scalars(),
+            sized && !shared,
+        ];
+        let marks = marks.iter().fold(0, |marks, mark| marks << 1 | u64::from(*mark));
+        marks << 32 | if shared { 0 } else { list.len as u64 }
+    };
+    let best = lists.iter().map(rank).max().unwrap_or_default();
+    let surroundings = Surroundings::new(holder, job.headers == holder);
+    for list in lists {
+        let owns = rank(list) == best && !(several && list.paged);
+        let named = |field: &Field| {
+            field.about != 0 && [list.name.stem, Name::of(list.holder).stem].contains(&field.about)
+        };
+        let has_count =
+            fields.iter().any(|field| field.role == Role::Count && (field.about == 0 || named(field)));
+        // `totalUsers` counts a list called `data` when nothing else does.
+        let adopted = |field: &Field| {
+            let total = field.node.raw_key().starts_with(b"total") && !field.name.has(MONEY | MEASURE);
+            let fits = field.about == job.request.subject.stem || total && !has_count && !surroundings.record;
+            list.name.is(LIST) && fits
+        };
+        let mut own: Vec<_> = fields
+            .iter()
+            .filter(|field| named(field) || owns && (field.about == 0 || adopted(field)))
+            .copied()
+            .collect();
+        settle(&mut own, list);
+        let paged = surroundings.make_a_page(&mut own, list);
+        list.paged |= paged && owns;
+        list.fields.append(&mut own);
+    }
+}
+
+/// Decides what `size` means, and drops numbers that cannot be what their names suggest.
+fn settle(fields: &mut Vec<Field>, list: &List) {
+    let len = list.len as u64;
+    let has = |role| fields.iter().chain(&list.fields).any(|field| field.role == role);
+    let sized = has(Role::Size);
+    let counted = has(Role::Count);
+    let placed = has(Role::Page) && !has(Role::Pages);
+    for field in fields.iter_mut().filter(|field| field.role == Role::SizeOrCount) {
+        let size = field.node.raw_key() == b"size";
+        let is_size = !sized && (counted || size && (placed || field.number != Some(len)));
+        field.role = if is_size { Role::Size } else { Role::Count };
+    }
+    fields.retain(|field| match field.role {
+        Role::Count => field.number.is_some_and(|count| count >= len),
+        Role::Offset | Role::To | Role::Page | Role::Pages => {
+            field.number.is_some_and(|position| position < FURTHEST)
+        }
+        // A `next` that is a record is the next episode, not the next page.
+        Role::Next | Role::Previous | Role::First | Role::Last => {
+            field.name.has(CARRIER) || field.name.is(ONWARD) || scalar_in(field.node, OWN | NAME).is_none()
+        }
+        _ => true,
+    });
+}
+
+/// What the object around a list is, apart from its page fields.
+struct Surroundings<'d> {
+    holder: Node<'d>,
+    /// It has an id or a name.
+    record: bool,
+    /// It holds money.
+    bill: bool,
+    headers: bool,
+}
+
+impl<'d> Surroundings<'d> {
+    fn new(holder: Node<'d>, headers: bool) -> Self {
+        let bill = holder
+            .children()
+            .any(|member| member.kind() != Kind::Array && Name::of(member).has(MONEY | BILL));
+        Self { holder, record: scalar_in(holder, OWN | NAME).is_some(), bill, headers }
+    }
+
+    /// Whether the fields make a page. If not, only those that plainly count the list are left.
+    fn make_a_page(&self, fields: &mut Vec<Field<'d>>, list: &List) -> bool {
+        let navigates = |field: &Field| match field.role {
+            Role::Links => field.node.children().any(|link| super::turn::relation(link).has(NEXT)),
+            Role::Next | Role::Pages | Role::Size | Role::Page | Role::Offset => {
+                let counted = fields.iter().any(|field| field.role == Role::Count);
+                field.name.words > 1
+                    || field.holder != self.holder
+                    || counted && !self.bill
+                    || !self.record && field.role == Role::Next
+            }
+            Role::Last => field.name.words > 1 && field.node.kind() == Kind::Bool,
+            _ => false,
+        };
+        if self.headers || list.paged && !self.record || fields.iter().any(navigates) {
+            return !fields.is_empty();
+        }
+        let counts = |field: &Field| {
+            let follows = field.number == Some(list.len as u64);
+            let maybe_sum = field.node.raw_key().ends_with(b"otal") && field.holder == self.holder;
+            let plain = !self.record
+                || follows
+                || field.about != 0
+                || field.name.words > 1 && !maybe_sum
+                || list.name.is(FOUND);
+            field.role == Role::Count
+                && plain
+                && !(maybe_sum && (self.bill || !follows && is_sum(field, list)))
+        };
+        let paged = !self.record && fields.iter().any(|field| field.about == 0 && counts(field));
+        fields.retain(|field| counts(field) || paged && field.role != Role::Count);
+        paged
+    }
+}
+
+/// Whether a `total` is what the items' amounts add up to, each times its quantity or not.
+fn is_sum(total: &Field, list: &List) -> bool {
+    let cents = |node: Node| {
+        let mut parts = node.text().split(|byte| *byte == b'.');
+        let whole = number(parts.next()?)?.checked_mul(100)?;
+        let fraction = parts.next().unwrap_or_default().iter().chain(b"00").take(2);
+        whole.checked_add(fraction.fold(0, |cents, digit| cents * 10 + u64::from(digit & 15)))
+    };
+    let (mut plain, mut times) = (0_u64, 0_u64);
+    for item in &list.items {
+        let member =
+            |set| item.children().find(|member| Name::of(*member).ends(set) && cents(*member).is_some());
+        let Some(amount) = member(MONEY).or_else(|| item.get("total")).and_then(cents) else { return false };
+        let quantity = member(TALLY).and_then(Node::as_u64).unwrap_or(1);
+        (plain, times) =
+            (plain.saturating_add(amount), times.saturating_add(amount.saturating_mul(quantity)));
+    }
+    list.len > 0 && [Some(plain), Some(times)].contains(&cents(total.node))
+}

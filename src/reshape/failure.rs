@@ -1,0 +1,290 @@
+//! The body of a failed REST call, in the shape that the API's client reads.
+
+use super::form::{day, is_constant, is_digits, path_start};
+use super::name::{Name, scalar_in};
+use super::vocabulary::*;
+use crate::http::{decode_form, is_json, pairs, reason};
+use crate::json::{Doc, Kind, Node, quote};
+use crate::words::{number, split};
+
+const INVALID: &str = "This value is not valid.";
+/// How many of a request's fields get an error.
+const FIELDS: usize = 50;
+
+/// What is known of the API's errors.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// A real error body of this call or its origin.
+    pub recorded: Option<&'a [u8]>,
+    pub recorded_type: Option<&'a str>,
+    /// The host's `errorBody`, as JSON.
+    pub template: Option<&'a [u8]>,
+    /// Any media types that the call is known to speak.
+    pub accept: &'a str,
+    pub request_body: Option<&'a [u8]>,
+}
+
+/// Each convention's media type and shape. The last is for an API that shows no sign of any.
+const CONVENTIONS: [(&str, &str, &str); 3] = [
+    (
+        "application/vnd.api+json",
+        r#"{"errors":[{"status":"500","title":"A b"}]}"#,
+        r#"{"errors":[{"status":"500","title":"A b","detail":"A b","source":{"pointer":"/data/attributes/a"}}]}"#,
+    ),
+    ("application/problem+json", r#"{"type":"about:blank","title":"A b","status":500}"#, ""),
+    ("application/json", r#"{"message":"A b"}"#, ""),
+];
+
+/// The media type and the body of a failure with this status.
+pub fn body(status: u16, hints: &Hints) -> (String, Vec<u8>) {
+    let [.., plain] = CONVENTIONS;
+    let spoken = |(media_type, ..): &(&str, &str, &str)| {
+        hints.accept.split([',', ';', ' ']).any(|token| token == *media_type)
+    };
+    let (media_type, shape, invalid) = CONVENTIONS.into_iter().find(spoken).unwrap_or(plain);
+    let fields = if status == 422 { fields(hints.request_body.unwrap_or_default()) } else { Vec::new() };
+    let shape = if fields.is_empty() || invalid.is_empty() { shape } else { invalid };
+
+    let recorded_type = hints.recorded_type.filter(|recorded| is_json(recorded)).unwrap_or(plain.0);
+    let sources = [
+        (hints.recorded, recorded_type, false),
+        (hints.template, plain.0, true),
+        (Some(shape.as_bytes()), media_type, false),
+    ];
+    let written = sources.into_iter().find_map(|(shape, media_type, authored)| {
+        let doc = Doc::parse(shape?).ok()?;
+        let mut writer =
+            Writer { status, fields: &fields, authored, field: None, placed: false, out: String::new() };
+        writer.failure(doc.root()).then(|| (media_type.to_owned(), writer.out.into_bytes()))
+    });
+    written.unwrap_or_default()
+}
+
+/// The names of the fields that a request sends, as JSON or as a form.
+fn fields(body: &[u8]) -> Vec<String> {
+    let Ok(doc) = Doc::parse(body) else {
+        let text = String::from_utf8_lossy(body);
+        return if text.starts_with("--") {
+            let name = |line: &str| {
+                Some(line.strip_prefix("Content-Disposition: form-data; name=\"")?.split('"').next()?.into())
+            };
+            text.split('\n').filter_map(name).take(FIELDS).collect()
+        } else {
+            pairs(&text)
+                .filter(|_| text.contains('='))
+                .map(|(name, _)| decode_form(name))
+                .take(FIELDS)
+                .collect()
+        };
+    };
+    // `{ user: { … } }` and `{ data: { type, attributes: { … } } }` wrap the fields.
+    let mut record = doc.root();
+    while let Some(inner) = record
+        .get("attributes")
+        .or_else(|| record.children().next().filter(|_| record.len() == 1))
+        .filter(|inner| inner.kind() == Kind::Object)
+    {
+        record = inner;
+    }
+    let members =
+        record.children().filter(|member| !member.raw_key().is_empty() && !Name::of(*member).is(OWN));
+    members.take(FIELDS).map(|member| member.key().into_owned()).collect()
+}
+
+/// Writes a failure in the structure of another.
+struct Writer<'w> {
+    status: u16,
+    /// The fields at fault.
+    fields: &'w [String],
+    /// Whether the host wrote the shape, so that its texts are meant.
+    authored: bool,
+    /// The field that the error being written is about.
+    field: Option<&'w str>,
+    /// Whether the shape had a place for the fields.
+    placed: bool,
+    out: String,
+}
+
+impl<'w> Writer<'w> {
+    /// Answers `false` for a shape that cannot say this failure.
+    fn failure(&mut self, root: Node) -> bool {
+        if root.is_empty() && !self.authored {
+            return false;
+        }
+        if is_field_map(root) && root.children().all(|member| member.kind() == Kind::Array) {
+            self.field_map(root.children().next());
+            return !self.fields.is_empty();
+        }
+        self.value(root, &Name::default());
+        if !self.placed
+            && !self.fields.is_empty()
+            && !root.is_empty()
+            && root.kind() == Kind::Object
+            && root.get("errors").is_none()
+        {
+            self.out.pop();
+            self.out.push_str(",\"errors\":");
+            self.field_map(None);
+            self.out.push('}');
+        }
+        true
+    }
+
+    fn value(&mut self, node: Node, name: &Name) {
+        let lists_errors = name.ends(ERRORS) && self.field.is_none();
+        match node.kind() {
+            Kind::Object
+                if lists_errors && is_field_map(node) && !(self.authored && self.fields.is_empty()) =>
+            {
+                self.field_map(node.children().next())
+            }
+            Kind::Object => {
+                self.out.push('{');
+                for member in node.children() {
+                    self.key(&member.key());
+                    self.value(member, &Name::of(member));
+                }
+                self.out.push('}');
+            }
+            Kind::Array => self.array(node, name),
+            Kind::String => {
+                let text = self.text(&node.as_str().unwrap_or_default(), name);
+                self.out.push_str(&quote(&text));
+            }
+            Kind::Number if self.is_status(node.raw(), name) => self.out.push_str(&self.status.to_string()),
+            Kind::Number if name.ends(ID) && !self.authored => self.out.push('0'),
+            _ => self.out.push_str(&String::from_utf8_lossy(node.raw())),
+        }
+    }
+
+    fn array(&mut self, array: Node, name: &Name) {
+        self.out.push('[');
+        let first = array.children().next();
+        let fields = self.fields;
+        match first {
+            // A path such as `["body", "email"]` ends with the field.
+            Some(first) if name.ends(FIELD) && first.is_empty() => {
+                if let Some(field) = self.field {
+                    self.out.push_str(if first.text() == b"body" { "\"body\"," } else { "" });
+                    self.out.push_str(&quote(field));
+                }
+            }
+            Some(first) if self.field.is_none() && !fields.is_empty() && names_a_field(first) => {
+                for field in fields {
+                    self.separate();
+                    (self.field, self.placed) = (Some(field.as_str()), true);
+                    self.value(first, name);
+                }
+                self.field = None;
+            }
+            _ => {
+                let lent = if self.authored {
+                    usize::MAX
+                } else {
+                    usize::from(name.words == 0 || name.ends(ERRORS | MESSAGE))
+                };
+                for item in array.children().take(lent) {
+                    self.separate();
+                    self.value(item, name);
+                }
+            }
+        }
+        self.out.push(']');
+    }
+
+    /// Writes `{ field: error }`, each error in the shape of `model`.
+    fn field_map(&mut self, model: Option<Node>) {
+        self.out.push('{');
+        for field in self.fields {
+            self.key(field);
+            self.field = Some(field);
+            match model {
+                Some(model) => self.value(model, &Name::new(b"message")),
+                None => self.out.push_str(&["[\"", INVALID, "\"]"].concat()),
+            }
+        }
+        (self.field, self.placed) = (None, true);
+        self.out.push('}');
+    }
+
+    fn separate(&mut self) {
+        if !self.out.ends_with(['[', '{']) {
+            self.out.push(',');
+        }
+    }
+
+    fn key(&mut self, key: &str) {
+        self.separate();
+        self.out.push_str(&quote(key));
+        self.out.push(':');
+    }
+
+    fn is_status(&self, text: &[u8], name: &Name) -> bool {
+        let code = name.ends(PROGRAM) && name.has(PROGRAM) && text.len() < 9 && is_digits(text);
+        code && (matches!(number(text), Some(400..600)) || !self.authored)
+    }
+
+    /// What stands for a text of the shape.
+    fn text(&self, old: &str, name: &Name) -> String {
+        let bytes = old.as_bytes();
+        let phrase = reason(self.status);
+        let symbol =
+            !old.is_empty() && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(byte));
+        match self.field {
+            Some(field) if name.ends(FIELD) => {
+                return [
+                    old.rsplit_once('/').map_or("", |(path, _)| path),
+                    if old.contains('/') { "/" } else { "" },
+                    field,
+                ]
+                .concat();
+            }
+            Some(_) if name.ends(MESSAGE) && !name.is(NAME) => return INVALID.into(),
+            _ => {}
+        }
+        match () {
+            () if self.is_status(bytes, name) => self.status.to_string(),
+            // These say "this is an error", or when, and a client may parse them.
+            () if self.authored
+                || day(bytes).is_some()
+                || Name::new(bytes).is(VERDICT)
+                || old == "about:blank" =>
+            {
+                old.into()
+            }
+            () if name.ends(ID) => {
+                old.chars().map(|c| if c.is_ascii_alphanumeric() { '0' } else { c }).collect()
+            }
+            () if name.is(TAG) && path_start(bytes).is_some() => "about:blank".into(),
+            () if symbol && name.ends(MESSAGE | PROGRAM | NAME) && !name.ends(FIELD) => respell(phrase, old),
+            () if name.ends(MESSAGE) || name.words == 0 => phrase.into(),
+            () => String::new(),
+        }
+    }
+}
+
+/// A phrase in the spelling of a code: `NOT_FOUND`, `not_found`, `not-found` or `NotFound`.
+fn respell(phrase: &str, code: &str) -> String {
+    let words = split(phrase);
+    match code.as_bytes() {
+        bytes if is_constant(bytes) => words.join("_").to_ascii_uppercase(),
+        [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase) => phrase.into(),
+        [b'A'..=b'Z', ..] => phrase.replace(' ', ""),
+        _ => words.join(if code.contains('-') { "-" } else { "_" }),
+    }
+}
+
+/// Whether an object's names are those of a request's fields, not those of an error's parts.
+fn is_field_map(object: Node) -> bool {
+    let part = |member: Node| {
+        let name = Name::of(member);
+        name.ends(ERRORS) && member.raw_key() != b"non_field_errors"
+            || member.kind() != Kind::Array && name.is(MESSAGE | PROGRAM)
+    };
+    object.kind() == Kind::Object && !object.is_empty() && !object.children().any(part)
+}
+
+fn names_a_field(error: Node) -> bool {
+    let names = |member: Node| Name::of(member).ends(FIELD) || scalar_in(member, FIELD).is_some();
+    error.kind() == Kind::Object && error.children().any(names)
+}

@@ -1,0 +1,108 @@
+//! What a text looks like, judged from its bytes as they lie in the JSON.
+
+use super::name::word_in;
+use super::vocabulary::CALENDAR;
+use crate::words::{number, pieces};
+
+pub fn is_digits(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
+/// A date, a time, a phone number or a measure, in any spelling: digits, and no word of its own.
+pub fn is_figure(text: &[u8]) -> bool {
+    let figure = |word: &[u8]| match word {
+        [b'0'..=b'9', ..] | [b'T' | b'P' | b'Q' | b'W' | b'v', b'0'..=b'9', ..] => true,
+        _ => word_in(word, CALENDAR),
+    };
+    // `Date.prototype.toString` ends with the zone's name in brackets.
+    let text = match text.iter().position(|byte| *byte == b'(') {
+        Some(bracket @ 20..) => text.get(..bracket).unwrap_or(text),
+        _ => text,
+    };
+    text.len() <= 48 && text.iter().any(u8::is_ascii_digit) && pieces(text).all(figure)
+}
+
+/// A member of an enum: `ACTIVE`, `READ_ONLY`.
+pub fn is_constant(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
+}
+
+/// A UUID, a hash or another id that nobody chose: letters and digits take turns in it.
+pub fn is_token(text: &[u8]) -> bool {
+    let turns =
+        text.windows(2).filter(|pair| matches!(pair, [a, b] if a.is_ascii_digit() != b.is_ascii_digit()));
+    let unbroken = text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_=".contains(byte));
+    let hex = text.len() >= 24 && text.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-');
+    text.len() >= 7 && unbroken && (hex || turns.count() >= 3)
+}
+
+/// Where the path of a URL, or of a bare path, begins. A slash may be escaped.
+pub fn path_start(text: &[u8]) -> Option<usize> {
+    let scheme = text.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+    let host = match text.get(scheme..)? {
+        [b':', b'/', b'/', ..] => scheme + 3,
+        [b':', b'\\', b'/', b'\\', b'/', ..] => scheme + 5,
+        [b'/', ..] | [b'\\', b'/', ..] if scheme == 0 => 0,
+        _ => return None,
+    };
+    let name = text.iter().skip(host).take_while(|byte| !b"/\\?#".contains(byte)).count();
+    (!text.contains(&b' ')).then_some(host + name)
+}
+
+/// Where the `@` of an email address is.
+pub fn email_at(text: &[u8]) -> Option<usize> {
+    let at = text.iter().position(|byte| b"@ /:\\".contains(byte))?;
+    let domain = text.get(at..)?.strip_prefix(b"@")?;
+    (at > 0 && domain.contains(&b'.') && !domain.contains(&b' ')).then_some(at)
+}
+
+/// Where `token` last stands in `text`, at or after `from`, with no letter or digit beside it.
+pub fn find_token(text: &[u8], token: &[u8], from: usize) -> Option<usize> {
+    let first = token.first()?;
+    let apart = |at: usize| !text.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    (from..=text.len().checked_sub(token.len())?).rev().find(|&at| {
+        text.get(at) == Some(first)
+            && apart(at.wrapping_sub(1))
+            && apart(at + token.len())
+            && text.get(at..at + token.len()) == Some(token)
+    })
+}
+
+/// The day of a text that begins `YYYY-MM-DD`, counted from 1 March of the year 0.
+pub fn day(text: &[u8]) -> Option<i64> {
+    let [year @ .., b'-', m1, m2, b'-', d1, d2] = text.get(..10)? else {
+        return None;
+    };
+    let (year, month, day) = (number(year)? as i64, number(&[*m1, *m2])? as i64, number(&[*d1, *d2])? as i64);
+    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    Some(days_before(year) + (153 * month + 2) / 5 + day - 1)
+}
+
+/// Appends the `YYYY-MM-DD` of a day that [`day`] counts.
+pub fn write_day(day: i64, out: &mut Vec<u8>) {
+    let mut year = day * 400 / 146_097 + 1;
+    while days_before(year) > day {
+        year -= 1;
+    }
+    let day = day - days_before(year);
+    let month = (5 * day + 2) / 153;
+    let day = day - (153 * month + 2) / 5 + 1;
+    let (year, month) = if month < 10 { (year, month + 3) } else { (year + 1, month - 9) };
+    write_number(year as u64, 4, out);
+    for part in [month, day] {
+        out.push(b'-');
+        write_number(part as u64, 2, out);
+    }
+}
+
+fn days_before(year: i64) -> i64 {
+    year * 365 + year / 4 - year / 100 + year / 400
+}
+
+/// Appends a number, with zeros before it up to `width`.
+pub fn write_number(number: u64, width: usize, out: &mut Vec<u8>) {
+    if number >= 10 || width > 1 {
+        write_number(number / 10, width.saturating_sub(1), out);
+    }
+    out.push(b'0' + (number % 10) as u8);
+}

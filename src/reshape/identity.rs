@@ -1,0 +1,165 @@
+//! Works out which fields tell a list's items apart, and so must differ in a copy.
+
+use super::form::{day, find_token, is_constant, is_digits, is_figure, path_start};
+use super::job::{Job, resolve};
+use super::list::List;
+use super::name::{Name, scalar_in};
+use super::table::{Table, hash};
+use super::vocabulary::*;
+use crate::json::{Kind, Node};
+
+/// How many of an item's values are considered.
+const WIDTH: usize = 200;
+
+/// A string or a number in an item.
+#[derive(Clone, Copy)]
+struct Candidate<'d> {
+    node: Node<'d>,
+    /// For `{ id: { videoId } }` and `{ self: { href } }`, the outer name.
+    name: Name,
+    /// Whether it lies in an object that the item merely refers to.
+    foreign: bool,
+}
+
+/// The identifying values of `item`, most telling first. Empty when nothing tells items apart.
+pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
+    let mut found = Vec::new();
+    for path in job.options.id {
+        resolve(item, path, &mut found);
+    }
+    found.retain(|node| is_scalar(*node));
+    if !found.is_empty() {
+        return found;
+    }
+    let usable = |node: Node| {
+        is_scalar(node) && !job.is_kept(node) && (!job.types.is_opaque(node) || is_figure(node.text()))
+    };
+    if item.kind() != Kind::Object {
+        // A bare value is its own identity, and a row's is its first cell. Measurements may repeat.
+        let cell = item.children().next().unwrap_or(item);
+        let measure =
+            item.kind() == Kind::Number && !list.name.ends(ID) && (list.parallel || list.node != list.holder);
+        let own =
+            usable(cell) && !measure && list.node.kind() == Kind::Array && is_distinct(list, item, cell);
+        return if own { vec![cell] } else { found };
+    }
+
+    let mut all = Vec::new();
+    gather(job, item, None, false, 0, &mut all);
+    all.retain(|candidate| usable(candidate.node));
+    let pick = |limit: usize, test: &dyn Fn(&Candidate) -> bool, found: &mut Vec<Node<'d>>| {
+        let passing = all.iter().filter(|candidate| test(candidate) && !found.contains(&candidate.node));
+        let distinct = passing.take(16).filter(|candidate| {
+            candidate.name.is(OWN) && !candidate.foreign || is_distinct(list, item, candidate.node)
+        });
+        let picked: Vec<_> = distinct.take(limit).map(|candidate| candidate.node).collect();
+        found.extend(picked);
+    };
+    let subjects = [list.name, Name::of(list.holder), job.request.subject];
+    let about_this = |name: &Name| subjects.iter().any(|subject| name.shares_stem(subject));
+    let is_id = |c: &Candidate| !c.foreign && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
+    let is_date =
+        |c: &Candidate| day(c.node.text()).is_some() || c.name.ends(PROGRAM | MEASURE) && is_moment(c.node);
+
+    pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);
+    // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
+    let fallbacks: [(usize, &dyn Fn(&Candidate) -> bool); 8] = [
+        (8, &|c| is_id(c) && about_this(&c.name)),
+        (8, &|c| !c.foreign && c.name.is(KEY) && !c.name.is(ONWARD)),
+        (8, &|c| is_id(c) && !c.name.has(PERSON) && !c.name.is(ONWARD)),
+        (1, &|c| is_id(c) && !c.name.is(ONWARD)),
+        (1, &|c| !c.foreign && c.name.ends(HANDLE) && !c.name.has(MEDIA) && !c.name.has(PROGRAM)),
+        (1, &|c| c.name.is(OWN)),
+        (1, &|c| !c.foreign && (is_date(c) || c.name.is(HANDLE))),
+        (1, &|c| {
+            c.node.kind() == Kind::String
+                && !c.name.has(PROGRAM | MEDIA)
+                && !is_constant(c.node.text())
+                && !is_figure(c.node.text())
+        }),
+    ];
+    for (limit, test) in fallbacks {
+        if found.is_empty() && list.node.kind() == Kind::Array {
+            pick(limit, test, &mut found);
+        }
+    }
+    // Whatever the item's own link ends with is a key too: an issue's number, a pod's name.
+    let links: Vec<_> = all
+        .iter()
+        .filter(|c| !c.foreign && !c.name.has(MEDIA | PERSON) && path_start(c.node.text()).is_some())
+        .take(8)
+        .collect();
+    let linked = |c: &Candidate| {
+        links.iter().any(|link| {
+            let path = link.node.text().split(|byte| *byte == b'?').next().unwrap_or_default();
+            link.node != c.node
+                && path.ends_with(c.node.text())
+                && find_token(path, c.node.text(), path.len() - c.node.text().len()).is_some()
+        })
+    };
+    pick(8, &|c| !c.foreign && (c.name.is(KEY) || c.name.is(HANDLE) && linked(c)), &mut found);
+    found
+}
+
+fn is_scalar(node: Node) -> bool {
+    node.kind() == Kind::String && !node.text().is_empty()
+        || is_digits(node.raw().strip_prefix(b"-").unwrap_or(node.raw()))
+}
+
+/// Whether a number could be a year, or a Unix time in seconds or milliseconds.
+pub fn is_moment(node: Node) -> bool {
+    matches!(
+        node.as_u64(),
+        Some(1900..2100 | 900_000_000..2_200_000_000 | 900_000_000_000..2_200_000_000_000)
+    )
+}
+
+fn gather<'d>(
+    job: &Job,
+    object: Node<'d>,
+    outer: Option<Name>,
+    foreign: bool,
+    depth: usize,
+    all: &mut Vec<Candidate<'d>>,
+) {
+    let has_id = scalar_in(object, OWN).is_some();
+    for node in object.children() {
+        let name = Name::of(node);
+        if all.len() >= WIDTH {
+            return;
+        } else if node.kind() != Kind::Object {
+            let stands_in = outer.filter(|_| name.ends(ID | HANDLE));
+            all.push(Candidate { node, name: stands_in.unwrap_or(name), foreign });
+        } else if depth < 3 && !job.is_fixed(node) {
+            // An item with an id of its own may have a `source` or an `item` that is another record.
+            let wraps = name.is(WRAPPER)
+                && !(has_id
+                    && scalar_in(node, OWN).is_some()
+                    && !name.is(LIST | META)
+                    && node.raw_key() != b"_source");
+            gather(
+                job,
+                node,
+                Some(name).filter(|name| name.is(OWN | KEY)),
+                foreign || !wraps,
+                depth + 1,
+                all,
+            );
+        }
+    }
+}
+
+/// The value that lies in `other` where `node` lies in `item`.
+pub fn counterpart<'d>(item: Node<'d>, node: Node<'d>, other: Node<'d>) -> Option<Node<'d>> {
+    if item == node {
+        return Some(other).filter(|other| is_scalar(*other));
+    }
+    let step = item.children().find(|child| child.holds(node))?;
+    counterpart(step, node, other.children().find(|child| child.raw_key() == step.raw_key())?)
+}
+
+fn is_distinct<'d>(list: &List<'d>, item: Node<'d>, node: Node<'d>) -> bool {
+    let mut seen = Table::default();
+    let mut values = list.sample().iter().filter_map(|other| counterpart(item, node, *other));
+    values.all(|value| seen.insert(hash(value.text()), 0).is_none())
+}

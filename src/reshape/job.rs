@@ -1,0 +1,182 @@
+//! One run of one state: what it may not touch, the edits so far, and what it has to report.
+
+use super::list::List;
+use super::request::Request;
+use super::superjson::Types;
+use super::table::{Table, mix};
+use super::turn::Turn;
+use super::{Dialect, MadeUp, Options, data_of, find};
+use crate::json::{Doc, Edits, Kind, Node};
+
+/// How many remarks a note spells out.
+const REMARKS: usize = 4;
+
+pub struct Job<'d> {
+    pub options: &'d Options<'d>,
+    pub request: Request,
+    /// The part of the body that the state applies to.
+    pub data: Node<'d>,
+    /// The values that the `list` option names.
+    pub targets: Vec<Node<'d>>,
+    /// The page headers, as a JSON object.
+    pub headers: Node<'d>,
+    pub types: Types<'d>,
+    pub edits: Edits<'d>,
+    pub header_edits: Edits<'d>,
+    /// What became of the list that the headers describe.
+    pub header_turn: Option<Turn>,
+    pub made_up: Vec<MadeUp>,
+    /// The hash of each id in use; for a made-up one, with the hash of the copy that has it.
+    pub ids: Table,
+    kept: Table,
+    remarks: Vec<String>,
+}
+
+/// A key for a value that holds across documents.
+pub fn address(node: Node) -> u64 {
+    mix(0, node.raw().as_ptr().addr() as u64)
+}
+
+impl<'d> Job<'d> {
+    pub fn new(
+        options: &'d Options,
+        doc: &'d Doc,
+        data: Node<'d>,
+        headers: Node<'d>,
+        types: Types<'d>,
+    ) -> Self {
+        let mut job = Self {
+            options,
+            request: Request::new(options.url),
+            data,
+            targets: Vec::new(),
+            headers,
+            types,
+            edits: Edits::new(doc),
+            header_edits: Edits::of(headers),
+            header_turn: None,
+            made_up: Vec::new(),
+            ids: Table::default(),
+            kept: Table::default(),
+            remarks: Vec::new(),
+        };
+        if let Some(path) = options.list {
+            resolve(data, path, &mut job.targets);
+            if job.targets.is_empty() {
+                resolve(doc.root(), path, &mut job.targets);
+            }
+            job.targets
+                .retain(|target| data.holds(*target) && matches!(target.kind(), Kind::Array | Kind::Object));
+        }
+        job.keep_named(data);
+        job
+    }
+
+    pub fn is_graphql(&self) -> bool {
+        self.options.dialect == Dialect::Graphql
+    }
+
+    /// Puts a value, and whatever is inside it, out of the state's reach.
+    pub fn keep(&mut self, node: Node) {
+        self.kept.insert(address(node), 0);
+    }
+
+    pub fn is_kept(&self, node: Node) -> bool {
+        !self.kept.is_empty() && self.kept.contains_key(&address(node))
+    }
+
+    /// Whether a value is kept, or is JSON only on the wire. A schema's rules belong here too.
+    pub fn is_fixed(&self, node: Node) -> bool {
+        self.is_kept(node) || self.types.is_opaque(node)
+    }
+
+    /// Where `long` and `sparse` start.
+    pub fn roots(&self) -> Vec<Node<'d>> {
+        if self.options.list.is_some() { self.targets.clone() } else { vec![self.data] }
+    }
+
+    fn keep_named(&mut self, data: Node) {
+        for path in self.options.keep {
+            let mut found = Vec::new();
+            for node in data.extent().map(|index| data.peer(index)).filter(|node| node.kind() == Kind::Object)
+            {
+                resolve(node, path, &mut found);
+            }
+            found.into_iter().for_each(|node| self.keep(node));
+        }
+    }
+
+    /// Gives each list that has no items those that it had in an earlier answer.
+    pub fn borrow_items(&mut self, lists: &mut [List<'d>], recording: &'d Doc) {
+        let Some(data) = data_of(recording, self.options.dialect) else { return };
+        let mut types = Types::default();
+        if self.options.dialect == Dialect::Superjson {
+            types.read(recording.root());
+            self.types.read(recording.root());
+        }
+        let mut earlier = Job::new(self.options, recording, data, self.headers, types);
+        let lenders = find::lists(&mut earlier);
+        self.keep_named(data);
+        for (list, lender) in lists.iter_mut().zip(lenders) {
+            let same = list.node.raw_key() == lender.node.raw_key() && list.node.kind() == lender.node.kind();
+            if same && list.items.is_empty() {
+                list.items = lender.items;
+            }
+        }
+    }
+
+    /// Adds to the note. With several lists, a remark begins with the name of the one it is about.
+    pub fn remark(&mut self, about: Option<&List>, remark: &str) {
+        if self.remarks.len() > REMARKS {
+            return;
+        }
+        let name = about.filter(|list| !list.alone).map(|list| list.node.key()).unwrap_or_default();
+        self.remarks.push(match (self.remarks.len(), name.is_empty()) {
+            (REMARKS, _) => "and more".into(),
+            (_, true) => remark.into(),
+            (_, false) => [&name, ": ", remark].concat(),
+        });
+    }
+
+    /// Notes how many of something the state changed.
+    pub fn tally(&mut self, count: usize, noun: &str, verb: &str) {
+        self.remark(None, &[&counted(count as u64, noun), " ", verb].concat());
+    }
+
+    pub fn note(&self) -> String {
+        match self.options.list {
+            Some(path) if self.targets.is_empty() => ["no list found at ", path].concat(),
+            _ if self.remarks.is_empty() => "no list found".into(),
+            _ => self.remarks.join("; "),
+        }
+    }
+}
+
+/// "1 item", "2 items".
+pub fn counted(count: u64, noun: &str) -> String {
+    [count.to_string().as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
+}
+
+/// Collects the values at a dotted path. A name may itself hold dots, a number picks an array's
+/// item, and any other step goes through every item.
+pub fn resolve<'d>(node: Node<'d>, path: &str, found: &mut Vec<Node<'d>>) {
+    if path.is_empty() {
+        return found.push(node);
+    }
+    if node.kind() == Kind::Array {
+        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+        return match crate::words::number(step.as_bytes()) {
+            Some(at) => {
+                node.children().nth(at as usize).into_iter().for_each(|item| resolve(item, rest, found))
+            }
+            None => node.children().for_each(|item| resolve(item, path, found)),
+        };
+    }
+    for member in node.children() {
+        match path.strip_prefix(&*member.key()) {
+            Some("") => found.push(member),
+            Some(rest) => rest.strip_prefix('.').into_iter().for_each(|rest| resolve(member, rest, found)),
+            None => {}
+        }
+    }
+}

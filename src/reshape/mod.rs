@@ -1,0 +1,191 @@
+//! The body states: a real answer in, an answer that the same server could have sent out.
+//!
+//! `find` locates the collections and `envelope` their page fields. Each state then notes edits,
+//! `turn` brings the page fields into line, and the JSON writer splices.
+
+mod copies;
+mod cut;
+mod envelope;
+pub mod failure;
+mod find;
+mod form;
+mod grow;
+mod headers;
+mod identity;
+mod job;
+mod list;
+mod long;
+mod many;
+mod mixed;
+mod name;
+mod related;
+mod renew;
+mod request;
+mod sparse;
+mod superjson;
+mod survey;
+mod table;
+mod turn;
+mod vocabulary;
+
+use crate::http::Headers;
+use crate::json::{self, Doc, Edits, MAX_BYTES, Node};
+use crate::recipe::BodyState;
+use headers::PageHeaders;
+use job::Job;
+use superjson::Types;
+
+/// How many items `many` gives unless it is told.
+pub const DEFAULT_COUNT: u32 = 50;
+
+/// What a body is wrapped in, and what its client does with it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
+pub enum Dialect {
+    #[default]
+    Json,
+    /// `{ data, errors?, extensions? }`, read into a normalised cache.
+    Graphql,
+    /// `{ json, meta? }`.
+    Superjson,
+}
+
+/// What is known besides the body.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// How many items `many` gives.
+    pub count: Option<u32>,
+    /// The dotted path of the only list to reshape.
+    pub list: Option<&'a str>,
+    /// The dotted paths, within an item, of the fields that identify it.
+    pub id: &'a [String],
+    /// Fields that no state changes: a name, or the end of a dotted path.
+    pub keep: &'a [String],
+    /// The answer's headers.
+    pub headers: Option<&'a Headers>,
+    /// The request's URL, or a call's input as a query string.
+    pub url: &'a str,
+    pub dialect: Dialect,
+    /// An earlier real answer, which lends items to a list that has none.
+    pub recording: Option<&'a [u8]>,
+}
+
+/// An id that the server has never heard of.
+#[derive(Clone, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(Debug))]
+pub struct MadeUp {
+    pub id: String,
+    /// The real id of the item that was copied.
+    pub source: String,
+}
+
+/// An answer in a state.
+#[derive(Default)]
+pub struct Reshaped {
+    /// `None` when the bytes are as they came.
+    pub body: Option<Vec<u8>>,
+    /// The given headers, with those that describe the page corrected.
+    pub headers: Headers,
+    /// Whether the body or a header differs.
+    pub changed: bool,
+    /// What changed, or why nothing did.
+    pub note: String,
+    pub made_up: Vec<MadeUp>,
+}
+
+/// Why a body could not be reshaped.
+#[derive(PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(Debug))]
+pub enum Error {
+    Json(json::Error),
+    /// The result would be longer than [`MAX_BYTES`].
+    TooLarge,
+}
+
+impl Error {
+    pub fn message(&self) -> String {
+        match self {
+            Self::Json(error) => error.message(),
+            Self::TooLarge => "the reshaped body would be larger than 64 MB".into(),
+        }
+    }
+}
+
+impl From<json::Error> for Error {
+    fn from(error: json::Error) -> Self {
+        Self::Json(error)
+    }
+}
+
+/// Puts a JSON answer into a state. The same input always gives the same output.
+pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Reshaped, Error> {
+    let doc = Doc::parse(body)?;
+    let unchanged = |note: &str| {
+        let headers = options.headers.cloned().unwrap_or_default();
+        Ok(Reshaped { headers, note: note.into(), ..Reshaped::default() })
+    };
+    let Some(data) = data_of(&doc, options.dialect) else {
+        return unchanged("the answer has no data");
+    };
+    let mut types = Types::default();
+    if options.dialect == Dialect::Superjson {
+        types.read(doc.root());
+        match superjson::without_references(doc.root(), &mut types) {
+            Err(reason) => return unchanged(reason),
+            Ok(Some(whole)) => return reshape(&whole, state, options),
+            Ok(None) => {}
+        }
+    }
+    let page_headers = PageHeaders::new(options.headers);
+    let header_doc = Doc::parse(page_headers.json())?;
+    let recording;
+    let mut job = Job::new(options, &doc, data, header_doc.root(), types);
+    let mut lists = find::lists(&mut job);
+
+    let lends = matches!(state, BodyState::One | BodyState::Many | BodyState::Mixed);
+    if lends && lists.iter().any(|list| list.items.is_empty()) {
+        recording = options.recording.and_then(|bytes| Doc::parse(bytes).ok());
+        if let Some(recording) = &recording {
+            job.borrow_items(&mut lists, recording);
+        }
+    }
+    match state {
+        BodyState::Empty => cut::apply(&mut job, &lists, 0),
+        BodyState::One => cut::apply(&mut job, &lists, 1),
+        BodyState::Many => many::apply(&mut job, &lists)?,
+        BodyState::Long => long::apply(&mut job, &lists)?,
+        BodyState::Sparse => sparse::apply(&mut job, &lists),
+        BodyState::Mixed => mixed::apply(&mut job, &lists)?,
+    }
+
+    let written = write(&job.edits, &doc, options.dialect, &job.types)?;
+    let body = written.filter(|written| written != body);
+    let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
+    let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
+    Ok(Reshaped { body, headers, changed, note: job.note(), made_up: job.made_up })
+}
+
+/// Puts the count that a HEAD request asks for into the state that its GET is in.
+pub fn reshape_head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped {
+    headers::head(headers, state, options)
+}
+
+/// The part of a body that states apply to.
+fn data_of<'d>(doc: &'d Doc, dialect: Dialect) -> Option<Node<'d>> {
+    match dialect {
+        Dialect::Json => Some(doc.root()),
+        Dialect::Graphql => doc.root().get("data").filter(|data| !data.is_empty()),
+        Dialect::Superjson => doc.root().get("json"),
+    }
+}
+
+fn write(edits: &Edits, doc: &Doc, dialect: Dialect, types: &Types) -> Result<Option<Vec<u8>>, Error> {
+    if edits.is_empty() {
+        return Ok(None);
+    }
+    let mut body = edits.write();
+    if dialect == Dialect::Superjson && body.len() <= MAX_BYTES && body.trim_ascii() != doc.root().raw() {
+        body = types.annotate(&body, &edits.origins())?;
+    }
+    if body.len() > MAX_BYTES { Err(Error::TooLarge) } else { Ok(Some(body)) }
+}

@@ -1,0 +1,149 @@
+//! What a name says about its value. Each distinct name is worked out once and remembered, since a
+//! body repeats a few dozen names thousands of times.
+
+use std::cell::Cell;
+
+use super::table::{Table, hash, mix};
+use super::vocabulary::*;
+use crate::json::{Kind, Node};
+use crate::words::pieces;
+
+/// The vocabularies that a name is in.
+#[derive(Clone, Copy, Default)]
+pub struct Name {
+    /// Of the name as it is spelled.
+    pub hash: u64,
+    whole: Set,
+    last: Set,
+    any: Set,
+    /// Stands for the last word that is particular to this API: the same for `users`, `userId` and
+    /// `totalUsers`, and zero for `items` or `nextCursor`.
+    pub stem: u32,
+    pub words: u8,
+}
+
+impl Name {
+    /// The name of a member. An item's is in no vocabulary.
+    pub fn of(node: Node) -> Self {
+        Self::new(node.raw_key())
+    }
+
+    pub fn new(name: &[u8]) -> Self {
+        LEXICON.with(|lexicon| lexicon.name(name))
+    }
+
+    /// Whether the whole name is in one of these vocabularies.
+    pub fn is(&self, set: Set) -> bool {
+        self.whole & set != 0
+    }
+
+    /// Whether the whole name or its last word is.
+    pub fn ends(&self, set: Set) -> bool {
+        (self.whole | self.last) & set != 0
+    }
+
+    /// Whether the whole name or any word is.
+    pub fn has(&self, set: Set) -> bool {
+        (self.whole | self.any) & set != 0
+    }
+
+    /// Whether both names are about the same thing.
+    pub fn shares_stem(&self, other: &Self) -> bool {
+        self.stem != 0 && self.stem == other.stem
+    }
+}
+
+/// Whether a word of a value is in one of these vocabularies.
+pub fn word_in(word: &[u8], set: Set) -> bool {
+    LEXICON.with(|lexicon| lexicon.word(word)) & set != 0
+}
+
+/// The first member of an object whose whole name is in one of these vocabularies and whose value
+/// is a string or a number.
+pub fn scalar_in(object: Node<'_>, set: Set) -> Option<Node<'_>> {
+    let scalar = |member: &Node| matches!(member.kind(), Kind::String | Kind::Number);
+    let members = object.children().take_while(|_| object.kind() == Kind::Object);
+    members.filter(scalar).find(|member| Name::of(*member).is(set))
+}
+
+thread_local! {
+    static LEXICON: Lexicon = Lexicon::new();
+}
+
+const REMEMBERED: usize = 1024;
+/// Words that any API may use about any list.
+const GENERIC: Set = NOISE | ENVELOPE | TOTAL | NOUN | NEXT | PREVIOUS | CARRIER | OWN;
+
+struct Lexicon {
+    words: Table,
+    recent: Vec<Cell<Name>>,
+}
+
+impl Lexicon {
+    fn new() -> Self {
+        let mut words = Table::default();
+        for (bit, vocabulary) in ALL.iter().enumerate() {
+            for word in pieces(vocabulary.as_bytes()) {
+                *words.entry(spell(0, word)).or_default() |= 1 << bit;
+            }
+        }
+        Self { words, recent: vec![Cell::default(); REMEMBERED] }
+    }
+
+    fn exactly(&self, spelling: u64) -> Set {
+        self.words.get(&spelling).copied().unwrap_or_default()
+    }
+
+    fn word(&self, word: &[u8]) -> Set {
+        self.exactly(spell(0, word)) | self.exactly(spell(0, singular(word)))
+    }
+
+    #[inline]
+    fn name(&self, name: &[u8]) -> Name {
+        let hash = hash(name);
+        // A name may lie in either of two slots, so that two which collide do not evict each other.
+        let at = hash as usize % REMEMBERED;
+        let (Some(first), Some(second)) = (self.recent.get(at), self.recent.get(at ^ 1)) else {
+            return Name::default();
+        };
+        if first.get().hash == hash {
+            return first.get();
+        }
+        if second.get().hash != hash {
+            second.set(first.replace(self.read(name, hash)));
+            return first.get();
+        }
+        second.get()
+    }
+
+    #[cold]
+    fn read(&self, text: &[u8], hash: u64) -> Name {
+        let mut name = Name { hash, ..Name::default() };
+        let mut spelling = 0;
+        for word in pieces(text).take(16) {
+            let sets = self.word(word);
+            if sets & NOISE == 0 || word.len() == text.len() {
+                spelling = spell(spelling, word);
+            }
+            if sets & GENERIC == 0 {
+                let word = singular(word);
+                name.stem = spell(0, word.get(..4).unwrap_or(word)) as u32;
+            }
+            (name.last, name.any, name.words) = (sets, name.any | sets, name.words + 1);
+        }
+        name.whole = self.exactly(spelling);
+        name
+    }
+}
+
+fn singular(word: &[u8]) -> &[u8] {
+    match word {
+        [rest @ .., b's' | b'S'] if rest.len() > 1 => rest,
+        _ => word,
+    }
+}
+
+/// Continues the hash of a name with one more word, whatever its case.
+fn spell(state: u64, word: &[u8]) -> u64 {
+    word.iter().fold(state, |state, byte| mix(state, byte.to_ascii_lowercase().into()))
+}

@@ -1,0 +1,140 @@
+//! What a body proves about its own shape: which fields may be null or absent. Objects in the same
+//! place are compared, variant by variant, so an image's missing `body` proves nothing about a text.
+
+use super::job::Job;
+use super::list::is_map;
+use super::name::Name;
+use super::table::{Table, hash, mix};
+use super::vocabulary::*;
+use crate::json::{Kind, Node};
+
+/// Objects of one variant in one place.
+pub struct Variant {
+    pub count: u32,
+    /// Its fields' places in [`Survey::fields`].
+    pub fields: Vec<u32>,
+}
+
+pub struct Field<'d> {
+    pub name: Name,
+    /// An id, a tag or the item inside an edge, without which there is no item.
+    pub essential: bool,
+    /// A member where it is null.
+    pub null: Option<Node<'d>>,
+    /// A member where it is not.
+    pub value: Option<Node<'d>>,
+    variant: u32,
+    count: u32,
+}
+
+#[derive(Default)]
+pub struct Survey<'d> {
+    pub variants: Vec<Variant>,
+    pub fields: Vec<Field<'d>>,
+    /// By a node's index: one more than the place of its field, and of its variant, or zero.
+    places: Vec<[u32; 2]>,
+    known: Table,
+    /// GraphQL sends every field that was selected, and no other.
+    selected: bool,
+}
+
+impl<'d> Survey<'d> {
+    pub fn new(job: &Job<'d>, roots: &[Node<'d>]) -> Self {
+        let places = vec![[0; 2]; job.data.extent().end];
+        let mut survey = Self { places, selected: job.is_graphql(), ..Self::default() };
+        for root in roots {
+            survey.value(job, *root, hash(root.raw_key()));
+        }
+        survey
+    }
+
+    fn place(&self, node: Node, which: usize) -> Option<usize> {
+        (*self.places.get(node.index())?.get(which)? as usize).checked_sub(1)
+    }
+
+    pub fn field_of(&self, member: Node) -> Option<&Field<'d>> {
+        self.fields.get(self.field_place(member)?)
+    }
+
+    /// The place in `fields` of a member's field.
+    pub fn field_place(&self, member: Node) -> Option<usize> {
+        self.place(member, 0)
+    }
+
+    /// The place in `variants` of an object's variant.
+    pub fn variant_of(&self, object: Node) -> Option<usize> {
+        self.place(object, 1)
+    }
+
+    /// Whether some object of its variant lacks a field.
+    pub fn is_optional(&self, field: &Field) -> bool {
+        !self.selected
+            && self.variants.get(field.variant as usize).is_some_and(|variant| field.count < variant.count)
+    }
+
+    fn value(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
+        if node.kind() != Kind::Object && node.is_empty() || job.is_fixed(node) {
+            return;
+        }
+        if node.kind() == Kind::Object && !is_map(node) {
+            return self.object(job, node, path);
+        }
+        for item in node.children() {
+            self.value(job, item, mix(path, 0));
+        }
+    }
+
+    fn object(&mut self, job: &Job<'d>, object: Node<'d>, mut path: u64) {
+        for tag in
+            object.children().filter(|member| member.kind() == Kind::String && Name::of(*member).is(TAG))
+        {
+            // A cache holds one record per entity, so a type is the same wherever it is.
+            if self.selected && tag.raw_key() == b"__typename" {
+                path = hash(tag.raw());
+                break;
+            }
+            path = mix(path, hash(tag.raw()));
+        }
+        let variant = *self.known.entry(path).or_insert(self.variants.len() as u64) as usize;
+        if variant == self.variants.len() {
+            self.variants.push(Variant { count: 0, fields: Vec::new() });
+        }
+        self.mark(object, 1, variant);
+        if let Some(variant) = self.variants.get_mut(variant) {
+            variant.count += 1;
+        }
+        for member in object.children() {
+            let key = mix(path, hash(member.raw_key()));
+            let place = *self.known.entry(!key).or_insert(self.fields.len() as u64) as usize;
+            if place == self.fields.len() {
+                let name = Name::of(member);
+                let essential = name.is(OWN | TAG) || matches!(member.raw_key(), b"node" | b"cursor");
+                self.fields.push(Field {
+                    name,
+                    essential,
+                    null: None,
+                    value: None,
+                    variant: variant as u32,
+                    count: 0,
+                });
+                self.variants
+                    .get_mut(variant)
+                    .into_iter()
+                    .for_each(|variant| variant.fields.push(place as u32));
+            }
+            self.mark(member, 0, place);
+            if let Some(field) = self.fields.get_mut(place) {
+                field.count += 1;
+                let witness = if member.kind() == Kind::Null { &mut field.null } else { &mut field.value };
+                witness.get_or_insert(member);
+            }
+            self.value(job, member, key);
+        }
+    }
+
+    fn mark(&mut self, node: Node, which: usize, place: usize) {
+        if let Some(slot) = self.places.get_mut(node.index()).and_then(|slots| slots.get_mut(which)) {
+            *slot = place as u32 + 1;
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Reads where a page stands in its collection, and rewrites its fields for a list of a new length.
+//! A field keeps its type, and none is added.
+
+use super::envelope::{Field, Role};
+use super::form::{path_start, write_number};
+use super::job::{Job, counted};
+use super::list::List;
+use super::name::{Name, scalar_in};
+use super::vocabulary::*;
+use crate::json::{Edits, Kind, Node};
+use crate::words::number;
+
+/// What a page becomes.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    /// The first page and the last, with this many items.
+    Only(u64),
+    /// An empty page past the end of a collection of this many.
+    Past(u64),
+    /// The same page of the same collection, padded to this many.
+    Padded(u64),
+}
+
+impl Turn {
+    /// How many items the page shows.
+    pub fn shown(self) -> u64 {
+        match self {
+            Self::Only(shown) | Self::Padded(shown) => shown,
+            Self::Past(_) => 0,
+        }
+    }
+}
+
+/// Where the real page stands.
+pub struct Standpoint {
+    /// The size of the whole collection, where a field gives it.
+    pub total: Option<u64>,
+    /// Whether a page follows, or may.
+    pub more: bool,
+    /// Whether the request asks for a page after the first.
+    pub asked_later: bool,
+    /// Whether the request or the answer shows that it is one.
+    pub later: bool,
+    first_page: u64,
+}
+
+fn find<'l, 'd>(list: &'l List<'d>, role: Role) -> Option<&'l Field<'d>> {
+    list.fields.iter().find(|field| field.role == role)
+}
+
+fn value(list: &List, role: Role) -> Option<u64> {
+    find(list, role)?.number
+}
+
+/// The position of a collection's first item: 0 or 1.
+fn first_position(list: &List, offset: u64) -> u64 {
+    let size = value(list, Role::Size).unwrap_or(list.len as u64).max(2);
+    u64::from(offset % size == 1)
+}
+
+impl Standpoint {
+    pub fn new(job: &Job, list: &List) -> Self {
+        let len = list.len as u64;
+        let page = value(list, Role::Page);
+        let from_zero = page == Some(0) || list.fields.iter().any(|field| field.name.is(FROM_ZERO));
+        // Some APIs count from zero in the request and from one in the answer, or the reverse.
+        let first_page = u64::from(!from_zero);
+        let asked_later = match (job.request.page, page) {
+            (Some(1), Some(page)) => page > first_page || job.request.is_later(1),
+            _ => job.request.is_later(1),
+        };
+        let back = |field: &Field| {
+            field.is_set() && (field.node.kind() == Kind::Bool || path_start(field.node.text()).is_some())
+        };
+        let later = asked_later
+            || match (page, value(list, Role::Offset)) {
+                (Some(page), _) => page > first_page,
+                (_, Some(offset)) => offset > 1,
+                _ => job.request.limit.is_none() && find(list, Role::Previous).is_some_and(back),
+            };
+
+        let mut signs = list.fields.iter().filter_map(|field| match field.role {
+            Role::Next => Some((field.node.kind() == Kind::Bool, field.is_set())),
+            Role::Last => field.node.as_bool().map(|last| (true, !last)),
+            Role::Pages => Some((true, field.number? + first_page > page.unwrap_or(first_page) + 1)),
+            Role::Links => field.node.children().any(|link| relation(link).has(NEXT)).then_some((true, true)),
+            _ => None,
+        });
+        // A flag outranks a cursor, which some APIs send on the last page too.
+        let said = signs
+            .clone()
+            .find(|(flag, _)| *flag)
+            .or_else(|| signs.clone().find(|(_, more)| *more))
+            .or_else(|| signs.next());
+        let said = said.map(|(_, more)| more);
+        let counts = list.fields.iter().filter(|field| field.role == Role::Count && !field.name.is(ON_PAGE));
+        let total = counts
+            .filter_map(|field| field.number)
+            .max()
+            .filter(|total| *total > len || !(later || said == Some(true)));
+        let full = len > 0 && [job.request.limit, value(list, Role::Size)].contains(&Some(len));
+        let more = total.map_or(said.unwrap_or(full), |total| total > len);
+        Self { total, more, asked_later, later, first_page }
+    }
+}
+
+/// What a link is for, by its `rel`.
+pub fn relation(link: Node) -> Name {
+    scalar_in(link, RELATION).map(|rel| Name::new(rel.text())).unwrap_or_default()
+}
+
+/// Brings a list's fields into line with `turn`, and notes the change. `last` is the new last item.
+pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn, last: Option<&Edits>) {
+    for field in &list.fields {
+        let in_header = field.holder.same_document(job.headers);
+        let nulls = job.is_graphql() && !in_header;
+        if in_header {
+            job.header_turn = Some(turn);
+        }
+        let edits = if in_header { &mut job.header_edits } else { &mut job.edits };
+        Rewrite { list, field, turn, at, nulls, edits }.apply(last);
+    }
+    let (before, after) = match turn {
+        Turn::Only(after) => (at.total.unwrap_or(list.len as u64), after),
+        _ => (list.len as u64, turn.shown()),
+    };
+    let remark = match turn {
+        Turn::Past(_) => "a later page, now empty".into(),
+        _ if before == after => ["already ", &counted(after, "item")].concat(),
+        _ => [&before.to_string(), " to ", &counted(after, "item")].concat(),
+    };
+    job.remark(Some(list), &remark);
+}
+
+struct Rewrite<'r, 'd> {
+    list: &'r List<'d>,
+    field: &'r Field<'d>,
+    turn: Turn,
+    at: &'r Standpoint,
+    /// Whether a field may only be nulled.
+    nulls: bool,
+    edits: &'r mut Edits<'d>,
+}
+
+impl<'d> Rewrite<'_, 'd> {
+    fn apply(&mut self, last: Option<&Edits>) {
+        let Self { list, field, turn, .. } = *self;
+        let (len, shown, old) = (list.len as u64, turn.shown(), field.number.unwrap_or_default());
+        let flag = field.node.kind() == Kind::Bool;
+        match (field.role, turn) {
+            (Role::Count, Turn::Past(total)) => {
+                let on_page = field.name.is(ON_PAGE) || old == len && self.at.total != Some(old);
+                self.count(if on_page { 0 } else { total });
+            }
+            (Role::Count, Turn::Padded(_)) => self.count(old.max(shown)),
+            (Role::Count, _) => self.count(shown),
+            (Role::Empty, _) => self.flag(shown == 0),
+            (Role::To | Role::Offset, _) => self.range(old),
+            (_, Turn::Padded(_)) => {}
+            (Role::Pages, Turn::Only(0)) => self.count(
+                list.fields.iter().any(|field| field.name.is(NEVER_NO_PAGE) && field.number.is_some()).into(),
+            ),
+            (Role::Pages, _) => self.count(1),
+            (Role::Size, Turn::Only(total) | Turn::Past(total)) if old > 0 => self.count(old.max(total)),
+            (Role::Remaining, _) if field.name.is(ABSENT) => self.close(),
+            (Role::Remaining, _) => self.count(0),
+            (Role::Last, _) if flag => self.flag(true),
+            (Role::Last, _) => {
+                match find(list, Role::First).filter(|first| first.node.kind() == field.node.kind()) {
+                    Some(first) => self.edits.copy(field.node, first.node),
+                    None => self.close(),
+                }
+            }
+            (Role::Next, _) | (Role::Previous, Turn::Only(_)) => self.close(),
+            (Role::Page, Turn::Only(_)) => self.count(self.at.first_page.min(old)),
+            (Role::First, Turn::Only(_)) if flag => self.flag(true),
+            (Role::Edge, _) => self.edge(last),
+            (Role::Links, _) => field.node.children().for_each(|link| self.link(link)),
+            _ => {}
+        }
+    }
+
+    fn count(&mut self, count: u64) {
+        let quote: &[u8] = if self.field.node.kind() == Kind::String { b"\"" } else { b"" };
+        if self.field.number != Some(count) {
+            self.edits.compose(self.field.node, &mut |out| {
+                out.extend_from_slice(quote);
+                write_number(count, 1, out);
+                out.extend_from_slice(quote);
+                true
+            });
+        }
+    }
+
+    fn flag(&mut self, on: bool) {
+        self.edits.replace(self.field.node, if on { "true" } else { "false" });
+    }
+
+    /// Says "no such page" the way the field's convention does.
+    fn close(&mut self) {
+        let Field { node, name, holder, .. } = *self.field;
+        let around = Name::of(holder);
+        let absent = name.is(ABSENT)
+            || around.is(ABSENT) && !name.has(CARRIER)
+            || holder.raw_key() == b"_links"
+            || node.get("href").is_some();
+        match node.text() {
+            _ if !self.field.is_set() => {}
+            b"true" if node.kind() == Kind::String => self.edits.replace(node, "\"false\""),
+            b"true" => self.flag(false),
+            _ if name.has(NEXT) && node.raw_key().starts_with(b"has") => self.count(0),
+            _ if self.nulls => self.edits.replace(node, "null"),
+            _ if absent => self.edits.remove(node),
+            _ if node.kind() == Kind::String && (name.is(BLANK) || around.is(BLANK)) => {
+                self.edits.replace(node, "\"\"")
+            }
+            _ => self.edits.replace(node, "null"),
+        }
+    }
+
+    /// `from` and `to` are positions only when they span the list.
+    fn range(&mut self, old: u64) {
+        let (list, shown) = (self.list, self.turn.shown());
+        let from = value(list, Role::Offset);
+        let slack = from
+            .zip(value(list, Role::To))
+            .and_then(|(from, to)| (from + list.len as u64).checked_sub(to))
+            .filter(|slack| *slack <= 1);
+        let first = match (self.turn, from) {
+            (Turn::Only(_), Some(from)) => first_position(list, from),
+            _ => from.unwrap_or_default(),
+        };
+        match (self.field.role, slack) {
+            (_, Some(1)) if shown == 0 && matches!(self.field.node.raw_key(), b"from" | b"to") => {
+                self.edits.replace(self.field.node, "null")
+            }
+            (Role::To, Some(slack)) => self.count((first + shown).saturating_sub(slack)),
+            (Role::Offset, _)
+                if matches!(self.turn, Turn::Only(_))
+                    && (slack.is_some() || find(list, Role::To).is_none()) =>
+            {
+                self.count(first_position(list, old));
+            }
+            _ => {}
+        }
+    }
+
+    /// A field that named the real last item names the new one.
+    fn edge(&mut self, last: Option<&Edits>) {
+        let (node, list) = (self.field.node, self.list);
+        let Some(last) = last else { return self.edits.replace(node, "null") };
+        let key = node.raw_key();
+        if key.starts_with(b"start") || key.starts_with(b"first") || key.starts_with(b"new") {
+            return;
+        }
+        let written = last.write();
+        let named =
+            list.items.last().and_then(|item| item.children().find(|member| member.raw() == node.raw()));
+        let doc = crate::json::Doc::parse(&written).ok();
+        let renamed = doc.as_ref().zip(named).and_then(|(doc, named)| doc.root().get(&named.key()));
+        if let Some(renamed) = renamed.filter(|renamed| renamed.is_empty()) {
+            self.edits.replace(node, renamed.raw());
+        }
+    }
+
+    /// Takes out a link to a page that is gone. A pager's numbered buttons end at the first.
+    fn link(&mut self, link: Node<'d>) {
+        let relation = relation(link);
+        let first_page = matches!(self.turn, Turn::Only(_));
+        if relation.has(NEXT) || relation.is(LAST) || first_page && relation.has(PREVIOUS) {
+            return self.edits.remove(link);
+        }
+        let (Some(label), Some(url), Some(active)) = (link.get("label"), link.get("url"), link.get("active"))
+        else {
+            return;
+        };
+        match number(label.text()) {
+            Some(1) if first_page && active.kind() == Kind::Bool => self.edits.replace(active, "true"),
+            Some(1) => {}
+            None if label.text() != b"..." => [Some(url), link.get("page")]
+                .into_iter()
+                .flatten()
+                .for_each(|node| self.edits.replace(node, "null")),
+            _ => self.edits.remove(link),
+        }
+    }
+}

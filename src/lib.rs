@@ -23,8 +23,13 @@ pub mod reshape;
 
 pub mod status;
 
+pub mod client;
+
 #[cfg(feature = "edge")]
 pub mod js;
 
 #[cfg(feature = "page")]
 pub mod page;
+
+#[cfg(feature = "overlay")]
+pub mod overlay;

@@ -1,6 +1,6 @@
 //! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
 
-use maple_mock::{recipe, status};
+use maple_mock::{client, recipe, status};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -11,6 +11,18 @@ macro_rules! declare {
 
 fn main() {
     declare![
+        client::Ask,
+        client::Banner,
+        client::CodeLine,
+        client::Field,
+        client::Group,
+        client::Message,
+        client::Modifier,
+        client::Notice,
+        client::Row,
+        client::Sides,
+        client::Tone,
+        client::View,
         recipe::BodyState,
         recipe::Entry,
         recipe::Issue,

@@ -19,7 +19,7 @@ const EXAMPLES = [
 
 async function bundle() {
   const { outputFiles } = await build({
-    entryPoints: ["app/main.tsx", "app/style.css", "app/index.html", "app/icon.svg"].map(here),
+    entryPoints: ["app/main.tsx", "app/index.html", "app/icon.svg"].map(here),
     alias: { "@maple-kit/mock/install": here("../pkg/install.js") },
     loader: { ".html": "copy", ".svg": "copy" },
     format: "esm",

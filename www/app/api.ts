@@ -51,9 +51,11 @@ const GRAPHQL_STATUS: Record<string, number> = {
 
 export function failureOf(error: Error): Failure {
   if (error instanceof HttpError) return error.failure;
-  if (axios.isAxiosError<ErrorBody>(error)) return { status: error.response?.status, errors: error.response?.data.errors };
+  if (axios.isAxiosError<ErrorBody>(error))
+    return { status: error.response?.status, errors: error.response?.data.errors };
   if (isTRPCClientError<Router>(error)) return { status: error.data?.httpStatus };
   if (ServerError.is(error)) return { status: error.statusCode };
-  if (CombinedGraphQLErrors.is(error)) return { status: GRAPHQL_STATUS[String(error.errors[0]?.extensions?.code)] ?? 500 };
+  if (CombinedGraphQLErrors.is(error))
+    return { status: GRAPHQL_STATUS[String(error.errors[0]?.extensions?.code)] ?? 500 };
   return {};
 }

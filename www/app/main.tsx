@@ -3,6 +3,8 @@ import "@maple-kit/mock/install";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { Shell } from "./shell.tsx";
+import "./base.css";
+import "./parts.css";
 
 // Retries would keep a skeleton on screen for seconds before a mocked failure shows.
 const queries = new QueryClient({ defaultOptions: { queries: { retry: false, refetchOnWindowFocus: false } } });

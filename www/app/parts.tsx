@@ -70,11 +70,7 @@ export function Loaded<T>({ query, lines, children }: LoadedProps<T>) {
 
 /** Why the last action failed, if it did. */
 export function Refusal({ error }: { error: Error | null }) {
-  return (
-    <div aria-live="polite">
-      {error && <p className="refusal">{explain(error).join(". ")}</p>}
-    </div>
-  );
+  return <div aria-live="polite">{error && <p className="refusal">{explain(error).join(". ")}</p>}</div>;
 }
 
 interface FieldProps {

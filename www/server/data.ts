@@ -42,7 +42,17 @@ export interface Article {
   voteCount: number;
 }
 
-const COMPANIES = ["Alder Freight", "Bluefin Labs", "Cobalt Dental", "Dune Outfitters", "Ember Bakery", "Fjord Energy", "Granite Legal", "Heron Books", "Indigo Travel"] as const;
+const COMPANIES = [
+  "Alder Freight",
+  "Bluefin Labs",
+  "Cobalt Dental",
+  "Dune Outfitters",
+  "Ember Bakery",
+  "Fjord Energy",
+  "Granite Legal",
+  "Heron Books",
+  "Indigo Travel",
+] as const;
 const TEAMS = ["Billing", "Integrations", "Onboarding", "Platform"] as const;
 const SUBJECTS = [
   "Invoice shows last month's seat count",
@@ -75,7 +85,10 @@ const NOW = Date.UTC(2026, 8, 18, 16);
 const cycle = <T>(items: readonly [T, ...T[]], index: number): T => items[index % items.length] ?? items[0];
 const hoursAgo = (hours: number) => new Date(NOW - hours * HOUR).toISOString();
 const team = (index: number) => ({ id: (index % TEAMS.length) + 1, name: cycle(TEAMS, index) });
-const company = (index: number) => ({ id: `cus_${4100 + (index % COMPANIES.length)}hb`, name: cycle(COMPANIES, index) });
+const company = (index: number) => ({
+  id: `cus_${4100 + (index % COMPANIES.length)}hb`,
+  name: cycle(COMPANIES, index),
+});
 
 function ticket(index: number): Ticket {
   return {

@@ -51,7 +51,9 @@ export function createDesk(files: Map<string, Uint8Array>): Server {
     } else {
       const name = files.has(path.slice(1)) ? path.slice(1) : "index.html";
       const type = MEDIA_TYPES[extname(name)] ?? "text/html";
-      response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "content-security-policy": CSP }).end(files.get(name));
+      response
+        .writeHead(200, { "content-type": `${type}; charset=utf-8`, "content-security-policy": CSP })
+        .end(files.get(name));
     }
   }
 

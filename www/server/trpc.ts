@@ -17,7 +17,9 @@ export const router = t.router({
   },
   renewal: {
     upcoming: t.procedure.query(({ ctx }) =>
-      ctx.customers.slice(0, 4).map(({ id, name, renewsAt, seatCount }) => ({ id, name, renewsAt, amount: seatCount * 144 })),
+      ctx.customers
+        .slice(0, 4)
+        .map(({ id, name, renewsAt, seatCount }) => ({ id, name, renewsAt, amount: seatCount * 144 })),
     ),
   },
 });

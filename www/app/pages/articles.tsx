@@ -16,16 +16,41 @@ const ARTICLES: TypedDocumentNode<{ articles: Connection }, { after: string | nu
   query Articles($after: String) {
     articles(first: 5, after: $after) {
       totalCount
-      edges { cursor node { id title summary voteCount topic { id name } } }
-      pageInfo { hasNextPage endCursor }
+      edges {
+        cursor
+        node {
+          id
+          title
+          summary
+          voteCount
+          topic {
+            id
+            name
+          }
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
     }
   }
 `;
 const TOPICS: TypedDocumentNode<Pick<Data, "topics">, Record<string, never>> = gql`
-  query Topics { topics { id name } }
+  query Topics {
+    topics {
+      id
+      name
+    }
+  }
 `;
 const VOTE: TypedDocumentNode<unknown, { id: string }> = gql`
-  mutation VoteHelpful($id: ID!) { voteHelpful(id: $id) { id voteCount } }
+  mutation VoteHelpful($id: ID!) {
+    voteHelpful(id: $id) {
+      id
+      voteCount
+    }
+  }
 `;
 
 function dataOf<T>({ data }: { data?: T }): T {
@@ -47,7 +72,10 @@ function Row({ article, onVote }: { article: Article; onVote: () => void }) {
 }
 
 function Topics() {
-  const topics = useQuery({ queryKey: ["topics"], queryFn: async () => dataOf(await apollo.query({ query: TOPICS })).topics });
+  const topics = useQuery({
+    queryKey: ["topics"],
+    queryFn: async () => dataOf(await apollo.query({ query: TOPICS })).topics,
+  });
   return (
     <section className="card" aria-label="Topics">
       <h2 className="bar">Topics</h2>
@@ -71,7 +99,8 @@ function Topics() {
 export function Articles() {
   const articles = useInfiniteQuery({
     queryKey: ["articles"],
-    queryFn: async ({ pageParam }) => dataOf(await apollo.query({ query: ARTICLES, variables: { after: pageParam } })).articles,
+    queryFn: async ({ pageParam }) =>
+      dataOf(await apollo.query({ query: ARTICLES, variables: { after: pageParam } })).articles,
     initialPageParam: null as string | null,
     getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
     select: ({ pages }) => ({ total: pages[0]?.totalCount ?? 0, edges: pages.flatMap(({ edges }) => edges) }),

@@ -10,7 +10,10 @@ export function NewTicket() {
   const teams = useQuery({ queryKey: ["teams"], queryFn: async () => (await xhr.get<Data["teams"]>("/teams")).data });
   const { mutate, error, isPending } = useMutation({
     mutationFn: (form: FormData) =>
-      fetchJson<Ticket>("/tickets", "POST", { ...Object.fromEntries(form), teamId: Number(form.get("teamId")) || null }),
+      fetchJson<Ticket>("/tickets", "POST", {
+        ...Object.fromEntries(form),
+        teamId: Number(form.get("teamId")) || null,
+      }),
     onSuccess: ({ id }) => navigate(`/tickets/${id}`),
   });
   return (

@@ -15,7 +15,13 @@ function Volume({ days }: { days: Stats["volume"] }) {
   const peak = Math.max(1, ...days.map(({ count }) => count));
   const width = Math.max(days.length, 14);
   return (
-    <svg className="volume" viewBox={`0 0 ${width} ${peak}`} preserveAspectRatio="none" role="img" aria-label={`At most ${number(peak)} a day`}>
+    <svg
+      className="volume"
+      viewBox={`0 0 ${width} ${peak}`}
+      preserveAspectRatio="none"
+      role="img"
+      aria-label={`At most ${number(peak)} a day`}
+    >
       {days.map(({ count }, index) => (
         <rect key={index} x={index} y={peak - count} width="0.7" height={count} />
       ))}
@@ -62,14 +68,17 @@ function Row({ ticket }: { ticket: Ticket }) {
         <Badge value={ticket.status} />
       </td>
       <td className={`wide priority ${ticket.priority}`}>{ticket.priority}</td>
-      <td className="wide">{ticket.team ? <span className="clip">{ticket.team.name}</span> : <span className="muted">Unassigned</span>}</td>
+      <td className="wide">
+        {ticket.team ? <span className="clip">{ticket.team.name}</span> : <span className="muted">Unassigned</span>}
+      </td>
       <td className="wide muted">{day(ticket.updatedAt)}</td>
     </tr>
   );
 }
 
 function Table({ items, total, page, totalPages, hasMore, turnTo }: TicketPage & { turnTo: (page: number) => void }) {
-  if (items.length === 0) return <Blank title="No tickets here">When a customer writes in, it shows up in this list.</Blank>;
+  if (items.length === 0)
+    return <Blank title="No tickets here">When a customer writes in, it shows up in this list.</Blank>;
   return (
     <>
       <table>

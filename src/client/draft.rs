@@ -1,0 +1,232 @@
+//! The recipe being written. It has a line for every call that the box lists, mocked or not, and a
+//! line keeps its id while it is edited, so that the control with the focus stays the same control.
+
+use super::Modifier;
+use crate::json::{Object, array};
+use crate::recipe::{Entry, Issue, Recipe, State, key};
+use crate::status::SeenCall;
+
+/// What is asked of a call: a state, or none for Real, and the text of each modifier.
+#[derive(Clone, Default, PartialEq)]
+pub struct Rule {
+    pub state: Option<State>,
+    texts: [String; Modifier::ALL.len()],
+}
+
+impl Rule {
+    fn of(entry: &Entry) -> Self {
+        Self { state: Some(entry.state), texts: Modifier::ALL.map(|modifier| modifier.read(entry)) }
+    }
+
+    pub fn text(&self, modifier: Modifier) -> &str {
+        self.texts.get(modifier as usize).map_or("", String::as_str)
+    }
+
+    fn set(&mut self, modifier: Modifier, text: String) {
+        if let Some(held) = self.texts.get_mut(modifier as usize) {
+            *held = text;
+        }
+    }
+
+    /// The modifiers that the recipe will carry.
+    pub fn modifiers(&self) -> impl Iterator<Item = (Modifier, &str)> {
+        let suited = |modifier: &Modifier| self.state.is_none_or(|state| modifier.suits(state));
+        let texts = Modifier::ALL.into_iter().filter(suited).map(|one| (one, self.text(one).trim()));
+        texts.filter(|(_, text)| !text.is_empty())
+    }
+}
+
+/// One row of the box.
+#[derive(Clone, Default)]
+pub struct Line {
+    pub id: u32,
+    pub key: String,
+    pub rule: Rule,
+    /// The origin of the page's call that this line stands for.
+    pub seen_at: Option<String>,
+    /// Its place in the recipe in force, and what that asks.
+    pub applied: Option<(usize, Rule)>,
+}
+
+impl Line {
+    /// Its row of the report, which tells of it only until it is edited.
+    pub fn report_row(&self) -> Option<usize> {
+        self.applied.as_ref().filter(|(_, rule)| *rule == self.rule).map(|(row, _)| *row)
+    }
+
+    fn json(&self) -> Option<String> {
+        let entry = Object::new().text("key", &self.key).text("state", self.rule.state?.name());
+        let add = |entry: Object, (one, text): (Modifier, &str)| entry.raw(one.name(), &one.json(text));
+        Some(self.rule.modifiers().fold(entry, add).end())
+    }
+}
+
+/// Something that keeps the draft from being applied.
+pub struct Fault {
+    pub line: Option<u32>,
+    pub modifier: Option<Modifier>,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub lines: Vec<Line>,
+    /// Whether the recipe will name no route.
+    pub everywhere: bool,
+    /// The recipe's fields other than its calls, which the box carries over.
+    rest: Recipe,
+}
+
+impl Draft {
+    /// A draft of the recipe in force, or an empty one for this route.
+    pub fn new(applied: Option<&Recipe>, route: &str) -> Self {
+        let mut rest = applied.cloned().unwrap_or_default();
+        let calls = std::mem::take(&mut rest.calls);
+        let everywhere = applied.is_some() && rest.route.is_none();
+        rest.route.get_or_insert_with(|| route.to_owned());
+        let mut draft = Self { lines: Vec::new(), everywhere, rest };
+        for (row, entry) in calls.iter().enumerate() {
+            let rule = Rule::of(entry);
+            draft.add(Line { applied: Some((row, rule.clone())), rule, ..draft.blank(&entry.key) });
+        }
+        for any in [key::ANY_READS, key::ANY_WRITES] {
+            if !draft.lines.iter().any(|line| line.key == any) {
+                draft.add(draft.blank(any));
+            }
+        }
+        draft
+    }
+
+    /// Gives each of the page's calls a line. A key seen at two origins gets one for each.
+    pub fn meet(&mut self, calls: &[SeenCall]) {
+        let mut by_key: Vec<&SeenCall> = Vec::new();
+        for call in calls {
+            by_key.insert(by_key.partition_point(|held| held.key <= call.key), call);
+        }
+        for namesakes in by_key.chunk_by(|one, other| one.key == other.key) {
+            for call in namesakes {
+                self.seat(call, namesakes.len() > 1);
+            }
+        }
+    }
+
+    fn seat(&mut self, call: &SeenCall, ambiguous: bool) {
+        let stands_for =
+            |line: &&mut Line| line.key == call.key && line.seen_at.as_ref() == Some(&call.origin);
+        if let Some(line) = self.lines.iter_mut().find(stands_for) {
+            if ambiguous && line.rule == Rule::default() {
+                line.rule.set(Modifier::Origin, call.origin.clone());
+            }
+            return;
+        }
+        let fits = |line: &&mut Line| {
+            let origin = line.rule.text(Modifier::Origin);
+            let at_origin = origin == call.origin || (origin.is_empty() && !ambiguous);
+            line.key == call.key && line.seen_at.is_none() && at_origin
+        };
+        if let Some(line) = self.lines.iter_mut().find(fits) {
+            line.seen_at = Some(call.origin.clone());
+            return;
+        }
+        let mut line = Line { seen_at: Some(call.origin.clone()), ..self.blank(&call.key) };
+        if ambiguous {
+            line.rule.set(Modifier::Origin, call.origin.clone());
+        }
+        self.add(line);
+    }
+
+    /// The next line, not yet added. Lines are never removed, so an id is a place.
+    fn blank(&self, key: &str) -> Line {
+        Line { id: self.lines.len() as u32, key: key.to_owned(), ..Line::default() }
+    }
+
+    pub fn add(&mut self, line: Line) {
+        self.lines.push(line);
+    }
+
+    pub fn line(&self, id: u32) -> Option<&Line> {
+        self.lines.get(id as usize)
+    }
+
+    /// The line that typed text names: one of the draft's, or a new one that is not yet added.
+    pub fn named(&self, text: &str) -> Result<Line, &'static str> {
+        let entry = key::typed(text, State::Empty)?;
+        let rule = Rule { state: None, ..Rule::of(&entry) };
+        let same = |line: &&Line| {
+            let origin = line.rule.text(Modifier::Origin);
+            let at = |wanted: &String| origin == wanted || line.seen_at.as_ref() == Some(wanted);
+            line.key == entry.key
+                && line.rule.text(Modifier::Query) == rule.text(Modifier::Query)
+                && entry.origin.as_ref().map_or(origin.is_empty(), at)
+        };
+        let held = self.lines.iter().find(same).cloned();
+        Ok(held.unwrap_or_else(|| Line { rule, ..self.blank(&entry.key) }))
+    }
+
+    pub fn pick(&mut self, id: u32, state: Option<State>) {
+        self.edit(id, |rule| rule.state = state);
+    }
+
+    pub fn pick_key(&mut self, key: &str, state: Option<State>) -> Result<(), &'static str> {
+        let line = self.named(key)?;
+        let id = line.id;
+        if self.line(id).is_none() {
+            self.add(line);
+        }
+        self.pick(id, state);
+        Ok(())
+    }
+
+    pub fn modify(&mut self, id: u32, modifier: Modifier, text: String) {
+        self.edit(id, |rule| rule.set(modifier, text));
+    }
+
+    fn edit(&mut self, id: u32, change: impl FnOnce(&mut Rule)) {
+        if let Some(line) = self.lines.get_mut(id as usize) {
+            change(&mut line.rule);
+            // The words that asked for the old recipe no longer describe it.
+            self.rest.request = None;
+        }
+    }
+
+    /// Adds another line for the same call and state, and gives its id.
+    pub fn repeat(&mut self, id: u32) -> Option<u32> {
+        let source = self.line(id)?;
+        let mut line = self.blank(&source.key);
+        line.rule.state = source.rule.state;
+        line.rule.set(Modifier::Origin, source.rule.text(Modifier::Origin).to_owned());
+        let added = line.id;
+        self.add(line);
+        Some(added)
+    }
+
+    /// The recipe that the draft says, read back through the validator.
+    pub fn recipe(&self) -> Result<Recipe, Vec<Fault>> {
+        let calls: Vec<_> = self.lines.iter().filter_map(Line::json).collect();
+        let json = Object::new()
+            .raw("version", "3")
+            .raw("calls", &array(&calls))
+            .raw_if("flags", self.rest.flags.as_deref())
+            .raw_if("as", self.rest.shown_as.as_deref())
+            .text_if("route", self.rest.route.as_deref().filter(|_| !self.everywhere))
+            .text_if("request", self.rest.request.as_deref());
+        Recipe::parse(&json.end())
+            .map_err(|invalid| invalid.issues.iter().map(|one| self.fault(one)).collect())
+    }
+
+    fn fault(&self, Issue { path, message }: &Issue) -> Fault {
+        let mut steps = path.split('.').skip(1);
+        let place = steps.next().and_then(|place| place.parse().ok());
+        let line =
+            place.and_then(|place| self.lines.iter().filter(|line| line.rule.state.is_some()).nth(place));
+        let field = steps.next();
+        let modifier = Modifier::ALL.into_iter().find(|modifier| Some(modifier.name()) == field);
+        let message = match (modifier, line) {
+            (Some(modifier), _) => [modifier.label(), " ", message, "."].concat(),
+            // A line's key is always well formed, so the validator's only objection is a repeat.
+            (None, Some(_)) => "Needs a query or an origin that sets it apart.".to_owned(),
+            (None, None) => ["The recipe ", message, "."].concat(),
+        };
+        Fault { line: line.map(|line| line.id), modifier, message }
+    }
+}

@@ -1,0 +1,250 @@
+//! The box's list: which lines show, in what order, and what each says of its call.
+
+use serde::Serialize;
+
+use super::draft::{Fault, Line};
+use super::{Client, Modifier, Sides, counted};
+use crate::http::Url;
+use crate::recipe::{State, key};
+use crate::status::{Effect, ReportRow, SeenCall, Source};
+
+/// The section that a row is listed in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockGroup"))]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    /// Calls that this route made.
+    Seen,
+    /// Calls that the recipe names, or the reviewer typed, and this route did not make.
+    Named,
+    /// The call that the filter's text spells, which a pick adds.
+    Typed,
+    /// `any:reads` and `any:writes`.
+    Any,
+    /// Telemetry and framework traffic.
+    Background,
+}
+
+/// How much attention a line of text asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockTone"))]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    Plain,
+    Warning,
+    Error,
+}
+
+/// One call in the box.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockRow"))]
+pub struct Row {
+    /// Lasts until the route or the recipe in force changes.
+    pub id: u32,
+    pub key: String,
+    pub group: Group,
+    /// A REST call's method, or another call's protocol.
+    pub kind: String,
+    /// The path, the procedure or the operation.
+    pub name: String,
+    /// The state in the draft; null is Real.
+    pub state: Option<State>,
+    /// What sets it apart: its host and its modifiers, such as "when page=2".
+    pub summary: String,
+    /// Its hits and what changed, or what is wrong with it.
+    pub note: String,
+    pub tone: Tone,
+    /// The modifiers that its state can take.
+    pub fields: Vec<Field>,
+    /// Whether its details are folded out.
+    pub expanded: bool,
+    /// Its latest answer before and after the state, while its details are folded out.
+    pub comparison: Option<Sides>,
+}
+
+/// A modifier as a form field.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockField"))]
+pub struct Field {
+    pub name: Modifier,
+    pub label: &'static str,
+    pub value: String,
+    /// What holds while it is blank.
+    pub placeholder: &'static str,
+    pub invalid: bool,
+}
+
+impl Client {
+    /// The rows that match the filter: by group, then in the order that the page made them.
+    pub(super) fn rows(&self, faults: &[Fault]) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut places = Vec::new();
+        for line in self.draft.lines.iter().chain(&self.typed_line()) {
+            let made = self.page.calls.iter().enumerate().find(|(_, call)| names(line, call));
+            let row = self.row(line, made.map(|(_, call)| call), faults);
+            if row.group == Group::Typed || self.matches(&row) {
+                let place = (row.group, made.map(|(order, _)| order), line.key == key::ANY_WRITES);
+                let at = places.partition_point(|held| *held <= place);
+                places.insert(at, place);
+                rows.insert(at, row);
+            }
+        }
+        rows
+    }
+
+    /// The call that the filter spells, unless the draft has it already.
+    pub(super) fn typed_line(&self) -> Option<Line> {
+        self.draft.named(&self.filter).ok().filter(|line| self.draft.line(line.id).is_none())
+    }
+
+    fn matches(&self, row: &Row) -> bool {
+        let state = row.state.map_or("", State::name);
+        let text = [&row.key, " ", &row.name, " ", &row.summary, " ", state].concat().to_ascii_lowercase();
+        let spelled = self.draft.named(&self.filter).is_ok_and(|line| line.id == row.id);
+        spelled || self.filter.to_ascii_lowercase().split_ascii_whitespace().all(|word| text.contains(word))
+    }
+
+    fn row(&self, line: &Line, made: Option<&SeenCall>, faults: &[Fault]) -> Row {
+        let faults: Vec<_> = faults.iter().filter(|fault| fault.line == Some(line.id)).collect();
+        let report = line.report_row().and_then(|row| self.page.report.get(row));
+        let (note, tone) = match (faults.first(), report) {
+            (Some(fault), _) => (fault.message.clone(), Tone::Error),
+            (None, Some(report)) => proof(report),
+            _ if line.rule.state.is_some() || line.applied.is_some() => {
+                ("Not applied yet".into(), Tone::Plain)
+            }
+            _ => made.map_or((String::new(), Tone::Plain), traffic),
+        };
+        let field = |name: Modifier| {
+            let state = line.rule.state.filter(|state| name.suits(*state))?;
+            Some(Field {
+                name,
+                label: name.label(),
+                value: line.rule.text(name).to_owned(),
+                placeholder: name.placeholder(state),
+                invalid: faults.iter().any(|fault| fault.modifier == Some(name)),
+            })
+        };
+        let expanded = self.details == Some(line.id) && line.rule.state.is_some();
+        let compared = self.compared.as_ref().filter(|(row, _)| expanded && line.report_row() == Some(*row));
+        let (kind, name) = title(&line.key);
+        Row {
+            id: line.id,
+            key: line.key.clone(),
+            group: self.group(line, made),
+            kind: kind.to_owned(),
+            name: name.to_owned(),
+            state: line.rule.state,
+            summary: self.summary(line, made),
+            note,
+            tone,
+            fields: Modifier::ALL.into_iter().filter_map(field).collect(),
+            expanded,
+            comparison: compared.and_then(|(_, sides)| sides.clone()),
+        }
+    }
+
+    fn group(&self, line: &Line, made: Option<&SeenCall>) -> Group {
+        let hit = line
+            .applied
+            .as_ref()
+            .and_then(|(row, _)| self.page.report.get(*row))
+            .is_some_and(|row| row.hits > 0);
+        match made {
+            _ if self.draft.line(line.id).is_none() => Group::Typed,
+            _ if line.key.starts_with("any:") => Group::Any,
+            Some(call) if call.background && line.applied.is_none() => Group::Background,
+            // A recipe's key may name by a literal or a wildcard what the page's key spells otherwise.
+            None if !hit => Group::Named,
+            _ => Group::Seen,
+        }
+    }
+
+    fn summary(&self, line: &Line, made: Option<&SeenCall>) -> String {
+        let phrase = |(modifier, text): (Modifier, &str)| match modifier {
+            Modifier::Origin => host(text).to_owned(),
+            _ => modifier.phrase(text),
+        };
+        let mut parts: Vec<_> = line.rule.modifiers().map(phrase).collect();
+        let Some(call) = made else { return parts.join(" · ") };
+        if line.rule.text(Modifier::Origin).trim().is_empty() {
+            if self.page.calls.iter().any(|other| other.key == call.key && other.origin != call.origin) {
+                parts.push("any origin".to_owned());
+            } else if call.origin != Url::new(&self.page.url).origin {
+                parts.push(host(&call.origin).to_owned());
+            }
+        }
+        if line.rule.state.is_none() {
+            parts.extend(self.covering(call));
+        }
+        parts.join(" · ")
+    }
+
+    /// Says so when a call that is left Real is mocked all the same, by a wider line.
+    fn covering(&self, call: &SeenCall) -> Option<String> {
+        let any = if call.write { key::ANY_WRITES } else { key::ANY_READS };
+        let by = |wanted: &str| {
+            self.draft.lines.iter().find_map(|line| {
+                let origin = line.rule.text(Modifier::Origin).trim();
+                let whole = line.rule.text(Modifier::Query).trim().is_empty();
+                line.rule
+                    .state
+                    .filter(|_| line.key == wanted && whole && (origin.is_empty() || origin == call.origin))
+            })
+        };
+        let named = by(&call.key).map(|state| [state.name(), " by another row"].concat());
+        named.or_else(|| {
+            by(any).filter(|_| !call.background).map(|state| [state.name(), " by ", title(any).1].concat())
+        })
+    }
+}
+
+/// Whether a line is about one of the page's calls.
+fn names(line: &Line, call: &SeenCall) -> bool {
+    line.key == call.key && line.seen_at.as_ref().is_none_or(|origin| *origin == call.origin)
+}
+
+pub(super) fn host(origin: &str) -> &str {
+    origin.split_once("://").map_or(origin, |(_, host)| host)
+}
+
+/// A key as a row shows it: a method or a protocol, and a name.
+pub(super) fn title(key: &str) -> (&str, &str) {
+    match key.split_once(':').unwrap_or(("", key)) {
+        ("any", "reads") => ("", "All reads"),
+        ("any", _) => ("", "All writes"),
+        ("trpc", name) => ("tRPC", name),
+        ("graphql", name) => ("GraphQL", name),
+        other => key::rest(key).unwrap_or(other),
+    }
+}
+
+/// What the server made of a call that is not mocked.
+fn traffic(call: &SeenCall) -> (String, Tone) {
+    let hits = counted(call.hits as usize, "hit");
+    match call.status {
+        Some(0) => (["failed · ", &hits].concat(), Tone::Warning),
+        Some(status @ 400..) => ([&status.to_string(), " · ", &hits].concat(), Tone::Warning),
+        _ if call.hits == 0 => ("earlier".to_owned(), Tone::Plain),
+        _ => (hits, Tone::Plain),
+    }
+}
+
+/// What the state in force did to a call.
+fn proof(report: &ReportRow) -> (String, Tone) {
+    if report.hits == 0 {
+        return ("No hit yet".to_owned(), Tone::Warning);
+    }
+    let (effect, tone) = match report.effect {
+        Effect::Unchanged => ("unchanged", Tone::Warning),
+        _ if !report.note.is_empty() => ("", Tone::Plain),
+        Effect::None => ("waiting for the answer", Tone::Plain),
+        Effect::Changed => ("changed", Tone::Plain),
+        Effect::Answered => ("answered without the server", Tone::Plain),
+        Effect::Held => ("held", Tone::Plain),
+    };
+    let source = if report.source == Some(Source::Recording) { "from a recording" } else { "" };
+    let hits = counted(report.hits as usize, "hit");
+    let parts = [&hits, effect, &report.note, source].into_iter().filter(|part| !part.is_empty());
+    (parts.collect::<Vec<_>>().join(" · "), tone)
+}

@@ -1,0 +1,42 @@
+//! Copying text. A preview on plain http has no `navigator.clipboard`, and a frame may be denied it,
+//! so the older copy command stands behind it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::dom::{self, Listener};
+use crate::js::{self, Outcome};
+
+/// Writes `text`, then tells `done` whether the clipboard took it.
+pub fn write(text: String, done: impl FnOnce(bool) + 'static) -> Outcome<()> {
+    let clipboard = js::get(&js::global("navigator"), "clipboard");
+    let Ok(writing) = js::call(&clipboard, "writeText", &[&text.as_str().into()]) else {
+        done(by_command(text)?);
+        return Ok(());
+    };
+    // `writeText` is fulfilled with nothing, so any value is the reason for a refusal.
+    let settled = Closure::once_into_js(move |refusal: JsValue| {
+        done(refusal.is_undefined() || by_command(text).unwrap_or(false));
+    });
+    js::call(&writing, "then", &[&settled, &settled]).map(drop)
+}
+
+/// Answers the copy event itself, which leaves the page's selection and focus as they are.
+fn by_command(text: String) -> Outcome<bool> {
+    let window = dom::window()?;
+    let taken = Rc::new(Cell::new(false));
+    let noted = Rc::clone(&taken);
+    // WebKit runs the command with nothing selected only if `beforecopy` is cancelled.
+    let _listening = Listener::capturing(&window, &["beforecopy", "copy"], move |event| {
+        event.prevent_default();
+        event.stop_immediate_propagation();
+        let data = js::get(event, "clipboardData");
+        if event.type_() == "copy" {
+            noted.set(js::call(&data, "setData", &[&"text/plain".into(), &text.as_str().into()]).is_ok());
+        }
+    });
+    js::call(&js::get(&window, "document"), "execCommand", &[&"copy".into()])?;
+    Ok(taken.get())
+}

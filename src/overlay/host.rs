@@ -1,0 +1,187 @@
+//! The overlay's place in someone else's page.
+//!
+//! The host element sits beside `<body>` and makes no box of its own, so it is out of reach of the
+//! app's layout, its `:last-child` rules and its hydration. What it shows is in the top layer.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    CssStyleSheet, Document, Element, HtmlElement, MutationObserver, ShadowRoot, ShadowRootInit,
+    ShadowRootMode,
+};
+
+use super::dom;
+use crate::js::{self, Outcome};
+
+const STYLES: &str = concat!(
+    include_str!("css/base.css"),
+    include_str!("css/box.css"),
+    include_str!("css/menu.css"),
+    include_str!("css/notices.css"),
+);
+
+type OnMutation = Closure<dyn Fn(JsValue)>;
+
+pub struct Host {
+    document: Document,
+    element: Element,
+    root: ShadowRoot,
+    layer: HtmlElement,
+    /// Holds the one rule that is measured, the menu's place, since no element may have a style.
+    measured: CssStyleSheet,
+    watching: OnceCell<(MutationObserver, OnMutation)>,
+}
+
+impl Host {
+    pub fn new() -> Outcome<Rc<Self>> {
+        let document = dom::document()?;
+        let element = document.create_element("maple-mock")?;
+        let root = element.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open))?;
+        let (styles, measured) = (CssStyleSheet::new()?, CssStyleSheet::new()?);
+        styles.replace_sync(STYLES)?;
+        js::set(&root, "adoptedStyleSheets", &js::array(&[&styles, &measured]));
+
+        let layer: HtmlElement = document.create_element("div")?.unchecked_into();
+        for (name, value) in [("class", "layer"), ("popover", "manual"), ("lang", "en"), ("translate", "no")]
+        {
+            layer.set_attribute(name, value)?;
+        }
+        root.append_child(&layer)?;
+        let host = Rc::new(Self { document, element, root, layer, measured, watching: OnceCell::new() });
+        host.settle();
+        host.watch()?;
+        Ok(host)
+    }
+
+    pub fn root(&self) -> &ShadowRoot {
+        &self.root
+    }
+
+    pub fn layer(&self) -> &Element {
+        &self.layer
+    }
+
+    /// Follows the app as it removes the host, or opens and closes dialogs.
+    fn watch(self: &Rc<Self>) -> Outcome<()> {
+        let host = Rc::downgrade(self);
+        let callback = OnMutation::new(move |records: JsValue| {
+            let Some(host) = host.upgrade() else { return };
+            let is_toggle = |record: &JsValue| js::get(record, "attributeName").is_string();
+            if !host.element.is_connected() || js::items(&records).iter().any(is_toggle) {
+                host.settle();
+            }
+        });
+        let observer = MutationObserver::new(callback.as_ref().unchecked_ref())?;
+        let open = js::array(&[&"open".into()]);
+        let options =
+            [("subtree", &JsValue::TRUE), ("childList", &JsValue::TRUE), ("attributeFilter", &open)];
+        js::call(&observer, "observe", &[&self.document, &js::object(&options)])?;
+        self.watching.get_or_init(|| (observer, callback));
+        Ok(())
+    }
+
+    /// Moves the host to where it can be used: everything outside a modal dialog is inert.
+    pub fn settle(&self) {
+        let Some(parent) = self.topmost_modal().or_else(|| self.document.document_element()) else { return };
+        if self.element.parent_element().as_ref() != Some(&parent)
+            && parent.append_child(&self.element).is_ok()
+        {
+            drop(js::call(&self.layer, "showPopover", &[]));
+        }
+    }
+
+    /// Puts the overlay above whatever has joined the top layer since.
+    pub fn raise(&self) {
+        self.settle();
+        for method in ["hidePopover", "showPopover"] {
+            drop(js::call(&self.layer, method, &[]));
+        }
+    }
+
+    /// No API orders the top layer, but only the topmost modal dialog can have the focus or be hit.
+    fn topmost_modal(&self) -> Option<Element> {
+        let around = |element: Element| element.closest("dialog:modal").ok().flatten();
+        let mut inside = self.focused().map(Element::from);
+        while let Some(element) = inside {
+            // A slotted element's dialog is in the shadow root of one of its ancestors.
+            let shadowed = element.shadow_root().and_then(|root| root.query_selector("dialog:modal").ok()?);
+            let outer = js::call(&element, "getRootNode", &[]).map(|root| js::get(&root, "host"));
+            inside = element.parent_element().or_else(|| outer.ok()?.dyn_into().ok());
+            if let Some(dialog) = around(element).or(shadowed) {
+                return Some(dialog);
+            }
+        }
+        let any = self.document.query_selector("dialog:modal").ok()??;
+        self.document.element_from_point(0.0, 0.0).and_then(around).or(Some(any))
+    }
+
+    /// Takes the scheme opposite to the page's, so that the overlay never passes for part of the app.
+    pub fn follow_scheme(&self) {
+        let body = js::get(&self.document, "body");
+        let style = js::call(&js_sys::global(), "getComputedStyle", &[&body]).unwrap_or_default();
+        let light_text = js::text(&style, "color").is_some_and(|color| is_light(&color));
+        drop(self.layer.toggle_attribute_with_force("data-light", light_text));
+    }
+
+    pub fn set_measured(&self, rule: &str) -> Outcome<()> {
+        self.measured.replace_sync(rule)
+    }
+
+    pub fn find(&self, selector: &str) -> Option<HtmlElement> {
+        self.root.query_selector(selector).ok()?.map(JsCast::unchecked_into)
+    }
+
+    /// Focuses a part of the overlay, and says whether it is there.
+    pub fn focus(&self, selector: &str) -> bool {
+        self.find(selector).is_some_and(|element| element.focus().is_ok())
+    }
+
+    /// Scrolls a part of the box into view.
+    pub fn reveal(&self, selector: &str) {
+        if let Some(element) = self.find(selector) {
+            drop(js::call(&element, "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]));
+        }
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.root.active_element().is_some()
+    }
+
+    /// The element with the focus, through any open shadow roots.
+    pub fn focused(&self) -> Option<HtmlElement> {
+        let mut element = self.document.active_element()?;
+        while let Some(inner) = element.shadow_root().and_then(|root| root.active_element()) {
+            element = inner;
+        }
+        Some(element.unchecked_into())
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        if let Some((observer, _)) = self.watching.get() {
+            observer.disconnect();
+        }
+        self.element.remove();
+    }
+}
+
+/// Gives an element of the page its focus back without scrolling the page to it.
+pub fn focus_quietly(element: &HtmlElement) {
+    drop(js::call(element, "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])]));
+}
+
+/// Whether a computed colour is nearer white than black.
+fn is_light(color: &str) -> bool {
+    let (space, channels) = color.split_once('(').unwrap_or_default();
+    // Where the lightness is, or the green that stands for it, and its midpoint.
+    let (place, middle) = match space {
+        "rgb" | "rgba" => (1, 140.0),
+        "color" => (2, 0.55),
+        "lab" | "lch" => (0, 55.0),
+        _ => (0, 0.6),
+    };
+    channels.split(' ').nth(place).is_some_and(|channel| js_sys::parse_float(channel) > middle)
+}

@@ -1,0 +1,120 @@
+//! The model joined to a page: snapshots come in through the handle, and commands go out through it.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+use super::clipboard;
+use crate::client::{Client, Command, Message, View};
+use crate::js::{self, Outcome};
+use crate::status::Comparison;
+
+pub struct Session {
+    handle: JsValue,
+    client: RefCell<Client>,
+    changed: Box<dyn Fn()>,
+    unsubscribe: JsValue,
+    _on_snapshot: Closure<dyn Fn()>,
+}
+
+impl Session {
+    /// Calls `changed` after every message and every new snapshot.
+    pub fn new(handle: JsValue, changed: Box<dyn Fn()>) -> Rc<Self> {
+        Rc::new_cyclic(|session: &Weak<Self>| {
+            let session = session.clone();
+            let on_snapshot = Closure::<dyn Fn()>::new(move || {
+                if let Some(session) = session.upgrade() {
+                    drop(session.refresh().and_then(|()| session.settle()));
+                }
+            });
+            let unsubscribe = js::call(&handle, "subscribe", &[on_snapshot.as_ref()]).unwrap_or_default();
+            Self { handle, client: RefCell::default(), changed, unsubscribe, _on_snapshot: on_snapshot }
+        })
+    }
+
+    pub fn view(&self) -> View {
+        self.client.borrow().view()
+    }
+
+    /// Reads the page's snapshot.
+    pub fn refresh(&self) -> Outcome<()> {
+        let snapshot = serde_wasm_bindgen::from_value(js::call(&self.handle, "snapshot", &[])?)?;
+        self.client.borrow_mut().observe(snapshot);
+        Ok(())
+    }
+
+    pub fn send(self: &Rc<Self>, message: Message) -> Outcome<()> {
+        // The address can change with no request and no notice, and a link must have the current one.
+        if matches!(message, Message::Open | Message::Toggle | Message::CopyLink) {
+            self.refresh()?;
+        }
+        let command = self.client.borrow_mut().update(message);
+        if let Some(command) = command {
+            self.run(command)?;
+        }
+        self.settle()
+    }
+
+    fn run(self: &Rc<Self>, command: Command) -> Outcome<()> {
+        let call =
+            |method, args: &[&JsValue]| js::call(&self.handle, method, args).and_then(|_| self.refresh());
+        match command {
+            Command::Apply(recipe) => call("apply", &[&recipe.into()]),
+            Command::TurnOff => call("turnOff", &[]),
+            Command::Release => call("release", &[]),
+            Command::Answer(question, send) => call("answer", &[&question.into(), &send.into()]),
+            Command::Dismiss => call("dismiss", &[]),
+            Command::Copy(text) => {
+                let session = Rc::downgrade(self);
+                clipboard::write(text, move |taken| {
+                    if let Some(session) = session.upgrade() {
+                        session.client.borrow_mut().copied(taken);
+                        (session.changed)();
+                    }
+                })
+            }
+        }
+    }
+
+    /// Fetches what the view still lacks, then tells of the change.
+    fn settle(&self) -> Outcome<()> {
+        let wanted = self.client.borrow().wanted_comparison();
+        if let Some(row) = wanted {
+            let found = js::call(&self.handle, "comparison", &[&(row as u32).into()])?;
+            let comparison: Option<Comparison> = serde_wasm_bindgen::from_value(found)?;
+            self.client.borrow_mut().compare(row, comparison.as_ref());
+        }
+        (self.changed)();
+        Ok(())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        drop(js::apply(&self.unsubscribe, &JsValue::UNDEFINED, &[]));
+    }
+}
+
+/// The model with nothing drawn, for `createMockClient`.
+#[wasm_bindgen]
+pub struct Model(Rc<Session>);
+
+#[wasm_bindgen]
+impl Model {
+    #[wasm_bindgen(constructor)]
+    pub fn new(handle: JsValue, changed: Function) -> Outcome<Self> {
+        let session = Session::new(handle, Box::new(move || drop(changed.call0(&JsValue::UNDEFINED))));
+        session.refresh()?;
+        Ok(Self(session))
+    }
+
+    pub fn send(&self, message: JsValue) -> Outcome<()> {
+        self.0.send(serde_wasm_bindgen::from_value(message)?)
+    }
+
+    pub fn state(&self) -> JsValue {
+        js::data(&self.0.view())
+    }
+}

@@ -1,0 +1,326 @@
+//! The box's model: what it lists, the recipe it writes, and what the banner says.
+#![cfg(not(target_arch = "wasm32"))]
+
+use maple_mock::client::{Client, Command, Group, Message, Modifier, Row, Tone};
+use maple_mock::recipe::{Recipe, State, link};
+use maple_mock::status::{Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, Snapshot, Source};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+const APP: &str = "https://app.test";
+const LIST: &str = "rest:GET /api/tickets";
+const STATS: &str = "rest:GET /api/stats";
+
+fn call(key: &str) -> SeenCall {
+    SeenCall { key: key.into(), origin: APP.into(), hits: 1, status: Some(200), ..SeenCall::default() }
+}
+
+fn page(calls: &[SeenCall]) -> Snapshot {
+    Snapshot {
+        url: format!("{APP}/tickets"),
+        route: "/tickets".into(),
+        calls: calls.to_vec(),
+        ..Snapshot::default()
+    }
+}
+
+/// A page with a recipe in force, each of whose calls has had one hit that changed it.
+fn mocked(calls: Value) -> Snapshot {
+    let json = json!({ "version": 3, "calls": calls, "route": "/tickets" }).to_string();
+    let report = Recipe::parse(&json).unwrap().calls.into_iter().map(|entry| ReportRow {
+        key: entry.key,
+        state: entry.state,
+        hits: 1,
+        effect: Effect::Changed,
+        source: Some(Source::Live),
+        note: "137 to 0 items".into(),
+    });
+    Snapshot {
+        report: report.collect(),
+        recipe: Some(json),
+        applies: true,
+        ..page(&[call(STATS), call(LIST)])
+    }
+}
+
+fn open(page: Snapshot) -> Client {
+    let mut client = Client::default();
+    client.observe(page);
+    client.update(Message::Open);
+    client
+}
+
+fn row(client: &Client, key: &str) -> Row {
+    client.view().rows.into_iter().find(|row| row.key == key).unwrap()
+}
+
+fn pick(client: &mut Client, key: &str, state: Option<State>) -> u32 {
+    let id = row(client, key).id;
+    client.update(Message::Pick(id, state));
+    id
+}
+
+fn applied(client: &mut Client) -> Value {
+    let Some(Command::Apply(json)) = client.update(Message::Apply) else { panic!("nothing was applied") };
+    serde_json::from_str(&json).unwrap()
+}
+
+fn listed(client: &Client) -> Vec<(Group, String)> {
+    client.view().rows.into_iter().map(|row| (row.group, row.name)).collect()
+}
+
+#[test]
+fn lists_the_routes_calls_then_the_recipes_then_the_catch_alls_then_telemetry() {
+    let mut page =
+        mocked(json!([{ "key": "trpc:never.made", "state": "error" }, { "key": LIST, "state": "empty" }]));
+    page.report[0].hits = 0;
+    page.calls.insert(0, SeenCall { background: true, ..call("rest:POST /collect") });
+    let client = open(page);
+    let expected = [
+        (Group::Seen, "/api/stats"),
+        (Group::Seen, "/api/tickets"),
+        (Group::Named, "never.made"),
+        (Group::Any, "All reads"),
+        (Group::Any, "All writes"),
+        (Group::Background, "/collect"),
+    ];
+    assert_eq!(listed(&client), expected.map(|(group, name)| (group, name.to_owned())));
+    assert!(!client.view().background);
+    assert_eq!(row(&client, LIST).note, "1 hit · 137 to 0 items");
+    assert_eq!(row(&client, "trpc:never.made").note, "No hit yet");
+}
+
+#[test]
+fn a_pick_is_written_as_version_2_for_this_route_or_for_all() {
+    let mut client = open(page(&[call(STATS), call(LIST)]));
+    assert!(!client.view().can_apply && client.update(Message::Apply).is_none());
+    pick(&mut client, LIST, Some(State::Empty));
+    let calls = json!([{ "key": LIST, "state": "empty" }]);
+    assert_eq!(applied(&mut client), json!({ "version": 2, "calls": calls, "route": "/tickets" }));
+    client.update(Message::Everywhere(true));
+    assert_eq!(applied(&mut client), json!({ "version": 2, "calls": calls }));
+}
+
+#[test]
+fn applying_nothing_over_a_mock_turns_it_off() {
+    let mut client = open(mocked(json!([{ "key": LIST, "state": "empty" }])));
+    pick(&mut client, LIST, None);
+    assert_eq!(row(&client, LIST).note, "Not applied yet");
+    assert_eq!(client.update(Message::Apply), Some(Command::TurnOff));
+}
+
+#[test]
+fn a_recipe_comes_back_out_as_it_went_in() {
+    let recipe = json!({
+        "version": 3,
+        "calls": [
+            { "key": LIST, "state": "many", "count": 300, "delayMs": 0, "query": { "q": "a&b=c +%é" }, "list": "a.b" },
+            { "key": LIST, "state": "error", "status": 503, "skip": 1, "times": 2, "origin": "https://api.test" },
+            { "key": "any:writes", "state": "offline" },
+        ],
+        "flags": { "beta": true },
+        "as": { "role": "admin" },
+        "route": "/:id",
+        "request": "lots of tickets",
+    });
+    let mut client =
+        open(Snapshot { recipe: Some(recipe.to_string()), applies: true, ..page(&[call(LIST)]) });
+    assert_eq!(applied(&mut client), recipe);
+}
+
+#[test]
+fn a_bad_modifier_is_named_and_blocks_the_draft_until_its_state_has_no_use_for_it() {
+    let mut client = open(page(&[call(STATS), call(LIST)]));
+    let id = pick(&mut client, LIST, Some(State::Many));
+    for bad in ["0", "10001", "1.5", "-1", "lots", "1,\"times\":1"] {
+        client.update(Message::Modify(id, Modifier::Count, bad.into()));
+        let row = row(&client, LIST);
+        assert_eq!(
+            (row.note.as_str(), row.tone),
+            ("Count must be a whole number from 1 to 10000.", Tone::Error)
+        );
+        assert!(row.fields.iter().all(|field| field.invalid == (field.name == Modifier::Count)));
+        assert_eq!(client.update(Message::Apply), None);
+        assert_eq!(client.update(Message::CopyLink), None);
+    }
+    pick(&mut client, LIST, Some(State::One));
+    assert_eq!(applied(&mut client)["calls"], json!([{ "key": LIST, "state": "one" }]));
+}
+
+#[test]
+fn a_call_is_listed_twice_once_a_query_sets_it_apart() {
+    let mut client = open(page(&[call(LIST)]));
+    let first = pick(&mut client, LIST, Some(State::Error));
+    client.update(Message::Repeat(first));
+    assert!(!client.view().can_apply);
+    let second = client.view().rows.into_iter().find(|row| row.expanded).unwrap();
+    client.update(Message::Modify(second.id, Modifier::Query, "?page=2".into()));
+    client.update(Message::Pick(first, Some(State::Long)));
+    let calls = json!([{ "key": LIST, "state": "long" }, { "key": LIST, "state": "error", "query": { "page": "2" } }]);
+    assert_eq!(applied(&mut client)["calls"], calls);
+}
+
+#[test]
+fn a_key_at_two_origins_has_a_row_for_each() {
+    let mut client = open(page(&[call(LIST)]));
+    assert_eq!(row(&client, LIST).summary, "");
+    client.observe(page(&[call(LIST), SeenCall { origin: "https://old.test".into(), ..call(LIST) }]));
+    let rows = client.view().rows;
+    assert_eq!([&rows[0].summary, &rows[1].summary], ["app.test", "old.test"]);
+    client.update(Message::Pick(rows[1].id, Some(State::Empty)));
+    assert_eq!(
+        applied(&mut client)["calls"],
+        json!([{ "key": LIST, "state": "empty", "origin": "https://old.test" }])
+    );
+}
+
+#[test]
+fn a_real_row_says_when_a_wider_row_mocks_it() {
+    let mut client = open(page(&[call(LIST), SeenCall { write: true, ..call("rest:POST /api/tickets") }]));
+    pick(&mut client, "any:reads", Some(State::Loading));
+    assert_eq!(row(&client, LIST).summary, "loading by All reads");
+    assert_eq!(row(&client, "rest:POST /api/tickets").summary, "");
+}
+
+#[test]
+fn the_filter_needs_every_word_and_offers_the_call_that_it_spells() {
+    let mut client = open(page(&[call(STATS), call(LIST)]));
+    client.update(Message::Filter("TICK get".into()));
+    assert_eq!(listed(&client), [(Group::Seen, "/api/tickets".into())]);
+    client.update(Message::Filter("get /api/tickets/".into()));
+    assert_eq!(listed(&client), [(Group::Seen, "/api/tickets".into())]);
+
+    client.update(Message::Filter("delete /api/tickets/:id".into()));
+    assert_eq!(listed(&client), [(Group::Typed, "/api/tickets/:id".into())]);
+    let key = "rest:DELETE /api/tickets/:id";
+    let id = pick(&mut client, key, Some(State::Forbidden));
+    assert_eq!((row(&client, key).id, row(&client, key).group), (id, Group::Named));
+    assert_eq!(applied(&mut client)["calls"], json!([{ "key": key, "state": "forbidden" }]));
+}
+
+#[test]
+fn a_new_snapshot_keeps_the_draft_and_a_new_route_does_not() {
+    let mut client = open(page(&[call(LIST)]));
+    pick(&mut client, LIST, Some(State::Empty));
+    client.observe(page(&[call(LIST), call(STATS)]));
+    assert_eq!(row(&client, LIST).state, Some(State::Empty));
+    client.observe(Snapshot { route: "/other".into(), ..page(&[call(LIST)]) });
+    assert_eq!(row(&client, LIST).state, None);
+}
+
+#[test]
+fn escape_closes_the_menu_and_then_the_box() {
+    let mut client = open(page(&[call(LIST)]));
+    client.update(Message::Menu(Some(row(&client, LIST).id)));
+    client.update(Message::Escape);
+    assert_eq!((client.view().menu, client.view().open), (None, true));
+    client.update(Message::Escape);
+    assert!(!client.view().open);
+}
+
+#[test]
+fn a_copied_link_names_the_secrets_it_leaves_out_and_a_refused_copy_is_shown() {
+    let mut client =
+        open(Snapshot { url: format!("{APP}/tickets?tab=1&access_token=abc"), ..page(&[call(LIST)]) });
+    pick(&mut client, LIST, Some(State::Empty));
+    let Some(Command::Copy(copied)) = client.update(Message::CopyLink) else { panic!("nothing was copied") };
+    assert!(copied.starts_with("https://app.test/tickets?tab=1&maple-mock="));
+    assert_eq!(link::read(&copied).unwrap().unwrap().calls[0].key, LIST);
+    assert!(client.view().notice.is_none());
+    client.copied(true);
+    assert_eq!(client.view().notice.unwrap().text, "Link copied. Left out as secret: access_token.");
+
+    client.update(Message::CopyLink);
+    client.copied(false);
+    assert_eq!(client.view().notice.unwrap().by_hand, Some(copied));
+}
+
+#[test]
+fn the_banner_says_what_did_not_happen() {
+    let keys = ["trpc:a", "trpc:b", "trpc:c", "trpc:d", "trpc:e", "trpc:same", "trpc:old"];
+    let mut page = mocked(keys.map(|key| json!({ "key": key, "state": "empty" })).into());
+    assert!(open(page.clone()).view().banner.unwrap().notes.is_empty());
+    page.report[..5].iter_mut().for_each(|row| (row.hits, row.effect) = (0, Effect::None));
+    (page.report[5].effect, page.report[5].note) = (Effect::Unchanged, "no list found".into());
+    page.report[6].source = Some(Source::Recording);
+    page.held = vec![HeldCall { key: "trpc:x".into(), with: vec!["trpc:y".into(), "trpc:z".into()] }];
+
+    let banner = open(page.clone()).view().banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state, banner.more), ("a", Some(State::Empty), 6));
+    let notes = [
+        "No hit yet on a, b, c and 2 more.",
+        "same is unchanged: no list found.",
+        "The server failed, so a recording stood in for old.",
+    ];
+    assert_eq!(banner.notes, notes);
+    assert_eq!(banner.holding.unwrap(), "Holding x, and in the same batch y and z.");
+
+    let elsewhere = open(Snapshot { applies: false, route: "/other".into(), ..page }).view();
+    assert!(elsewhere.rows.iter().all(|row| row.state.is_none()));
+    let banner = elsewhere.banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state), ("The mock is for another route, /tickets", None));
+}
+
+#[test]
+fn questions_are_asked_one_at_a_time() {
+    let ask = |id| Question { id, operations: vec!["member.remove".into()], origin: APP.into(), waiting: 3 };
+    let question = open(Snapshot { questions: vec![ask(7), ask(8)], ..page(&[]) }).view().question.unwrap();
+    assert_eq!(question.id, 7);
+    assert!(
+        question.text.contains("app.test")
+            && question.text.ends_with("3 requests wait on it. Next: 1 more question.")
+    );
+}
+
+#[test]
+fn the_comparison_folds_lists_and_marks_what_differs() {
+    let mut client = open(mocked(json!([{ "key": LIST, "state": "one" }])));
+    assert_eq!(client.wanted_comparison(), None);
+    client.update(Message::Details(row(&client, LIST).id));
+    assert_eq!(client.wanted_comparison(), Some(0));
+    let body = |count: u32| {
+        let items: Vec<_> = (0..count).map(|id| json!({ "id": id })).collect();
+        Some(json!({ "items": items, "total": count, "page": 1 }).to_string())
+    };
+    client.compare(0, Some(&Comparison { before: body(5000), after: body(1) }));
+    assert_eq!(client.wanted_comparison(), None);
+
+    let before = row(&client, LIST).comparison.unwrap().before;
+    let changed: Vec<_> = before.iter().filter(|line| line.changed).map(|line| line.text.trim()).collect();
+    assert_eq!(changed, [r#"{"id":1}"#, r#"{"id":2}"#, "… 4997 more", "total: 5000"]);
+    assert_eq!(before.len(), 10);
+}
+
+fn message() -> impl Strategy<Value = Message> {
+    let state = || proptest::option::of(proptest::sample::select(State::ALL.to_vec()));
+    let text = || prop_oneof![".{0,8}", "[0-9]{1,3}", "(GET |trpc:|any:|https://a)?/?[a-c?=&%\" ]{0,6}"];
+    let modifier = proptest::sample::select(Modifier::ALL.to_vec());
+    prop_oneof![
+        text().prop_map(Message::Filter),
+        (0..8u32, state()).prop_map(|(row, state)| Message::Pick(row, state)),
+        (text(), state()).prop_map(|(key, state)| Message::PickKey(key, state)),
+        (0..8u32, modifier, text()).prop_map(|(row, modifier, text)| Message::Modify(row, modifier, text)),
+        (0..8u32).prop_map(Message::Repeat),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn whatever_is_typed_apply_gives_a_recipe_that_reads_back_or_nothing(
+        messages in proptest::collection::vec(message(), 0..20),
+    ) {
+        let mut client = open(page(&[call(STATS), call(LIST)]));
+        for message in messages {
+            client.update(message);
+            let can_apply = client.view().can_apply;
+            let command = client.update(Message::Apply);
+            prop_assert_eq!(command.is_some(), can_apply);
+            if let Some(Command::Apply(json)) = command {
+                prop_assert_eq!(Recipe::parse(&json).unwrap().to_json(), json);
+            }
+        }
+    }
+}

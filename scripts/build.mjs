@@ -21,9 +21,26 @@ function compile(name) {
   const out = `target/bindgen/${name}`;
   // A folder per module: they are one crate, so each would otherwise evict the other's build.
   const dir = `target/${name}`;
-  run("cargo", "rustc", "--lib", "--crate-type=cdylib", `--features=${name}`, `--target=${TARGET}`, `--profile=${profile}`, `--target-dir=${dir}`);
-  run("wasm-bindgen", "--target=web", "--omit-default-module-path", `--out-dir=${out}`, "--out-name=glue", `${dir}/${TARGET}/${profile}/maple_mock.wasm`);
-  if (!dev) run("wasm-opt", "-O2", "--strip-debug", "--strip-producers", `${out}/glue_bg.wasm`, "-o", `${out}/glue_bg.wasm`);
+  run(
+    "cargo",
+    "rustc",
+    "--lib",
+    "--crate-type=cdylib",
+    `--features=${name}`,
+    `--target=${TARGET}`,
+    `--profile=${profile}`,
+    `--target-dir=${dir}`,
+  );
+  run(
+    "wasm-bindgen",
+    "--target=web",
+    "--omit-default-module-path",
+    `--out-dir=${out}`,
+    "--out-name=glue",
+    `${dir}/${TARGET}/${profile}/maple_mock.wasm`,
+  );
+  if (!dev)
+    run("wasm-opt", "-O2", "--strip-debug", "--strip-producers", `${out}/glue_bg.wasm`, "-o", `${out}/glue_bg.wasm`);
   inline(name, out);
 }
 

@@ -91,3 +91,19 @@ pub fn error(name: &str, message: &str) -> JsValue {
 pub fn data<T: Serialize + ?Sized>(value: &T) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
+
+/// A property that is a number, or else 0.
+pub fn number(target: &JsValue, name: &str) -> f64 {
+    get(target, name).as_f64().unwrap_or_default()
+}
+
+/// `JSON.parse`, for JSON of our own.
+pub fn parse(json: &str) -> JsValue {
+    call(&global("JSON"), "parse", &[&json.into()]).unwrap_or_default()
+}
+
+/// A string as it is, and any other value as JSON.
+pub fn json_text(value: &JsValue) -> Outcome<String> {
+    let text = if value.is_string() { value.clone() } else { call(&global("JSON"), "stringify", &[value])? };
+    Ok(text.as_string().unwrap_or_default())
+}

@@ -21,7 +21,13 @@ pub mod recipe;
 
 pub mod reshape;
 
+pub mod codec;
+
 pub mod status;
+
+pub mod inventory;
+
+pub mod resolve;
 
 pub mod client;
 

@@ -46,6 +46,8 @@ pub struct SeenCall {
     pub write: bool,
     /// Telemetry and framework traffic, which is not the page's data.
     pub background: bool,
+    /// Whether `any:reads` and `any:writes` pass it over, as they do sign-in, session and telemetry calls.
+    pub exempt: bool,
     /// How often it was made since the page loaded.
     pub hits: u32,
     /// The server's last status; 0 for a network failure, null while it has not answered.

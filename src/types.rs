@@ -1,6 +1,6 @@
 //! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
 
-use maple_mock::{client, recipe, status};
+use maple_mock::{client, recipe, resolve, status};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -29,6 +29,8 @@ fn main() {
         recipe::Recipe,
         recipe::Scalar,
         recipe::State,
+        resolve::CallHints,
+        resolve::Writes,
         status::Comparison,
         status::Effect,
         status::HeldCall,

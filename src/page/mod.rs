@@ -1,1 +1,24 @@
 //! The page module: the edge that patches `fetch` and `XMLHttpRequest` and owns a page's state.
+//!
+//! Page code runs inside every call out of here and may call straight back in, so nothing is
+//! borrowed across one: borrow, decide, release, and only then call out.
+
+mod api;
+mod beacon;
+mod body;
+mod exchange;
+mod fetch;
+mod form;
+mod handle;
+mod hook;
+mod host;
+mod host_codec;
+mod lifecycle;
+mod options;
+mod overlay;
+mod response;
+mod state;
+mod storage;
+mod stream;
+mod watch;
+mod xhr;

@@ -1,0 +1,3 @@
+import { installMock } from "./installation.js";
+
+installMock();

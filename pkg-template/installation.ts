@@ -1,0 +1,31 @@
+// There is one installation, however many copies of the package a page loads.
+import type { MockHandle } from "./handle.js";
+import type { MockOptions } from "./options.js";
+import { refuse } from "./refused.js";
+import { guard, host, start } from "./runtime.js";
+
+/** The page's installation, if it has one. */
+export function installed(): MockHandle | undefined {
+  return (globalThis as Record<symbol, MockHandle | undefined>)[Symbol.for("@maple-kit/mock.installed")];
+}
+
+/**
+ * Patches `fetch` and `XMLHttpRequest` and binds the shortcut, or gives the existing installation
+ * these options. Returns nothing on a server, or where WebAssembly cannot run.
+ */
+export function installMock(options?: MockOptions): MockHandle | undefined {
+  const existing = installed();
+  if (existing) {
+    if (options) existing.configure(options);
+    return existing;
+  }
+  if (typeof document === "undefined") return undefined;
+  try {
+    start();
+  } catch (error) {
+    refuse(error);
+    return undefined;
+  }
+  host.kept = {};
+  return guard((page) => page.install(options));
+}

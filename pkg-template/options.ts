@@ -1,0 +1,77 @@
+// What a host can pass to `installMock`. These hold functions, so they cannot be generated from Rust.
+import type { CallHints, Writes } from "./generated/types.js";
+
+export interface MockOptions {
+  /** Gets the warnings that would go to the console. */
+  logger?: { warn(message: string): void };
+  /** Requests that are not the page's data: never listed, mocked or held. A string is a path or URL prefix. */
+  ignore?: IgnoreRule | IgnoreRule[];
+  /** Replaces the default codecs: GraphQL, tRPC, then REST. */
+  codecs?: (Codec | BuiltInCodec | (() => BuiltInCodec))[];
+  /** The key that opens the box, `"m"` by default; `false` for none. */
+  shortcut?: string | false | null;
+  /** What happens to a write once the page has been given mocked data; `"ask"` by default. */
+  writes?: Writes;
+  /** Keys or operation names that only read, though they are posted. */
+  reads?: string[];
+  /** Path templates such as `/posts/:slug`, for identifiers that look like words. */
+  paths?: string[];
+  /** The body of this API's errors, for when none has been recorded. */
+  errorBody?: unknown;
+  /** Corrections to what is guessed about a call's answers, by key. */
+  calls?: Record<string, CallHints>;
+}
+
+export type IgnoreRule = string | RegExp | ((url: URL) => boolean);
+
+export interface TrpcOptions {
+  /** The path or URL of an endpoint that is not recognised by itself. */
+  endpoint?: string;
+  /** Learnt from the answers when not given. */
+  transformer?: "superjson" | "none";
+  pathSeparator?: "." | "_" | "~" | "-";
+}
+
+export interface BuiltInCodec extends TrpcOptions {
+  builtIn: "rest" | "trpc" | "graphql";
+}
+
+export interface PlainRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface PlainResponse {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface CodecCall {
+  /** The codec's name in lower case, a colon, and the call. */
+  key: string;
+  /** Guessed from the method and the key when not given. */
+  write?: boolean;
+  /** What a recipe's `query` is matched against. */
+  input?: unknown;
+}
+
+export interface CodecAnswer {
+  status: number;
+  /** The call's data, or its error, as JSON text. */
+  body: string;
+}
+
+/** A protocol of the host's own. Every method is synchronous. */
+export interface Codec<Call extends CodecCall = CodecCall> {
+  /** The request's calls, or nothing if it is another codec's. */
+  split(request: PlainRequest): Call[] | undefined;
+  /** An answer for each of the calls that were sent, or nothing if the response cannot be read. */
+  read(response: PlainResponse, calls: Call[]): CodecAnswer[] | undefined;
+  /** The response that gives each call its answer. `real` is the server's, without its body. */
+  join(calls: Call[], answers: CodecAnswer[], real?: PlainResponse): Partial<PlainResponse>;
+  /** The request to send when its response will be rewritten, carrying only these calls. */
+  prepare?(request: PlainRequest, calls: Call[]): PlainRequest;
+}

@@ -1,0 +1,98 @@
+// Starts the page module and guards every way into it. Rust reports an error by returning it, so
+// whatever is really thrown out of wasm is a trap, after which a fresh instance takes over.
+import { alert } from "./alert.js";
+import { InvalidRecipeError } from "./errors.js";
+import { bytes, type Exports, instantiate } from "./generated/page.js";
+import { compile } from "./wasm.js";
+
+type Callable = (...args: unknown[]) => unknown;
+
+/** One call of a patched function. `result` is set once the call must not be made again. */
+interface Invocation {
+  original: Callable;
+  receiver: unknown;
+  args: unknown[];
+  result?: unknown;
+}
+
+class Thrown {
+  constructor(readonly error: unknown) {}
+}
+
+let compiled: WebAssembly.Module | undefined;
+let alive: Exports | undefined;
+
+/** What the page module borrows. `kept` is its own, and outlives a trap. */
+export const host = {
+  kept: {} as { disposed?: boolean },
+  alert,
+  InvalidRecipeError,
+  loadOverlay: () => import("./overlay.js"),
+  nothing: () => undefined,
+  thrown: (error: unknown) => new Thrown(error),
+
+  defer() {
+    let settlers;
+    const promise = new Promise((resolve, reject) => (settlers = { resolve, reject }));
+    return Object.assign({ promise }, settlers);
+  },
+
+  trampoline(hook: number, original: Callable): Callable {
+    const { kept } = host;
+    return new Proxy(original, {
+      apply(_, receiver: unknown, args: unknown[]) {
+        if (kept.disposed || !alive) return Reflect.apply(original, receiver, args);
+        const call: Invocation = { original, receiver, args };
+        return guard(
+          (page) => page.enter(hook, call, false),
+          () => ("result" in call ? call.result : guard((page) => page.enter(hook, call, true))),
+        );
+      },
+    });
+  },
+
+  after(promise: PromiseLike<unknown>, id: number) {
+    return promise.then(host.callback(id), host.callback(id, false));
+  },
+
+  callback(id: number, fulfilled = true) {
+    const owner = alive;
+    return (value: unknown) => {
+      const untouched = () => unwrap(fulfilled ? value : new Thrown(value));
+      return owner === alive ? guard((page) => page.resume(id, fulfilled, value), untouched) : untouched();
+    };
+  },
+};
+
+function unwrap(value: unknown): unknown {
+  if (value instanceof Thrown) throw value.error;
+  return value;
+}
+
+/** The live instance. Throws where the page refuses or lacks WebAssembly. */
+export function start(): Exports {
+  if (!alive) {
+    compiled ??= compile(bytes);
+    alive = instantiate(compiled);
+    alive.start(host);
+  }
+  return alive;
+}
+
+/** Calls into the page module. After a trap, gives what `otherwise` does, or throws the trap. */
+export function guard<T>(call: (page: Exports) => unknown, otherwise?: () => unknown): T {
+  const page = start();
+  let value: unknown;
+  try {
+    value = call(page);
+  } catch (trap) {
+    // A nested call may have replaced this instance already.
+    if (page === alive) {
+      alive = undefined;
+      start().recover(String(trap));
+    }
+    if (!otherwise) throw trap;
+    return otherwise() as T;
+  }
+  return unwrap(value) as T;
+}

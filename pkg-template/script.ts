@@ -1,0 +1,2 @@
+// The classic script. A page with no bundler has no import, so its options go through the handle.
+import "./install.js";

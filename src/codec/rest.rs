@@ -1,0 +1,102 @@
+//! REST: one request is one call, keyed by its method and path. It claims whatever reaches it.
+
+use std::rc::Rc;
+
+use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
+use crate::http::{self, Headers, Request, Response, Url};
+use crate::json::{Doc, Kind, Node};
+use crate::recipe::{Entry, key, path};
+use crate::reshape::{Dialect, failure};
+
+/// The REST codec.
+pub struct Rest;
+
+impl Codec for Rest {
+    fn split(&self, request: &Request, _: &[Entry]) -> Option<Split> {
+        Some(split(request))
+    }
+}
+
+/// Any request, as one call.
+pub fn split(request: &Request) -> Split {
+    Split { calls: vec![call(request)], wire: Rc::new(Rest) }
+}
+
+/// A request's key, by the host's path templates where one fits.
+pub fn key_of(request: &Request, templates: &[String]) -> String {
+    ["rest:", &request.method, " ", &path::pattern(Url::new(&request.url).path, templates)].concat()
+}
+
+fn call(request: &Request) -> Call {
+    let url = Url::new(&request.url);
+    let key = key_of(request, &[]);
+    let safe = http::is_safe(&request.method);
+    let input = request.body.clone().unwrap_or_default();
+    let variant = (safe || request.body.is_some()).then(|| Url { fragment: None, ..url }.write());
+    let (operation, write, purpose) = if let Some(action) = request.headers.get("next-action") {
+        (["server action ", action].concat(), true, Purpose::Data)
+    } else if let Some(methods) = rpc_methods(&input) {
+        let write = !methods.iter().all(|method| purpose::reads(method));
+        let purpose = match methods.as_slice() {
+            [only] => purpose::of_names(&only.split(['.', '/']).collect::<Vec<_>>(), write),
+            _ => Purpose::Data,
+        };
+        (methods.join(", "), write, purpose)
+    } else {
+        // Rails and Laravel forms name their real method in a field.
+        let overridden = request.headers.get("x-http-method-override").is_some()
+            || memchr::memmem::find(&input, b"_method=").is_some();
+        let write = !safe && (request.method != "POST" || overridden || !purpose::path_reads(&url));
+        (key::label(&key).to_owned(), write, purpose::of_request(request, write))
+    };
+    Call { key, operation, write, purpose, input, variant }
+}
+
+/// The methods of a JSON-RPC request or batch.
+fn rpc_methods(body: &[u8]) -> Option<Vec<String>> {
+    memchr::memmem::find(body, b"\"jsonrpc\"")?;
+    let doc = Doc::parse(body).ok()?;
+    let method = |call: Node| call.get("jsonrpc").and(call.string("method")).map(String::from);
+    match doc.root().kind() {
+        Kind::Array => doc.root().children().map(method).collect(),
+        _ => Some(vec![method(doc.root())?]),
+    }
+}
+
+impl Wire for Rest {
+    fn prepare(&self, request: &Request, _: &[usize]) -> Option<Request> {
+        Some(request.clone())
+    }
+
+    fn read(&self, response: Response, _: usize) -> Result<Vec<Answer>, Response> {
+        let Response { status, headers, body } = response;
+        Ok(vec![Answer { headers, dialect: Some(Dialect::Json), ..Answer::new(status, body) }])
+    }
+
+    fn fail(&self, _: &Call, failure: &Failure) -> Answer {
+        let asked = &failure.request.headers;
+        let accept =
+            [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
+        let (media_type, body) = failure::body(
+            failure.status,
+            &failure::Hints {
+                recorded: failure.real_error.map(|error| error.body.as_slice()),
+                recorded_type: failure.real_error.map(|error| error.headers.content_type()),
+                template: failure.template.map(str::as_bytes),
+                accept: &accept,
+                request_body: failure.request.body.as_deref(),
+            },
+        );
+        let mut headers = Headers::default();
+        headers.set("content-type", &media_type);
+        Answer { headers, ..Answer::new(failure.status, body) }
+    }
+
+    fn join(&self, mut answers: Vec<Answer>, _: Option<&Response>) -> Option<Response> {
+        answers.pop().map(|Answer { status, headers, body, .. }| Response { status, headers, body })
+    }
+
+    fn framing(&self) -> Framing {
+        Framing::Bare
+    }
+}

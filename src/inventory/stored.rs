@@ -1,0 +1,137 @@
+//! The inventory as the tab's storage keeps it, so that it outlives the reload that applies a mock.
+
+use std::rc::Rc;
+
+use super::{Inventory, Print, Recording, Seen, mask::mask};
+use crate::http::{Headers, Response};
+use crate::json::{Node, Object, array};
+use crate::reshape::Dialect;
+use crate::status::SeenCall;
+use crate::words::{listed, number, split};
+
+/// The most that Maple keeps in the tab's storage, the recipe included.
+pub const MAX_STORED: usize = 1_000_000;
+/// A larger body is kept in memory only.
+const MAX_BODY: usize = 64 * 1024;
+/// Words of the headers that count a page. No other is stored: `Link` repeats the request's query.
+const PAGE_HEADERS: &str = "total totalpages count page pages range";
+const DIALECTS: [(Dialect, &str); 3] =
+    [(Dialect::Json, "json"), (Dialect::Graphql, "graphql"), (Dialect::Superjson, "superjson")];
+
+impl Inventory {
+    /// The calls as a JSON list of at most `budget` bytes: the newest first to be listed, then the
+    /// newest first to keep its bodies.
+    pub fn store(&mut self, budget: usize) -> String {
+        let mut room = budget.saturating_sub(2);
+        let mut fits = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
+        let bodies_size = |seen: &Seen| {
+            let stored = seen.data.iter().chain(&seen.error).filter_map(Recording::stored);
+            stored.map(|stored| stored.len() + ",\"error\":".len()).sum()
+        };
+        let mut listed = self.newest_first();
+        listed.truncate(listed.iter().take_while(|seen| fits(row(seen).end().len() + 1)).count());
+        let oldest_listed = listed.last().map_or(u64::MAX, |seen| seen.used);
+        let oldest_kept = listed
+            .iter()
+            .take_while(|seen| fits(bodies_size(seen)))
+            .last()
+            .map_or(u64::MAX, |seen| seen.used);
+        let mut rows = Vec::new();
+        for seen in self.seen.iter_mut().filter(|seen| seen.used >= oldest_listed) {
+            let mut row = row(seen);
+            for (name, recording) in [("data", &mut seen.data), ("error", &mut seen.error)] {
+                match recording {
+                    Some(recording) if seen.used >= oldest_kept => row = row.raw_if(name, recording.stored()),
+                    // Its masked copy would sit in wasm memory for nothing.
+                    Some(recording) if recording.stored.get().is_some_and(Option::is_some) => {
+                        drop(recording.stored.take())
+                    }
+                    _ => {}
+                }
+            }
+            rows.push(row.end());
+        }
+        array(&rows)
+    }
+
+    /// Reads what `store` wrote, skipping whatever row it cannot.
+    pub fn restore(calls: Node) -> Self {
+        let seen: Vec<_> = calls.children().filter_map(read_row).collect();
+        Self { clock: seen.iter().map(|seen| seen.used).max().unwrap_or(0), seen }
+    }
+}
+
+fn row(seen: &Seen) -> Object {
+    let flag = |set: bool| set.then_some("true");
+    Object::new()
+        .text("route", &seen.route)
+        .text("key", &seen.call.key)
+        .text("origin", &seen.call.origin)
+        .raw("used", &seen.used.to_string())
+        .raw_if("write", flag(seen.call.write))
+        .raw_if("background", flag(seen.call.background))
+        .raw_if("exempt", flag(seen.call.exempt))
+        .raw_if("status", seen.call.status.map(|status| status.to_string()).as_deref())
+}
+
+fn read_row(row: Node) -> Option<Seen> {
+    let call = SeenCall {
+        key: row.string("key")?.into(),
+        origin: row.string("origin")?.into(),
+        write: row.get("write").is_some(),
+        background: row.get("background").is_some(),
+        exempt: row.get("exempt").is_some(),
+        hits: 0,
+        status: status(row),
+    };
+    let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));
+    let used = u32::try_from(row.get("used")?.as_u64()?).ok()?.into();
+    Some(Seen { route: row.string("route")?.into(), call, used, data, error })
+}
+
+fn status(object: Node) -> Option<u16> {
+    object.get("status")?.as_u64()?.try_into().ok()
+}
+
+impl Recording {
+    fn stored(&self) -> Option<&str> {
+        self.stored.get_or_init(|| self.write()).as_deref()
+    }
+
+    fn write(&self) -> Option<String> {
+        let response = (self.kept.size() <= MAX_BODY)
+            .then(|| self.kept.load())
+            .filter(|read| read.body.len() <= MAX_BODY)?;
+        let counts = |name, value: &str| {
+            split(name).iter().any(|word| listed(PAGE_HEADERS, word)) && !value.contains('?')
+        };
+        let headers =
+            response.headers.iter().filter(|(name, value)| *name == "content-type" || counts(name, value));
+        let stored = Object::new()
+            .text("who", &self.print.who.to_string())
+            .text("what", &self.print.what.to_string())
+            .text("dialect", DIALECTS.iter().find(|(dialect, _)| *dialect == self.dialect)?.1)
+            .raw("status", &response.status.to_string())
+            .raw("headers", &headers.fold(Object::new(), |all, (name, value)| all.text(name, value)).end())
+            .text("body", &mask(&response.body, self.dialect)?);
+        Some(stored.end())
+    }
+}
+
+fn read_recording(stored: Node) -> Option<Recording> {
+    let print = Print { who: number(stored.get("who")?.text())?, what: number(stored.get("what")?.text())? };
+    let name = stored.string("dialect")?;
+    let (dialect, _) = DIALECTS.into_iter().find(|(_, held)| *held == name)?;
+    let mut headers = Headers::default();
+    for header in stored.get("headers")?.children() {
+        headers.set(&header.key(), &header.as_str()?);
+    }
+    let status = status(stored).filter(|status| (200..600).contains(status))?;
+    let response = Response { status, headers, body: stored.string("body")?.as_bytes().to_vec() };
+    Some(Recording {
+        print,
+        dialect,
+        kept: Rc::new(response),
+        stored: Some(stored.json().into_owned()).into(),
+    })
+}

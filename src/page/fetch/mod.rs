@@ -1,0 +1,169 @@
+//! `fetch`. A call that is not taken over reaches the original with the page's own arguments.
+
+mod taken;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::hook::{Hooks, Invocation, Place};
+use super::{body, host, lifecycle, state, watch};
+use crate::http::{Headers, Request};
+use crate::js::{self, Outcome};
+use crate::resolve::Decision;
+pub use taken::Fetch;
+
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), "fetch", fetch)];
+
+/// The error that this browser's `fetch` rejects with when there is no network. Libraries tell it
+/// from a bug by its exact text.
+pub fn network_error() -> JsValue {
+    let agent = js::text(&js::global("navigator"), "userAgent").unwrap_or_default();
+    let message = match () {
+        () if agent.contains("Chrome/") => "Failed to fetch",
+        () if agent.contains("AppleWebKit/") => "Load failed",
+        () if agent.contains("Gecko/") => "NetworkError when attempting to fetch resource.",
+        () => "fetch failed",
+    };
+    js::error("TypeError", message)
+}
+
+fn fetch(call: &Invocation, _: &str) -> Outcome {
+    if state::is_idle() {
+        return send_then_record(call);
+    }
+    keep_headers_readable(call);
+    let Ok(request) = describe(call) else { return call.pass() };
+    let is_unread = request.body.is_none() && has_slow_body(call, &request);
+    if is_unread && !lifecycle::is_unloading() {
+        let Ok(taken) = Fetch::take(call) else { return call.pass() };
+        let waiting = taken.clone();
+        host::when(read_copy(&taken.request, &request), move |text| {
+            waiting.decide(with_body(&request, text))
+        });
+        return Ok(taken.promise.clone());
+    }
+    match state::begin(request, true, true) {
+        None => call.pass(),
+        Some(Decision::Pass(ticket)) => watch::fetched(&call.pass()?, Rc::new(ticket.into())),
+        Some(Decision::Mock(flight)) => {
+            // Arguments that make no request get the platform's own rejection.
+            let Ok(taken) = Fetch::take(call) else {
+                state::change(|session| session.abandon(&flight));
+                return call.pass();
+            };
+            taken.fly(*flight);
+            Ok(taken.promise.clone())
+        }
+    }
+}
+
+/// With no mock on, a request leaves before any time is spent on it.
+fn send_then_record(call: &Invocation) -> Outcome {
+    let input = call.arg(0);
+    let own_body = body::class(&input) == "Request" && js::get(&call.arg(1), "body").is_null_or_undefined();
+    // Sending uses a Request's body up, so its copy has to be taken first.
+    let early = own_body.then(|| describe(call).ok()).flatten();
+    let copy = early
+        .as_ref()
+        .filter(|request| has_slow_body(call, request))
+        .map(|request| read_copy(&input, request));
+    let promise = call.pass()?;
+    let Some(request) = early.or_else(|| describe(call).ok()) else { return Ok(promise) };
+    let ticket = Rc::new(OnceCell::new());
+    let issued = ticket.clone();
+    let issue = move |request| {
+        if let Some(Decision::Pass(ticket)) = state::begin(request, true, true) {
+            drop(issued.set(ticket));
+        }
+    };
+    match copy {
+        Some(copy) => host::when(copy, move |text| issue(with_body(&request, text))),
+        None => issue(request),
+    }
+    watch::fetched(&promise, ticket)
+}
+
+/// Headers given as an iterator can be read only once, and both we and the platform read them.
+fn keep_headers_readable(call: &Invocation) {
+    let headers = js::get(&call.arg(1), "headers");
+    if js::get(&headers, "next").is_function() {
+        let listed = js::call(&js::global("Array"), "from", &[&headers]).unwrap_or_default();
+        let own =
+            js::object(&[("headers", &js::object(&[("value", &listed), ("enumerable", &JsValue::TRUE)]))]);
+        call.args()
+            .set(1, js::call(&js::global("Object"), "create", &[&call.arg(1), &own]).unwrap_or_default());
+    }
+}
+
+/// A setting of `init`, or else of the Request that it overrides.
+fn setting(call: &Invocation, name: &str) -> JsValue {
+    let (input, given) = (call.arg(0), js::get(&call.arg(1), name));
+    if given.is_undefined() && body::class(&input) == "Request" { js::get(&input, name) } else { given }
+}
+
+fn describe(call: &Invocation) -> Outcome<Request> {
+    let input = call.arg(0);
+    let url = if body::class(&input) == "Request" {
+        js::text(&input, "url").unwrap_or_default()
+    } else {
+        body::absolute(&input)?
+    };
+    let method =
+        setting(call, "method").as_string().map_or("GET".to_owned(), |method| method.to_ascii_uppercase());
+    let given = setting(call, "headers");
+    let mut headers = if given.is_undefined() {
+        Headers::default()
+    } else {
+        body::headers(&js::construct("Headers", &[&given])?)
+    };
+    let content = js::get(&call.arg(1), "body");
+    if let Some(blob_type) = js::text(&content, "type").filter(|_| headers.content_type().is_empty()) {
+        headers.set("content-type", &blob_type);
+    }
+    let body = body::of_request(&content, headers.content_type());
+    Ok(Request { method, url, headers, body })
+}
+
+/// Whether the body is text in a Blob or a Request, which cannot be read at once.
+fn has_slow_body(call: &Invocation, request: &Request) -> bool {
+    let content = js::get(&call.arg(1), "body");
+    let is_slow = if content.is_null_or_undefined() {
+        body::class(&call.arg(0)) == "Request"
+    } else {
+        js::get(&content, "type").is_string()
+    };
+    is_slow
+        && !crate::http::is_safe(&request.method)
+        && body::is_worth_reading(request.headers.content_type())
+}
+
+/// The promise of a copy of a Request's body, unless it is a stream, which may never end.
+fn read_copy(source: &JsValue, request: &Request) -> Outcome {
+    let copy = js::call(source, "clone", &[])?;
+    // The one way to tell: a streamed body is refused in `no-cors` mode.
+    let probe = js::object(&[
+        ("method", &"POST".into()),
+        ("mode", &"no-cors".into()),
+        ("cache", &"default".into()),
+        ("redirect", &"follow".into()),
+    ]);
+    match js::construct("Request", &[&copy, &probe]) {
+        Ok(copy) if request.headers.content_type().starts_with("multipart/") => {
+            js::call(&copy, "formData", &[])
+        }
+        Ok(copy) => js::call(&copy, "arrayBuffer", &[]),
+        Err(refusal) => {
+            host::when(js::call(&js::get(&copy, "body"), "cancel", &[]), drop);
+            Err(refusal)
+        }
+    }
+}
+
+fn with_body(request: &Request, read: Outcome) -> Request {
+    Request {
+        body: read.ok().and_then(|read| body::of_request(&read, request.headers.content_type())),
+        ..request.clone()
+    }
+}

@@ -1,0 +1,224 @@
+//! A `fetch` that was taken over: the promise that the page holds, and the request that is sent.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::{network_error, setting};
+use crate::http::{Request, Response};
+use crate::js::{self, Outcome};
+use crate::page::body::{self, Held};
+use crate::page::exchange::{self, Exchange, Transport};
+use crate::page::hook::Invocation;
+use crate::page::host::{self, Callback};
+use crate::page::response::{self, Facts};
+use crate::page::{state, stream, watch};
+use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
+
+/// What a request made again at another URL takes from the first.
+const SETTINGS: &str =
+    "method headers mode credentials cache redirect referrer referrerPolicy integrity keepalive signal";
+
+/// A `fetch` that was taken over.
+pub struct Fetch {
+    original: JsValue,
+    /// The page's request as it was when it called, whatever it does to its arguments afterwards.
+    pub request: JsValue,
+    /// Whether the page can abort it.
+    pub abortable: bool,
+    pub(super) promise: JsValue,
+    resolve: JsValue,
+    reject: JsValue,
+    on_abort: RefCell<Option<Callback>>,
+}
+
+impl Fetch {
+    pub(super) fn take(call: &Invocation) -> Outcome<Rc<Self>> {
+        let request = js::construct("Request", &[&call.arg(0), &call.arg(1)])?;
+        let deferred = js::apply(&host::lent("defer"), &JsValue::UNDEFINED, &[])?;
+        let [promise, resolve, reject] =
+            ["promise", "resolve", "reject"].map(|name| js::get(&deferred, name));
+        call.set_result(&promise);
+        exchange::owe(&reject);
+        let abortable = setting(call, "signal").is_object();
+        Ok(Rc::new(Self {
+            original: call.original(),
+            request,
+            abortable,
+            promise,
+            resolve,
+            reject,
+            on_abort: RefCell::new(None),
+        }))
+    }
+
+    pub(super) fn decide(self: &Rc<Self>, request: Request) {
+        let send = || js::apply(&self.original, &js_sys::global(), &[&self.request]);
+        match state::begin(request, true, true) {
+            None => self.settle(send()),
+            Some(Decision::Pass(ticket)) => {
+                self.settle(send().and_then(|sent| watch::fetched(&sent, Rc::new(ticket.into()))))
+            }
+            Some(Decision::Mock(flight)) => self.fly(*flight),
+        }
+    }
+
+    pub(super) fn fly(self: &Rc<Self>, flight: Flight) {
+        let exchange = Exchange::new(flight, self.clone(), true);
+        let (fetch, abandoned) = (self.clone(), exchange.clone());
+        let on_abort = Callback::new(move |_| {
+            abandoned.abandon();
+            fetch.settle(Err(js::get(&fetch.signal(), "reason")));
+        });
+        let listener = on_abort.function.clone();
+        self.on_abort.replace(Some(on_abort));
+        if self.is_aborted() {
+            drop(js::apply(&listener, &JsValue::UNDEFINED, &[]));
+        } else {
+            drop(js::call(&self.signal(), "addEventListener", &[&"abort".into(), &listener]));
+            exchange.advance();
+        }
+    }
+
+    pub fn signal(&self) -> JsValue {
+        js::get(&self.request, "signal")
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        js::get(&self.signal(), "aborted").is_truthy()
+    }
+
+    /// Settles the page's promise.
+    pub fn settle(&self, outcome: Outcome) {
+        exchange::paid(&self.reject);
+        if let Some(on_abort) = self.on_abort.take() {
+            drop(js::call(&self.signal(), "removeEventListener", &[&"abort".into(), &on_abort.function]));
+        }
+        drop(match outcome {
+            Ok(response) => js::apply(&self.resolve, &JsValue::UNDEFINED, &[&response]),
+            Err(error) => js::apply(&self.reject, &JsValue::UNDEFINED, &[&error]),
+        });
+    }
+
+    /// Calls the original. The request is kept for the late calls of a streamed batch.
+    pub fn forward(&self, changes: Changes, keep: bool) -> Outcome {
+        let source = if keep { js::call(&self.request, "clone", &[])? } else { self.request.clone() };
+        let is_copy = changes.url.is_some() || changes.body.is_some();
+        let request = if is_copy {
+            let init = js::object(&[]);
+            for name in SETTINGS.split(' ') {
+                js::set(&init, name, &js::get(&source, name));
+            }
+            if let Some(content) = &changes.body {
+                js::set(&init, "body", &body::view(content));
+            }
+            js::construct(
+                "Request",
+                &[&changes.url.map_or_else(|| js::get(&source, "url"), JsValue::from), &init],
+            )?
+        } else {
+            source
+        };
+        let headers = js::get(&request, "headers");
+        for (name, value) in changes.headers {
+            match value {
+                Some(value) => js::call(&headers, "set", &[&name.into(), &value.into()])?,
+                None => js::call(&headers, "delete", &[&name.into()])?,
+            };
+        }
+        js::apply(&self.original, &js_sys::global(), &[&request])
+    }
+
+    fn take_head(self: &Rc<Self>, exchange: &Rc<Exchange>, real: JsValue) {
+        let (status, headers) = (js::number(&real, "status") as u16, js::get(&real, "headers"));
+        let head = body::headers(&headers);
+        let Some((reading, ticket)) =
+            exchange.ask(|session, flight| (session.reading(flight, status, &head), flight.ticket().clone()))
+        else {
+            return self.settle(Ok(real));
+        };
+        match reading {
+            Reading::Through => self.pass_on(exchange, real, ticket),
+            Reading::Pieces => stream::open(self, exchange, &real),
+            Reading::Head => match exchange
+                .ask(|session, flight| session.finish(flight, Some(Held::whole(status, headers, "".into()))))
+                .flatten()
+            {
+                Some(response) => self.answer(exchange, &response, Some(&real)),
+                None => self.pass_on(exchange, real, ticket),
+            },
+            Reading::Whole => {
+                let (fetch, exchange) = (self.clone(), exchange.clone());
+                host::when(js::call(&real, "arrayBuffer", &[]), move |read| match read {
+                    _ if exchange.is_over() => {}
+                    Ok(buffer) => fetch.take_body(&exchange, &real, buffer),
+                    Err(error) => fetch.take_failure(&exchange, error),
+                });
+            }
+        }
+    }
+
+    fn pass_on(&self, exchange: &Exchange, real: JsValue, ticket: Ticket) {
+        exchange.end();
+        watch::watch(&real, ticket);
+        self.settle(Ok(real));
+    }
+
+    fn take_body(self: &Rc<Self>, exchange: &Rc<Exchange>, real: &JsValue, buffer: JsValue) {
+        let (status, headers) = (js::number(real, "status") as u16, js::get(real, "headers"));
+        let held = Held::whole(status, headers.clone(), buffer.clone());
+        if let Some(response) = exchange.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
+            return self.answer(exchange, &response, Some(real));
+        }
+        exchange.end();
+        // The inventory holds the buffer too, and a byte stream would take it away.
+        let copy = if self.abortable {
+            js::call(&buffer, "slice", &[&0.into()]).unwrap_or_default()
+        } else {
+            buffer
+        };
+        let content = js::construct("Uint8Array", &[&copy]).unwrap_or_default();
+        self.settle(response::build(self, &content, status, &headers, &Facts::of(self, Some(real))));
+    }
+
+    fn take_failure(self: &Rc<Self>, exchange: &Rc<Exchange>, error: JsValue) {
+        match exchange.ask(|session, flight| session.finish(flight, None)).flatten() {
+            Some(response) => self.answer(exchange, &response, None),
+            None => {
+                exchange.end();
+                self.settle(Err(error));
+            }
+        }
+    }
+
+    fn answer(self: &Rc<Self>, exchange: &Rc<Exchange>, response: &Response, real: Option<&JsValue>) {
+        if exchange.ask(|_, flight| flight.is_streamed()) == Some(true) {
+            return stream::open_without_server(self, exchange, response, real);
+        }
+        exchange.end();
+        let (content, headers) = (body::view(&response.body), body::pairs(&response.headers));
+        self.settle(response::build(self, &content, response.status, &headers, &Facts::of(self, real)));
+    }
+}
+
+impl Transport for Fetch {
+    fn send(self: Rc<Self>, exchange: &Rc<Exchange>, changes: Changes) {
+        let (exchange, is_streamed) =
+            (exchange.clone(), exchange.ask(|_, flight| flight.is_streamed()) == Some(true));
+        host::when(self.forward(changes, is_streamed), move |outcome| match outcome {
+            _ if exchange.is_over() => {}
+            Ok(real) => self.take_head(&exchange, real),
+            Err(error) => self.take_failure(&exchange, error),
+        });
+    }
+
+    fn respond(self: Rc<Self>, exchange: &Rc<Exchange>, response: Response) {
+        self.answer(exchange, &response, None);
+    }
+
+    fn fail(self: Rc<Self>, exchange: &Rc<Exchange>) {
+        exchange.end();
+        self.settle(Err(network_error()));
+    }
+}

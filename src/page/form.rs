@@ -1,0 +1,146 @@
+//! A form's own POST, which is a write like any other though no script makes it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::exchange::{Exchange, Transport};
+use super::hook::{self, Hooks, Invocation, Place};
+use super::{body, state};
+use crate::http::{Request, Response};
+use crate::js::{self, Outcome};
+use crate::resolve::{Changes, Decision};
+
+pub const HOOKS: &[Hooks] = &[
+    Hooks(Place::Events, "submit", on_submit),
+    Hooks(Place::Methods("HTMLFormElement"), "submit", submit),
+    Hooks(Place::Loose, "afterHandlers", after_handlers),
+    Hooks(Place::Loose, "onNavigate", on_navigate),
+];
+
+thread_local! {
+    /// Whether a form is being submitted again, after the reviewer's "Send".
+    static REPEATING: Cell<bool> = const { Cell::new(false) };
+    /// Whether the next navigation by a form has been judged already.
+    static JUDGED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A form in a shadow root, or one whose handler silences later listeners, is caught as it navigates.
+pub fn watch_navigation() {
+    hook::listen(&js::global("navigation"), "navigate", &hook::function("onNavigate", None));
+}
+
+/// Whether the form is really submitted is known only after the page's handlers, so listeners are
+/// put last on the event's way.
+fn on_submit(call: &Invocation, _: &str) -> Outcome {
+    if REPEATING.get() {
+        return js::call(&call.arg(0), "stopImmediatePropagation", &[]);
+    }
+    let listener = hook::function("afterHandlers", None);
+    for target in js::items(&js::call(&call.arg(0), "composedPath", &[])?) {
+        for method in ["removeEventListener", "addEventListener"] {
+            js::call(&target, method, &[&"submit".into(), &listener])?;
+        }
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn after_handlers(call: &Invocation, _: &str) -> Outcome {
+    let event = call.arg(0);
+    let is_last = js::get(&event, "cancelBubble").is_truthy()
+        || js::get(&event, "currentTarget") == JsValue::from(js_sys::global());
+    let submits =
+        js::get(&event, "isTrusted").is_truthy() && !js::get(&event, "defaultPrevented").is_truthy();
+    if is_last && submits && !may_submit(js::get(&event, "target"), js::get(&event, "submitter")) {
+        js::call(&event, "preventDefault", &[])?;
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn submit(call: &Invocation, _: &str) -> Outcome {
+    if REPEATING.get() || may_submit(call.receiver(), JsValue::NULL) {
+        call.pass()
+    } else {
+        Ok(JsValue::UNDEFINED)
+    }
+}
+
+fn on_navigate(call: &Invocation, _: &str) -> Outcome {
+    let (event, source) = (call.arg(0), js::get(&call.arg(0), "sourceElement"));
+    if !js::get(&event, "formData").is_object() || JUDGED.replace(false) || !source.is_object() {
+        return Ok(JsValue::UNDEFINED);
+    }
+    let (form, submitter) = if body::class(&source) == "HTMLFormElement" {
+        (source, JsValue::NULL)
+    } else {
+        (js::get(&source, "form"), source)
+    };
+    if !may_submit(form, submitter) {
+        js::call(&event, "preventDefault", &[])?;
+    }
+    JUDGED.set(false);
+    Ok(JsValue::UNDEFINED)
+}
+
+/// Calls a form's method from its class, since a field may be named after it.
+fn call_form(form: &JsValue, method: &str, args: &[&JsValue]) -> Outcome {
+    js::apply(&js::get(&js::get(&js::global("HTMLFormElement"), "prototype"), method), form, args)
+}
+
+fn may_submit(form: JsValue, submitter: JsValue) -> bool {
+    let attribute = |name: &str| {
+        let own = js::call(&submitter, "getAttribute", &[&["form", name].concat().into()])
+            .ok()
+            .and_then(|value| value.as_string());
+        own.or_else(|| call_form(&form, "getAttribute", &[&name.into()]).ok()?.as_string())
+            .unwrap_or_default()
+    };
+    let action = Some(attribute("action")).filter(|action| !action.is_empty()).unwrap_or_else(state::address);
+    let (true, Ok(url)) = (attribute("method").eq_ignore_ascii_case("post"), body::absolute(&action.into()))
+    else {
+        return true;
+    };
+    // Listing the fields fires the page's `formdata` handlers once more, so only a mock does it.
+    let fields = (!state::is_idle()).then(|| js::construct("FormData", &[&form, &submitter]).ok()).flatten();
+    let body = fields.and_then(|fields| body::of_request(&fields, ""));
+    let request = Request { method: "POST".to_owned(), url, body, ..Request::default() };
+    let Some(Decision::Mock(flight)) = state::begin(request, true, false) else {
+        JUDGED.set(true);
+        return true;
+    };
+    let held = Rc::new(Form { form, submitter, is_held: Cell::new(false), passes: Cell::new(false) });
+    Exchange::new(*flight, held.clone(), true).advance();
+    held.is_held.set(true);
+    held.passes.get()
+}
+
+struct Form {
+    form: JsValue,
+    submitter: JsValue,
+    /// Whether the browser's own submission has been stopped.
+    is_held: Cell<bool>,
+    passes: Cell<bool>,
+}
+
+impl Transport for Form {
+    fn send(self: Rc<Self>, _: &Rc<Exchange>, _: Changes) {
+        self.passes.set(true);
+        JUDGED.set(true);
+        if self.is_held.get() {
+            REPEATING.set(true);
+            let with_button = self
+                .submitter
+                .is_object()
+                .then(|| call_form(&self.form, "requestSubmit", &[&self.submitter]).ok());
+            if with_button.flatten().is_none() {
+                drop(call_form(&self.form, "submit", &[]));
+            }
+            REPEATING.set(false);
+        }
+    }
+
+    fn respond(self: Rc<Self>, _: &Rc<Exchange>, _: Response) {}
+
+    fn fail(self: Rc<Self>, _: &Rc<Exchange>) {}
+}

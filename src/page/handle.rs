@@ -1,0 +1,73 @@
+//! The handle: the one object through which the overlay, tests and hosts reach the installation.
+
+use js_sys::{Object, Reflect, Symbol};
+use wasm_bindgen::prelude::*;
+
+use super::hook::{self, Hooks, Invocation, Place};
+use super::{api, exchange, lifecycle, options, overlay, state};
+use crate::js::{self, Outcome};
+use crate::recipe::Recipe;
+use crate::status::HANDLE_KEY;
+
+const MEMBERS: &str =
+    "current report snapshot comparison subscribe apply turnOff release answer dismiss configure dispose";
+
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
+
+pub fn publish() -> JsValue {
+    let handle = js::object(&[]);
+    for name in MEMBERS.split(' ') {
+        js::set(&handle, name, &hook::function(name, None));
+    }
+    drop(Reflect::set(&js_sys::global(), &Symbol::for_(HANDLE_KEY), &handle));
+    handle
+}
+
+pub fn published() -> JsValue {
+    Reflect::get(&js_sys::global(), &Symbol::for_(HANDLE_KEY)).unwrap_or_default()
+}
+
+pub fn withdraw() {
+    drop(Reflect::delete_property(js_sys::global().unchecked_ref::<Object>(), &Symbol::for_(HANDLE_KEY)));
+}
+
+fn member(call: &Invocation, name: &str) -> Outcome {
+    let (first, page) = (call.arg(0), state::address());
+    let number = first.as_f64().unwrap_or(f64::MAX);
+    let result = match name {
+        "current" => state::read(|session| session.current(&page).map(Recipe::to_json))
+            .flatten()
+            .map(|json| js::parse(&json)),
+        "report" => state::read(|session| session.report()).map(|rows| js::data(&rows)),
+        "snapshot" => {
+            state::restore(false);
+            state::read(|session| session.snapshot(&page)).map(|snapshot| js::data(&snapshot))
+        }
+        "comparison" => {
+            state::read(|session| session.comparison(number as usize)).flatten().map(|both| js::data(&both))
+        }
+        "subscribe" => Some(overlay::subscribe(&first)?),
+        "apply" => Some(lifecycle::reload_into(Some(&api::recipe_of(&first)?))?),
+        "turnOff" => Some(lifecycle::reload_into(None)?),
+        "configure" => {
+            options::read(&first)?.apply();
+            None
+        }
+        "dispose" => {
+            lifecycle::dispose();
+            None
+        }
+        _ => {
+            state::change(|session| match name {
+                "release" => session.release(first.as_string().as_deref()),
+                "answer" => session.answer(number as u32, call.arg(1).is_truthy()),
+                _ => session.dismiss(),
+            });
+            None
+        }
+    };
+    if matches!(name, "release" | "answer" | "configure") {
+        exchange::wake();
+    }
+    Ok(result.unwrap_or_default())
+}

@@ -1,0 +1,211 @@
+//! Every function that the page can call in place of a native one, and how each is put there and
+//! taken away. A hook is a proxy of the original, so it has the same name and length.
+
+use js_sys::{Array, Object, Reflect};
+use wasm_bindgen::prelude::*;
+
+use super::{beacon, fetch, form, handle, host, lifecycle, overlay, response, state, storage, watch, xhr};
+use crate::js::{self, Outcome};
+
+#[wasm_bindgen]
+extern "C" {
+    /// One call of a hook.
+    pub type Invocation;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn original(this: &Invocation) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    pub fn receiver(this: &Invocation) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    pub fn args(this: &Invocation) -> Array;
+    /// What the page gets if this module traps before returning. Once set, the call is never repeated.
+    #[wasm_bindgen(method, setter)]
+    pub fn set_result(this: &Invocation, result: &JsValue);
+}
+
+impl Invocation {
+    pub fn arg(&self, index: u32) -> JsValue {
+        self.args().get(index)
+    }
+
+    /// Calls the original as the page called the hook.
+    pub fn pass(&self) -> Outcome {
+        let result = Reflect::apply(
+            self.original().unchecked_ref::<js_sys::Function>(),
+            &self.receiver(),
+            &self.args(),
+        )?;
+        self.set_result(&result);
+        Ok(result)
+    }
+}
+
+/// Handles a call, given the name of the member or the event that it is for.
+pub type Handler = fn(&Invocation, &'static str) -> Outcome;
+
+/// Where a group of hooks goes.
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// Methods of a global, or with no name of the global object.
+    Global(&'static str),
+    /// Methods, getters or setters of a class.
+    Methods(&'static str),
+    Getters(&'static str),
+    Setters(&'static str),
+    /// Capturing listeners on the window.
+    Events,
+    /// Nowhere: `function` hands them out.
+    Loose,
+}
+
+/// Hooks that share a handler. Their names are separated by spaces.
+pub struct Hooks(pub Place, pub &'static str, pub Handler);
+
+/// A hook's number is its group's place here, and its own in the group.
+const ALL: [&[Hooks]; 12] = [
+    fetch::HOOKS,
+    watch::HOOKS,
+    watch::STREAM_HOOKS,
+    response::HOOKS,
+    xhr::HOOKS,
+    xhr::FACADE_HOOKS,
+    beacon::HOOKS,
+    form::HOOKS,
+    storage::HOOKS,
+    lifecycle::HOOKS,
+    overlay::HOOKS,
+    handle::HOOKS,
+];
+
+fn each() -> impl Iterator<Item = (&'static Hooks, &'static str)> {
+    ALL.into_iter().flatten().flat_map(|hooks| hooks.1.split(' ').map(move |name| (hooks, name)))
+}
+
+thread_local! {
+    static NUMBERED: Vec<(&'static Hooks, &'static str)> = each().collect();
+}
+
+/// Runs a hook. `recovering` is the fresh instance's turn at a call during which the last one trapped.
+#[wasm_bindgen]
+pub fn enter(hook: usize, call: &Invocation, recovering: bool) -> JsValue {
+    host::returned(match NUMBERED.with(|all| all.get(hook).copied()) {
+        Some((Hooks(_, _, handler), name)) if !recovering => handler(call, name),
+        // Whether the recipe or the guard would have stopped this request is not known.
+        Some((_, "fetch")) if !state::is_idle() => {
+            js::call(&js::global("Promise"), "reject", &[&fetch::network_error()])
+        }
+        Some((_, "send")) if !state::is_idle() => xhr::fail_unsent(&call.receiver()),
+        Some((_, "sendBeacon")) if !state::is_idle() => Ok(JsValue::FALSE),
+        Some((_, "submit")) if !state::is_idle() => {
+            js::call(&call.arg(0), "preventDefault", &[]).or(Ok(JsValue::UNDEFINED))
+        }
+        _ => call.pass(),
+    })
+}
+
+fn hook(hooks: &Hooks, name: &str, original: &JsValue) -> JsValue {
+    let is_it = |(held, member): &(&Hooks, &str)| {
+        *member == name
+            && held.1 == hooks.1
+            && std::mem::discriminant(&held.0) == std::mem::discriminant(&hooks.0)
+    };
+    let number = NUMBERED.with(|all| all.iter().position(is_it));
+    host::trampoline(number.map_or(u32::MAX, |number| number as u32), original)
+}
+
+/// A loose hook, the same function each time. After `dispose` it is `original`, or does nothing.
+pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
+    let slot = ["function ", name].concat();
+    if host::kept(&slot).is_undefined() {
+        let loose = each().find(|(hooks, member)| matches!(hooks.0, Place::Loose) && *member == name);
+        let nothing = host::lent("nothing");
+        host::keep(
+            &slot,
+            &loose.map(|(hooks, _)| hook(hooks, name, original.unwrap_or(&nothing))).unwrap_or_default(),
+        );
+    }
+    host::kept(&slot)
+}
+
+/// Puts hooks in place, once for the installation. Whatever this platform lacks is skipped.
+pub fn install(label: &str, groups: &[Hooks]) {
+    if host::kept(label).is_truthy() {
+        return;
+    }
+    host::keep(label, &JsValue::TRUE);
+    for hooks in groups {
+        for name in hooks.1.split(' ') {
+            let prototype = |class| js::get(&js::global(class), "prototype");
+            match hooks.0 {
+                Place::Global("") => patch(&js_sys::global(), "value", hooks, name),
+                Place::Global(object) => patch(&js::global(object), "value", hooks, name),
+                Place::Methods(class) => patch(&prototype(class), "value", hooks, name),
+                Place::Getters(class) => patch(&prototype(class), "get", hooks, name),
+                Place::Setters(class) => patch(&prototype(class), "set", hooks, name),
+                Place::Events => listen(&js_sys::global(), name, &hook(hooks, name, &host::lent("nothing"))),
+                Place::Loose => {}
+            }
+        }
+    }
+}
+
+fn descriptor(target: &JsValue, name: &JsValue) -> JsValue {
+    Reflect::get_own_property_descriptor(target.unchecked_ref::<Object>(), name).unwrap_or_default()
+}
+
+/// Replaces one part of a property's descriptor, and leaves the rest of it as it is.
+fn redefine(target: &JsValue, name: &JsValue, part: &str, function: &JsValue) -> bool {
+    let change = js::object(&[(part, function)]);
+    js::call(&js::global("Reflect"), "defineProperty", &[target, name, &change])
+        .is_ok_and(|done| done.is_truthy())
+}
+
+fn patch(target: &JsValue, part: &str, hooks: &Hooks, name: &str) {
+    let key = name.into();
+    let own = js::get(&descriptor(target, &key), part);
+    // A method may be inherited, or sit behind another library's accessor.
+    let original = if part == "value" { js::get(target, name) } else { own.clone() };
+    if !original.is_function() {
+        return;
+    }
+    let stand_in = hook(hooks, name, &original);
+    if if own.is_function() {
+        redefine(target, &key, part, &stand_in)
+    } else {
+        js::set(target, name, &stand_in)
+    } {
+        remember(&[target, &key, &stand_in, &original, &part.into()]);
+    } else {
+        state::problem(
+            &[name, " is read-only in this page, so what goes through it is neither mocked nor held."]
+                .concat(),
+        );
+    }
+}
+
+/// Adds a capturing listener until `dispose`.
+pub fn listen(target: &JsValue, event: &str, listener: &JsValue) {
+    if js::call(target, "addEventListener", &[&event.into(), listener, &JsValue::TRUE]).is_ok() {
+        remember(&[target, &event.into(), listener]);
+    }
+}
+
+fn remember(patch: &[&JsValue]) {
+    drop(js::call(&host::collection("patches", "Array"), "push", &[&js::array(patch)]));
+}
+
+/// Puts the originals back. A hook that another library has since wrapped stays, and only passes.
+pub fn uninstall() {
+    for patch in js::items(&host::kept("patches")) {
+        let [target, name, stand_in, original, part] =
+            [0, 1, 2, 3, 4].map(|at| patch.unchecked_ref::<Array>().get(at));
+        match part.as_string() {
+            Some(part) if js::get(&descriptor(&target, &name), &part) == stand_in => {
+                drop(redefine(&target, &name, &part, &original))
+            }
+            Some(_) => {}
+            None => drop(js::call(&target, "removeEventListener", &[&name, &stand_in, &JsValue::TRUE])),
+        }
+    }
+    host::keep("disposed", &JsValue::TRUE);
+}

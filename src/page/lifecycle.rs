@@ -1,0 +1,170 @@
+//! An installation's life: install, recovery from a trap, Apply and Turn off, leaving and coming back.
+
+use wasm_bindgen::prelude::*;
+
+use super::hook::{self, Hooks, Invocation, Place};
+use super::{beacon, exchange, fetch, form, handle, host, options, overlay, state, storage, watch, xhr};
+use crate::js::{self, Outcome};
+use crate::recipe::{Recipe, link};
+use crate::resolve::{self, Arrival};
+
+pub const HOOKS: &[Hooks] = &[
+    Hooks(Place::Events, "pagehide", page_hide),
+    Hooks(Place::Events, "pageshow", page_show),
+    Hooks(Place::Events, "popstate", pop_state),
+    Hooks(Place::Loose, "beforeUnload", before_unload),
+];
+
+/// Installs, and gives the handle.
+#[wasm_bindgen]
+pub fn install(given: &JsValue) -> JsValue {
+    host::returned(options::read(given).map(|options| {
+        let stored = storage::read(storage::RECIPE);
+        let opening = resolve::open(&Arrival {
+            url: &state::address(),
+            stored: stored.as_deref(),
+            revisited: is_revisit(),
+        });
+        let json = opening.recipe.as_ref().map(Recipe::to_json);
+        host::keep("recipe", &json.as_deref().into());
+        host::keep("instance", &js::object(&[]));
+        state::open(opening.recipe);
+        options.apply();
+        let groups = [
+            ("fetch", fetch::HOOKS),
+            ("watch", watch::HOOKS),
+            ("xhr", xhr::HOOKS),
+            ("beacon", beacon::HOOKS),
+        ];
+        for (label, hooks) in
+            groups.into_iter().chain([("form", form::HOOKS), ("storage", storage::HOOKS), ("life", HOOKS)])
+        {
+            hook::install(label, hooks);
+        }
+        form::watch_navigation();
+        overlay::watch_shortcut();
+        if json != stored {
+            storage::write(storage::RECIPE, json.as_deref());
+        }
+        opening.address.iter().for_each(|address| show_address(address));
+        state::change(|session| opening.problem.iter().for_each(|problem| session.problem(problem)));
+        handle::publish()
+    }))
+}
+
+/// Takes over from an instance that trapped. Its hooks are still in place, and now lead here.
+#[wasm_bindgen]
+pub fn recover(cause: &str) {
+    if host::kept("instance").is_undefined() {
+        return;
+    }
+    host::keep("instance", &js::object(&[]));
+    state::open(host::kept("recipe").as_string().and_then(|json| Recipe::parse(&json).ok()));
+    if let Ok(options) = options::read(&JsValue::UNDEFINED) {
+        options.apply();
+    }
+    if host::kept("guarding").is_truthy() {
+        state::read(|session| session.start_guarding());
+    }
+    let message =
+        ["Maple Mock failed and started afresh; any request that it held was rejected. ", cause].concat();
+    // A page with no mock on has lost nothing, and is not interrupted.
+    if state::is_idle() {
+        options::warn(&message)
+    } else {
+        state::problem(&message)
+    }
+    exchange::fail_owed();
+}
+
+/// Undoes the installation. Held calls go on, and writes that were waiting for an answer fail.
+pub fn dispose() {
+    state::change(|session| {
+        session.release(None);
+        session.cannot_ask(Some("Maple Mock was removed before you answered"));
+    });
+    exchange::wake();
+    storage::save();
+    overlay::unmount();
+    handle::withdraw();
+    hook::uninstall();
+    host::keep("instance", &JsValue::UNDEFINED);
+}
+
+fn is_revisit() -> bool {
+    let entries = || {
+        js::call(&js::global("performance"), "getEntriesByType", &[&"navigation".into()]).unwrap_or_default()
+    };
+    storage::read(storage::CHANGED).is_some()
+        && js::text(&js::get(&entries(), "0"), "type").as_deref() == Some("back_forward")
+}
+
+fn show_address(address: &str) {
+    let history = js::global("history");
+    drop(js::call(&history, "replaceState", &[&js::get(&history, "state"), &"".into(), &address.into()]));
+}
+
+pub fn is_unloading() -> bool {
+    host::kept("unloading").is_truthy()
+}
+
+fn set_unloading(unloading: bool) {
+    host::keep("unloading", &unloading.into());
+    state::change(|session| session.cannot_ask(unloading.then_some("it is unloading")));
+}
+
+/// Reloads into a recipe, or into none. Patching each data library's cache in place would take an
+/// integration per library; after a reload they all fetch again.
+pub fn reload_into(recipe: Option<&Recipe>) -> Outcome {
+    state::read(|session| session.forget_answers());
+    set_unloading(true);
+    storage::save();
+    storage::write(storage::RECIPE, recipe.map(Recipe::to_json).as_deref());
+    storage::write(storage::CHANGED, Some("1"));
+    // To navigate to the same address with a hash would not load anything.
+    show_address(&link::write(&state::address(), recipe));
+    reload()
+}
+
+fn reload() -> Outcome {
+    js::set(&js_sys::global(), "onbeforeunload", &JsValue::NULL);
+    hook::listen(&js_sys::global(), "beforeunload", &hook::function("beforeUnload", None));
+    js::call(&js::global("location"), "reload", &[])
+}
+
+/// The reviewer has just asked for this reload, and need not be asked again.
+fn before_unload(call: &Invocation, _: &str) -> Outcome {
+    js::call(&call.arg(0), "stopImmediatePropagation", &[]).map(|_| JsValue::UNDEFINED)
+}
+
+fn page_hide(_: &Invocation, _: &str) -> Outcome {
+    set_unloading(true);
+    storage::save();
+    Ok(JsValue::UNDEFINED)
+}
+
+/// A page back from the back/forward cache knows nothing of what the tab did meanwhile.
+fn page_show(call: &Invocation, _: &str) -> Outcome {
+    set_unloading(false);
+    if !js::get(&call.arg(0), "persisted").is_truthy() {
+        return Ok(JsValue::UNDEFINED);
+    }
+    state::restore(true);
+    let stored = storage::read(storage::RECIPE);
+    if storage::read(storage::CHANGED).is_none() || stored == host::kept("recipe").as_string() {
+        return Ok(JsValue::UNDEFINED);
+    }
+    reload_into(stored.and_then(|json| Recipe::parse(&json).ok()).as_ref())
+}
+
+/// An earlier entry of this page may still name a mock, which the next reload would revive.
+fn pop_state(_: &Invocation, _: &str) -> Outcome {
+    let address = state::address();
+    if storage::read(storage::CHANGED).is_some() && link::read(&address).is_some() {
+        state::read(|session| link::write(&address, session.recipe()))
+            .iter()
+            .for_each(|address| show_address(address));
+    }
+    overlay::refresh(false);
+    Ok(JsValue::UNDEFINED)
+}

@@ -1,0 +1,157 @@
+//! Loads the overlay module when there is something to show or the shortcut is pressed, and tells
+//! subscribers when to look again.
+
+use std::cell::Cell;
+
+use wasm_bindgen::prelude::*;
+
+use super::hook::{self, Hooks, Invocation, Place};
+use super::{exchange, handle, host, options, state};
+use crate::js::{self, Outcome};
+use crate::words::listed;
+
+pub const HOOKS: &[Hooks] = &[
+    Hooks(Place::Methods("History"), "pushState replaceState", navigated),
+    Hooks(Place::Loose, "onKey", on_key),
+    Hooks(Place::Loose, "mounted", mounted),
+    Hooks(Place::Loose, "notMounted", not_mounted),
+];
+
+/// Elements and roles in which a letter is typed, or picks an option.
+const EDITORS: &str = "input textarea select textbox searchbox combobox listbox spinbutton menu application";
+/// Inputs that take no letters.
+const BUTTONS: &str = "button checkbox radio range submit reset file color image";
+/// Changes within a frame of each other are told together.
+const NOTIFY_MS: u32 = 16;
+
+thread_local! {
+    static NOTIFYING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Listens last, so that a key that the page has handled is seen to be.
+pub fn watch_shortcut() {
+    drop(js::call(
+        &js_sys::global(),
+        "addEventListener",
+        &[&"keydown".into(), &hook::function("onKey", None)],
+    ));
+}
+
+fn on_key(call: &Invocation, _: &str) -> Outcome {
+    let event = call.arg(0);
+    let pressed = js::call(&js::get(&event, "key"), "toLowerCase", &[]).ok().and_then(|key| key.as_string());
+    let is_shortcut =
+        pressed.is_some() && state::read(|session| session.options.shortcut == pressed) == Some(true);
+    let is_taken = || {
+        "ctrlKey metaKey altKey repeat isComposing defaultPrevented"
+            .split(' ')
+            .any(|flag| js::get(&event, flag).is_truthy())
+    };
+    if is_shortcut && !is_taken() && !js::items(&js::call(&event, "composedPath", &[])?).iter().any(is_editor)
+    {
+        js::call(&event, "preventDefault", &[])?;
+        if js::call(&host::kept("mounted"), "toggle", &[]).is_err() {
+            host::keep("wanted", &(!host::kept("wanted").is_truthy()).into());
+            load(true);
+        }
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn is_editor(target: &JsValue) -> bool {
+    let tag = js::text(target, "localName").unwrap_or_default();
+    let role = js::call(target, "getAttribute", &[&"role".into()])
+        .ok()
+        .and_then(|role| role.as_string())
+        .unwrap_or_default();
+    let is_button = tag == "input" && listed(BUTTONS, &js::text(target, "type").unwrap_or_default());
+    (listed(EDITORS, &tag) && tag != "menu" && !is_button)
+        || role.split(' ').any(|role| listed(EDITORS, role))
+        || js::get(target, "isContentEditable").is_truthy()
+        || js::get(target, "editContext").is_object()
+}
+
+/// Loads the overlay, once; after a failure, only if asked for `again`.
+fn load(again: bool) {
+    let stage = host::kept("overlay");
+    if js::global("document").is_object() && (stage.is_undefined() || (again && stage == "failed")) {
+        host::keep("overlay", &"loading".into());
+        // These two outlive a trap, which a callback would not.
+        let (then, otherwise) = (hook::function("mounted", None), hook::function("notMounted", None));
+        drop(
+            js::apply(&host::lent("loadOverlay"), &JsValue::UNDEFINED, &[])
+                .and_then(|module| js::call(&module, "then", &[&then, &otherwise])),
+        );
+    }
+}
+
+fn mounted(call: &Invocation, _: &str) -> Outcome {
+    let overlay = match js::call(&call.arg(0), "mountOverlay", &[&handle::published()]) {
+        Ok(overlay) => overlay,
+        Err(error) => return Ok(give_up(&error)),
+    };
+    host::keep("mounted", &overlay);
+    state::read(|session| session.cannot_ask(super::lifecycle::is_unloading().then_some("it is unloading")));
+    if host::kept("wanted").is_truthy() { js::call(&overlay, "toggle", &[]) } else { Ok(JsValue::UNDEFINED) }
+}
+
+fn not_mounted(call: &Invocation, _: &str) -> Outcome {
+    Ok(give_up(&call.arg(0)))
+}
+
+/// With nobody to ask, waiting writes fail; and a mock must not stay on with nothing to say so.
+fn give_up(error: &JsValue) -> JsValue {
+    host::keep("overlay", &"failed".into());
+    host::keep("wanted", &JsValue::FALSE);
+    let message = ["The box could not be loaded: ", &js::text(error, "message").unwrap_or_default()].concat();
+    options::warn(&message);
+    state::change(|session| session.cannot_ask(Some("the box that would ask you could not be loaded")));
+    exchange::wake();
+    if !state::is_idle() {
+        let notice = ["A mock is on, and writes of mocked data are blocked. ", &message].concat();
+        drop(js::apply(
+            &host::lent("alert"),
+            &JsValue::UNDEFINED,
+            &[&notice.into(), &js::get(&handle::published(), "turnOff")],
+        ));
+    }
+    JsValue::UNDEFINED
+}
+
+pub fn unmount() {
+    drop(js::call(
+        &js_sys::global(),
+        "removeEventListener",
+        &[&"keydown".into(), &hook::function("onKey", None)],
+    ));
+    drop(js::call(&host::kept("mounted"), "unmount", &[]));
+}
+
+/// Adds a listener, and gives the function that removes it.
+pub fn subscribe(listener: &JsValue) -> Outcome {
+    hook::install("history", HOOKS);
+    let listeners = host::collection("listeners", "Set");
+    js::call(&listeners, "add", &[listener])?;
+    js::call(&js::get(&listeners, "delete"), "bind", &[&listeners, listener])
+}
+
+fn navigated(call: &Invocation, _: &str) -> Outcome {
+    call.pass().inspect(|_| refresh(false))
+}
+
+/// Tells subscribers that the snapshot may have changed, and with `news` sees that it is shown.
+pub fn refresh(news: bool) {
+    if news {
+        load(false);
+    }
+    if host::kept("listeners").is_object() && !NOTIFYING.replace(true) {
+        host::later(NOTIFY_MS, || {
+            NOTIFYING.set(false);
+            for listener in js::items(&host::kept("listeners")) {
+                if let Err(error) = js::apply(&listener, &JsValue::UNDEFINED, &[]) {
+                    drop(js::call(&js_sys::global(), "reportError", &[&error]));
+                }
+            }
+        });
+    }
+}

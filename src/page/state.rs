@@ -1,0 +1,86 @@
+//! The page's one session, and what follows each change to it.
+
+use std::cell::{Cell, RefCell};
+
+use wasm_bindgen::prelude::*;
+
+use super::{body, host, options, overlay, storage};
+use crate::http::Request;
+use crate::js;
+use crate::recipe::Recipe;
+use crate::resolve::{Decision, Session, Situation};
+
+thread_local! {
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    static RESTORED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Begins a session. What earlier pages stored is read at the first request, not at install.
+pub fn open(recipe: Option<Recipe>) {
+    SESSION.set(Some(Session::new(recipe, body::keep)));
+    RESTORED.set(false);
+}
+
+/// Reads the session. Gives `None` only to a host's codec that calls back in while it runs.
+pub fn read<T>(reader: impl FnOnce(&mut Session) -> T) -> Option<T> {
+    SESSION.with(|session| session.try_borrow_mut().ok()?.as_mut().map(reader))
+}
+
+/// Changes the session, and then tells whoever needs to know.
+pub fn change<T>(changer: impl FnOnce(&mut Session) -> T) -> Option<T> {
+    let result = read(changer);
+    changed();
+    result
+}
+
+/// Takes up the stored inventory, unless that has been done since `again` was last true.
+pub fn restore(again: bool) {
+    if let Some(stored) =
+        (!RESTORED.replace(true) || again).then(|| storage::read(storage::INVENTORY)).flatten()
+    {
+        read(|session| session.restore(&stored));
+    }
+}
+
+pub fn is_restored() -> bool {
+    RESTORED.get()
+}
+
+fn changed() {
+    let Some((untold, news, guarding)) =
+        read(|session| (session.take_untold(), session.has_news(), session.is_guarding()))
+    else {
+        return;
+    };
+    if guarding {
+        host::keep("guarding", &JsValue::TRUE);
+    }
+    for problem in untold {
+        options::warn(&problem);
+    }
+    storage::save_soon();
+    overlay::refresh(news);
+}
+
+pub fn is_idle() -> bool {
+    read(|session| session.is_idle()).unwrap_or(true)
+}
+
+pub fn problem(message: &str) {
+    change(|session| session.problem(message));
+}
+
+/// The page's address.
+pub fn address() -> String {
+    js::text(&js::global("location"), "href").unwrap_or_default()
+}
+
+/// Decides on a request; `None` for one that is none of our business.
+pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decision> {
+    if !request.url.starts_with("http") || options::ignores(&request) {
+        return None;
+    }
+    restore(false);
+    let page = address();
+    change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
+}

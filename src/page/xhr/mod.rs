@@ -1,0 +1,176 @@
+//! `XMLHttpRequest`. The page always holds a native object. One that is not taken over sends
+//! itself; one that is stays unsent, and shows what a second, inner request or the recipe answers.
+
+mod facade;
+mod taken;
+
+use wasm_bindgen::prelude::*;
+
+use super::body::{self, Held};
+use super::hook::{self, Hooks, Invocation, Place};
+use super::{host, state, watch};
+use crate::http::{Headers, Request};
+use crate::inventory::MAX_KEPT;
+use crate::js::{self, Outcome};
+use crate::resolve::{Decision, MAX_SPLIT, Ticket};
+pub use facade::HOOKS as FACADE_HOOKS;
+use taken::Taken;
+
+const CLASS: &str = "XMLHttpRequest";
+
+pub const HOOKS: &[Hooks] = &[
+    Hooks(Place::Methods(CLASS), "open", open),
+    Hooks(Place::Methods(CLASS), "setRequestHeader overrideMimeType", set_up),
+    Hooks(Place::Methods(CLASS), "send", send),
+    Hooks(Place::Loose, "xhrEnded", ended),
+];
+
+/// What the page has said of a request since `open`, kept by its object so that it outlives a trap:
+/// `opening`, the original `open` with its arguments; `headers`, the calls that set them; `sent`;
+/// and `view`, once it is taken over.
+fn notes(xhr: &JsValue) -> JsValue {
+    js::call(&host::collection("requests", "WeakMap"), "get", &[xhr]).unwrap_or_default()
+}
+
+fn set_notes(xhr: &JsValue, notes: &JsValue) {
+    drop(js::call(&host::collection("requests", "WeakMap"), "set", &[xhr, notes]));
+}
+
+fn open(call: &Invocation, _: &str) -> Outcome {
+    let (xhr, before) = (call.receiver(), notes(&call.receiver()));
+    let url = body::absolute(&call.arg(1)).map(JsValue::from).unwrap_or_default();
+    let fresh = [
+        ("opening", call.as_ref()),
+        ("url", &url),
+        ("headers", &js_sys::Array::new().into()),
+        ("mime", &js::get(&before, "mime")),
+    ];
+    let shown = facade::ready_state(&xhr);
+    // First, since `open` fires an event whose handler may already send.
+    set_notes(&xhr, &js::object(&fresh));
+    call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
+    facade::stop(&js::get(&before, "view"));
+    // The native object never left this state, so it has said nothing.
+    if shown.is_some_and(|state| state != 1) {
+        facade::fire(&xhr, "readystatechange", None);
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn set_up(call: &Invocation, name: &str) -> Outcome {
+    let xhr = call.receiver();
+    facade::refuse_misuse(call, name)?;
+    call.pass()?;
+    if name == "setRequestHeader" {
+        drop(js::call(&js::get(&notes(&xhr), "headers"), "push", &[call]));
+    } else if notes(&xhr).is_object() {
+        js::set(&notes(&xhr), "mime", &call.arg(0));
+    } else {
+        set_notes(&xhr, &js::object(&[("mime", &call.arg(0))]));
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn text_of(value: &JsValue) -> String {
+    js::apply(&js::global("String"), &JsValue::UNDEFINED, &[value])
+        .ok()
+        .and_then(|text| text.as_string())
+        .unwrap_or_default()
+}
+
+fn send(call: &Invocation, name: &str) -> Outcome {
+    facade::refuse_misuse(call, name)?;
+    let (xhr, content) = (call.receiver(), call.arg(0));
+    let notes = notes(&xhr);
+    let is_ready = js::number(&xhr, "readyState") == 1.0 && !js::get(&notes, "sent").is_truthy();
+    let Some(url) = js::text(&notes, "url").filter(|_| is_ready) else { return call.pass() };
+    js::set(&notes, "sent", &JsValue::TRUE);
+    let opening: Invocation = js::get(&notes, "opening").unchecked_into();
+    let is_async = opening.args().length() < 3 || opening.arg(2).is_truthy();
+    let mut headers = Headers::default();
+    for set in js::items(&js::get(&notes, "headers")).iter().map(JsCast::unchecked_ref::<Invocation>) {
+        headers.append(&text_of(&set.arg(0)), text_of(&set.arg(1)).trim_ascii());
+    }
+    let blob_type = js::text(&content, "type");
+    if let Some(blob_type) = blob_type.as_ref().filter(|_| headers.content_type().is_empty()) {
+        headers.set("content-type", blob_type);
+    }
+    let method = text_of(&opening.arg(0)).to_ascii_uppercase();
+    let content = if matches!(method.as_str(), "GET" | "HEAD") { JsValue::NULL } else { content };
+    let request = Request { method, url, body: body::of_request(&content, headers.content_type()), headers };
+    let is_unread =
+        blob_type.is_some() && !content.is_null() && body::is_worth_reading(request.headers.content_type());
+    if is_unread && is_async && !state::is_idle() && !super::lifecycle::is_unloading() {
+        let taken = Taken::new(call, &notes, &content, true);
+        host::when(js::call(&content, "text", &[]), move |text| {
+            let body = text.ok().and_then(|text| body::of_request(&text, ""));
+            taken.follow(state::begin(Request { body, ..request.clone() }, true, false));
+        });
+        return Ok(JsValue::UNDEFINED);
+    }
+    match state::begin(request, is_async, false) {
+        None => call.pass(),
+        Some(Decision::Pass(ticket)) => {
+            watch(&xhr, ticket);
+            call.pass()
+        }
+        decision => {
+            let taken = Taken::new(call, &notes, &content, is_async);
+            taken.follow(decision);
+            taken.thrown()
+        }
+    }
+}
+
+/// Records a native request's answer. The listeners capture, so they run before a handler of the
+/// page's can open the object again.
+fn watch(xhr: &JsValue, ticket: Ticket) {
+    if notes(xhr).is_undefined() {
+        set_notes(xhr, &js::object(&[]));
+    }
+    js::set(&notes(xhr), "id", &watch::wait(ticket).into());
+    js::set(&notes(xhr), "instance", &host::kept("instance"));
+    for event in ["load", "error"] {
+        drop(js::call(
+            xhr,
+            "addEventListener",
+            &[&event.into(), &hook::function("xhrEnded", None), &JsValue::TRUE],
+        ));
+    }
+}
+
+fn ended(call: &Invocation, _: &str) -> Outcome {
+    let xhr = js::get(&call.arg(0), "target");
+    let is_ours = js::get(&notes(&xhr), "instance") == host::kept("instance");
+    let Some(ticket) = is_ours.then(|| watch::ticket(&notes(&xhr), true)).flatten() else {
+        return Ok(JsValue::UNDEFINED);
+    };
+    let status = js::number(&xhr, "status") as u16;
+    state::change(|session| session.heard(&ticket, status));
+    // Asking for one header that is not exposed would put an error in the console.
+    let headers = js::call(&xhr, "getAllResponseHeaders", &[])?;
+    let size = js::number(&call.arg(0), "loaded") as usize;
+    if size > MAX_KEPT || !ticket.wants_body(status, body::headers(&headers).content_type()) {
+        return Ok(JsValue::UNDEFINED);
+    }
+    let content = match js::text(&xhr, "responseType").unwrap_or_default().as_str() {
+        "" | "text" => js::get(&xhr, "responseText"),
+        "arraybuffer" => js::call(&js::get(&xhr, "response"), "slice", &[&0.into()])?,
+        // The platform keeps no text of this one, and writing it again takes time.
+        "json" if size <= MAX_SPLIT => {
+            js::call(&js::global("JSON"), "stringify", &[&js::get(&xhr, "response")])?
+        }
+        _ => return Ok(JsValue::UNDEFINED),
+    };
+    let held = Held::whole(status, headers, content);
+    state::change(|session| session.heard_body(&ticket, held));
+    Ok(JsValue::UNDEFINED)
+}
+
+/// Fails a request that the last instance trapped on before it could decide.
+pub fn fail_unsent(xhr: &JsValue) -> Outcome {
+    let view = facade::begin(xhr, &notes(xhr), None);
+    let xhr = xhr.clone();
+    host::later(0, move || facade::fail(&xhr, &view, "error"));
+    Ok(JsValue::UNDEFINED)
+}

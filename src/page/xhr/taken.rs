@@ -1,0 +1,331 @@
+//! An `XMLHttpRequest` that was taken over, and the inner one that goes to the server for it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::{CLASS, facade, text_of, watch};
+use crate::http::{Response, Url};
+use crate::js::{self, Outcome};
+use crate::page::body::{self, Held};
+use crate::page::exchange::{Exchange, Transport};
+use crate::page::hook::Invocation;
+use crate::page::host::Callback;
+use crate::resolve::{Changes, Decision, Reading, Session, Ticket};
+
+pub struct Taken {
+    xhr: JsValue,
+    notes: JsValue,
+    view: JsValue,
+    send: JsValue,
+    content: JsValue,
+    is_async: bool,
+    began: f64,
+    exchange: RefCell<Option<Rc<Exchange>>>,
+    reading: Cell<Option<Reading>>,
+    /// What JavaScript may call until the request ends; letting go of these frees it.
+    callbacks: RefCell<Vec<Callback>>,
+    /// What a synchronous `send` is to throw.
+    error: RefCell<Option<JsValue>>,
+}
+
+fn now() -> f64 {
+    js::call(&js::global("performance"), "now", &[]).ok().and_then(|now| now.as_f64()).unwrap_or_default()
+}
+
+/// The size of a body; a form's is that of its parts.
+fn upload_size(content: &JsValue) -> Option<f64> {
+    let parts = match body::class(content).as_str() {
+        _ if content.is_null_or_undefined() => return None,
+        "FormData" => {
+            js::call(&js::call(&js::global("Array"), "from", &[content]).ok()?, "flat", &[]).ok()?
+        }
+        _ => js::array(&[content]).into(),
+    };
+    Some(js::number(&js::construct("Blob", &[&parts]).ok()?, "size")).filter(|size| *size > 0.0)
+}
+
+impl Taken {
+    pub fn new(call: &Invocation, notes: &JsValue, content: &JsValue, is_async: bool) -> Rc<Self> {
+        let (xhr, upload) = (call.receiver(), upload_size(content).filter(|_| is_async));
+        let view = facade::begin(&xhr, notes, upload);
+        call.set_result(&JsValue::UNDEFINED);
+        let url = js::text(notes, "url").unwrap_or_default();
+        js::set(&view, "responseURL", &Url { fragment: None, ..Url::new(&url) }.write().into());
+        let (exchange, reading, callbacks, error) = Default::default();
+        let (notes, send, content) = (notes.clone(), call.original(), content.clone());
+        let taken = Rc::new(Self {
+            xhr,
+            notes,
+            view,
+            send,
+            content,
+            is_async,
+            began: now(),
+            exchange,
+            reading,
+            callbacks,
+            error,
+        });
+        js::set(&taken.view, "stop", &taken.callback(|taken, _| taken.stop()));
+        if is_async {
+            js::set(&taken.view, "retime", &taken.callback(|taken, _| taken.time()));
+            taken.time();
+            facade::fire(&taken.xhr, "loadstart", Some((0.0, 0.0)));
+            if let Some(size) = upload.filter(|_| taken.is_showing()) {
+                facade::fire(&js::get(&taken.xhr, "upload"), "loadstart", Some((0.0, size)));
+            }
+        }
+        taken
+    }
+
+    fn callback(self: &Rc<Self>, handler: fn(&Rc<Self>, JsValue)) -> JsValue {
+        let taken = self.clone();
+        let callback = Callback::new(move |value| handler(&taken, value));
+        let function = callback.function.clone();
+        self.callbacks.borrow_mut().push(callback);
+        function
+    }
+
+    fn is_showing(&self) -> bool {
+        facade::is_showing(&self.xhr, &self.view)
+    }
+
+    /// Sets the timer for `timeout`, which counts from `send` whenever it is set.
+    fn time(self: &Rc<Self>) {
+        self.clear_timer();
+        let timeout = js::number(&self.xhr, "timeout");
+        if timeout > 0.0 {
+            let expire = self.callback(|taken, _| facade::fail(&taken.xhr, &taken.view, "timeout"));
+            let timer =
+                js::call(&js_sys::global(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
+            js::set(&self.view, "timer", &timer.unwrap_or_default());
+        }
+    }
+
+    fn clear_timer(&self) {
+        drop(js::call(&js_sys::global(), "clearTimeout", &[&js::get(&self.view, "timer")]));
+    }
+
+    fn stop(&self) {
+        self.clear_timer();
+        drop(self.callbacks.take());
+        self.exchange.take().iter().for_each(Exchange::abandon);
+        let inner = js::get(&self.view, "inner");
+        if js::number(&inner, "readyState") != 4.0 {
+            drop(js::call(&inner, "abort", &[]));
+        }
+    }
+
+    /// Carries out the session's decision.
+    pub fn follow(self: &Rc<Self>, decision: Option<Decision>) {
+        match decision {
+            Some(Decision::Mock(flight)) => {
+                let exchange = Exchange::new(*flight, self.clone(), self.is_async);
+                if self.is_showing() {
+                    self.exchange.replace(Some(exchange.clone()));
+                    exchange.advance();
+                } else {
+                    exchange.abandon();
+                }
+            }
+            _ if !self.is_showing() => {}
+            Some(Decision::Pass(ticket)) => self.forward(Changes::default(), Some(ticket)),
+            None => self.forward(Changes::default(), None),
+        }
+    }
+
+    /// The outcome of `send`, once `follow` has returned.
+    pub fn thrown(&self) -> Outcome {
+        self.error.take().map_or(Ok(JsValue::UNDEFINED), Err)
+    }
+
+    fn ask<T>(&self, question: impl FnOnce(&mut Session, &mut crate::resolve::Flight) -> T) -> Option<T> {
+        let exchange = self.exchange.borrow().clone();
+        exchange?.ask(question)
+    }
+
+    /// Notes that the page is about to have its answer.
+    fn answered(&self) {
+        self.exchange.take().iter().for_each(|exchange| exchange.end());
+    }
+
+    fn forward(self: &Rc<Self>, changes: Changes, ticket: Option<Ticket>) {
+        if let Err(error) = self.send_inner(changes, ticket) {
+            self.take_failure(Some(error));
+        } else if !self.is_async {
+            self.take_head();
+            self.take_body();
+        }
+    }
+
+    /// Repeats the page's calls on the originals, so that a library beneath us sees one whole request.
+    fn send_inner(self: &Rc<Self>, changes: Changes, ticket: Option<Ticket>) -> Outcome {
+        let inner = js::construct(CLASS, &[])?;
+        js::set(&self.view, "inner", &inner);
+        let opening: Invocation = js::get(&self.notes, "opening").unchecked_into();
+        let args = opening.args().slice(0, 5);
+        args.set(1, changes.url.map_or_else(|| js::get(&self.notes, "url"), JsValue::from));
+        js::call(&opening.original(), "apply", &[&inner, &args])?;
+        js::set(&inner, "withCredentials", &js::get(&self.xhr, "withCredentials"));
+        for set in js::items(&js::get(&self.notes, "headers")).iter().map(JsCast::unchecked_ref::<Invocation>)
+        {
+            if !changes.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(&text_of(&set.arg(0)))) {
+                js::call(&set.original(), "apply", &[&inner, &set.args()])?;
+            }
+        }
+        for (name, value) in changes.headers.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
+        {
+            js::call(&inner, "setRequestHeader", &[&name.into(), &value.into()])?;
+        }
+        if let Some(mime) = js::text(&self.notes, "mime") {
+            js::call(&inner, "overrideMimeType", &[&mime.into()])?;
+        }
+        if let Some(ticket) = ticket {
+            watch(&inner, ticket);
+        }
+        if self.is_async {
+            let listener = self.callback(Self::relay);
+            for event in ["readystatechange", "progress", "load", "error"] {
+                js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
+            }
+        }
+        let content = changes.body.map_or_else(
+            || self.content.clone(),
+            |content| String::from_utf8_lossy(&content).as_ref().into(),
+        );
+        js::apply(&self.send, &inner, &[&content])
+    }
+
+    fn relay(self: &Rc<Self>, event: JsValue) {
+        let state = js::number(&js::get(&self.view, "inner"), "readyState") as u8;
+        let progress = (js::number(&event, "loaded"), js::number(&event, "total"));
+        let is_through = self.reading.get() == Some(Reading::Through);
+        match js::text(&event, "type").unwrap_or_default().as_str() {
+            "readystatechange" if state == 2 => self.take_head(),
+            "readystatechange" if state == 3 && is_through => drop(facade::enter(&self.xhr, &self.view, 3)),
+            "progress" if is_through => facade::fire(&self.xhr, "progress", Some(progress)),
+            "load" if is_through => facade::complete(&self.xhr, &self.view, progress),
+            "load" => self.take_body(),
+            "error" => self.take_failure(None),
+            _ => {}
+        }
+    }
+
+    fn head(&self) -> (u16, JsValue) {
+        let inner = js::get(&self.view, "inner");
+        (
+            js::number(&inner, "status") as u16,
+            js::call(&inner, "getAllResponseHeaders", &[]).unwrap_or_default(),
+        )
+    }
+
+    fn take_head(self: &Rc<Self>) {
+        let ((status, headers), inner) = (self.head(), js::get(&self.view, "inner"));
+        let decided = self.ask(|session, flight| {
+            (session.reading(flight, status, &body::headers(&headers)), flight.ticket().clone())
+        });
+        let (mut reading, ticket) =
+            decided.map_or((Reading::Through, None), |(reading, ticket)| (reading, Some(ticket)));
+        if reading == Reading::Head {
+            let held = Held::whole(status, headers, "".into());
+            match self.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
+                Some(response) => return self.show(&response, &body::view(&response.body)),
+                None => reading = Reading::Through,
+            }
+        }
+        self.reading.set(Some(reading));
+        // The type can still be chosen now that the head is here; a synchronous request only has text.
+        if self.is_async {
+            let kind = if reading == Reading::Through {
+                js::get(&self.xhr, "responseType")
+            } else {
+                "arraybuffer".into()
+            };
+            js::set(&inner, "responseType", &kind);
+        }
+        if reading == Reading::Through {
+            ticket.into_iter().for_each(|ticket| watch(&inner, ticket));
+            self.answered();
+            js::set(&self.view, "source", &inner);
+            if self.is_async && facade::uploaded(&self.xhr, &self.view) {
+                facade::enter(&self.xhr, &self.view, 2);
+            }
+        }
+    }
+
+    fn take_body(self: &Rc<Self>) {
+        let ((status, headers), content) = (self.head(), js::get(&js::get(&self.view, "inner"), "response"));
+        if self.reading.get() == Some(Reading::Whole) {
+            let held = Held::whole(status, headers.clone(), content.clone());
+            if let Some(response) = self.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
+                return self.show(&response, &body::view(&response.body));
+            }
+        }
+        if self.is_async {
+            let untouched = Response { status, headers: body::headers(&headers), body: Vec::new() };
+            self.show(&untouched, &js::construct("Uint8Array", &[&content]).unwrap_or_default());
+        } else if self.reading.get().is_some() {
+            self.answered();
+            js::set(&self.view, "source", &js::get(&self.view, "inner"));
+            let size = body::size(&content) as f64;
+            facade::complete(
+                &self.xhr,
+                &self.view,
+                (size, if body::headers(&headers).get("content-length").is_some() { size } else { 0.0 }),
+            );
+        }
+    }
+
+    fn take_failure(self: &Rc<Self>, error: Option<JsValue>) {
+        match self.ask(|session, flight| session.finish(flight, None)).flatten() {
+            Some(response) => self.show(&response, &body::view(&response.body)),
+            None => self.break_off(error),
+        }
+    }
+
+    fn show(&self, response: &Response, content: &JsValue) {
+        self.answered();
+        let inner = js::get(&self.view, "inner");
+        if js::number(&inner, "status") as u16 == response.status {
+            js::set(&self.view, "statusText", &js::get(&inner, "statusText"));
+        }
+        // The inner request's URL is the page's to see only if the server redirected it.
+        if js::text(&inner, "responseURL")
+            .is_some_and(|url| !url.is_empty() && Some(url) != js::text(&self.view, "sentTo"))
+        {
+            js::set(&self.view, "responseURL", &js::get(&inner, "responseURL"));
+        }
+        facade::show(&self.xhr, &self.view, response, content, self.is_async);
+    }
+
+    fn break_off(&self, error: Option<JsValue>) {
+        self.answered();
+        if !self.is_async {
+            let made = || {
+                js::construct("DOMException", &[&"A network error occurred.".into(), &"NetworkError".into()])
+                    .ok()
+            };
+            self.error.replace(error.or_else(made));
+        }
+        facade::fail(&self.xhr, &self.view, if self.is_async { "error" } else { "" });
+    }
+}
+
+impl Transport for Taken {
+    fn send(self: Rc<Self>, _: &Rc<Exchange>, changes: Changes) {
+        js::set(&self.view, "sentTo", &changes.url.as_deref().into());
+        self.forward(changes, None);
+    }
+
+    fn respond(self: Rc<Self>, _: &Rc<Exchange>, response: Response) {
+        let is_head = text_of(&js::get(&self.notes, "opening").unchecked_ref::<Invocation>().arg(0))
+            .eq_ignore_ascii_case("HEAD");
+        self.show(&response, &body::view(if is_head { &[] } else { &response.body }));
+    }
+
+    fn fail(self: Rc<Self>, _: &Rc<Exchange>) {
+        self.break_off(None);
+    }
+}

@@ -1,0 +1,200 @@
+//! Puts one call in its state: writes its failure, or reshapes its answer or an honest stand-in.
+
+use super::flight::{Flight, Part, Planned};
+use super::{Session, made_up};
+use crate::codec::{Answer, Call, Failure, Framing, Worth};
+use crate::http::{self, Headers, Response, Url};
+use crate::inventory::{Print, Recording};
+use crate::recipe::{BodyState, State};
+use crate::reshape::{self, Dialect, Reshaped};
+use crate::status::{Effect, Source};
+
+impl Session {
+    /// Answers the calls that are mocked as failures, which takes them out of what is sent.
+    pub(super) fn answer_failures(&mut self, flight: &mut Flight) {
+        for position in flight.sent() {
+            let Some((row, entry)) = flight.calls.get(position).and_then(|planned| planned.named.as_ref())
+            else {
+                continue;
+            };
+            let Some(usual) = entry.state.status() else { continue };
+            let chosen = entry.status.filter(|_| entry.state == State::Error).map(|status| status as u16);
+            let status = chosen.unwrap_or(usual);
+            self.report.tell(
+                *row,
+                Effect::Answered,
+                None,
+                &[&status.to_string(), " ", http::reason(status)].concat(),
+            );
+            let answer = self.failure(flight, position, status, chosen.is_some());
+            if let Some((planned, answer)) = flight.calls.get_mut(position).zip(answer) {
+                planned.part = Part::Answered(answer);
+            }
+        }
+    }
+
+    pub(super) fn failure(
+        &mut self,
+        flight: &Flight,
+        position: usize,
+        status: u16,
+        chosen: bool,
+    ) -> Option<Answer> {
+        let (call, origin) = (&flight.calls.get(position)?.call, &flight.ticket.origin);
+        let dialect = self.last_dialect(flight, call);
+        let real_error = self.inventory.error(origin, &call.key).map(recorded);
+        let last = self.inventory.recording(origin, &call.key, &|_| true).map(|last| last.kept.headers());
+        let failure = Failure {
+            status,
+            chosen,
+            request: &flight.request,
+            real_error: real_error.as_ref(),
+            media_type: last.as_ref().map(Headers::content_type).unwrap_or_default(),
+            dialect,
+            template: self.options.error_body.as_deref(),
+        };
+        Some(flight.ticket.wire.fail(call, &failure))
+    }
+
+    pub(super) fn last_dialect(&mut self, flight: &Flight, call: &Call) -> Option<Dialect> {
+        self.digest();
+        self.inventory.recording(&flight.ticket.origin, &call.key, &|_| true).map(|last| last.dialect)
+    }
+
+    /// The answer that replaces the server's for one call, if any does.
+    pub(super) fn apply(&mut self, flight: &mut Flight, position: usize, live: &Answer) -> Option<Answer> {
+        let planned = flight.calls.get(position)?;
+        let has_data = matches!(live.worth, Worth::Data | Worth::Partial);
+        let opened = has_data.then(|| self.open_made_up(flight, live)).flatten();
+        let Some((row, entry)) = &planned.named else { return opened };
+        if live.worth == Worth::Handshake {
+            self.report.refund(*row);
+            return None;
+        }
+        let Some(state) = entry.state.body() else { return opened };
+        let is_outage = live.worth == Worth::Failure && (live.status == 0 || live.status >= 500);
+        let stand_in = is_outage.then(|| self.recording(flight, planned, true)).flatten();
+        let Some(before) = stand_in.as_ref().or(opened.as_ref()).or(has_data.then_some(live)) else {
+            let why = if live.worth == Worth::Failure {
+                &failed(live.status)
+            } else {
+                "the answer has no data to reshape"
+            };
+            self.report.tell(*row, Effect::Unchanged, None, why);
+            return None;
+        };
+        let mut reshaped = self.reshape(flight, planned, state, before, None);
+        let mut source = if stand_in.is_some() { Source::Recording } else { Source::Live };
+        // An empty list has no item to repeat, but an earlier answer may.
+        if !reshaped.changed && matches!(state, BodyState::One | BodyState::Many) {
+            let lender =
+                self.recording(flight, planned, false).filter(|lender| lender.body.len() > before.body.len());
+            let lent = lender.map(|lender| self.reshape(flight, planned, state, before, Some(&lender.body)));
+            if let Some(lent) = lent.filter(|lent| lent.changed) {
+                (reshaped, source, flight.borrowed) = (lent, Source::Recording, true);
+            }
+        }
+        let Reshaped { body, headers, changed, note, made_up } = reshaped;
+        let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
+        self.report.tell(
+            *row,
+            if changed { Effect::Changed } else { Effect::Unchanged },
+            Some(source),
+            &note,
+        );
+        self.report.compare(
+            *row,
+            before.dialect.unwrap_or_default(),
+            [&before.body, body.as_ref().unwrap_or(&before.body)],
+        );
+        if !changed && stand_in.is_none() {
+            return opened;
+        }
+        self.guard.armed = true;
+        self.made_up.add(made_up);
+        let body = body.unwrap_or_else(|| before.body.clone());
+        Some(Answer { headers, body, frame: before.frame.clone(), ..*before })
+    }
+
+    /// The answer of a read that was sent for the sources of made-up ids, under those ids again.
+    fn open_made_up(&mut self, flight: &Flight, live: &Answer) -> Option<Answer> {
+        let mut opened: Option<Vec<u8>> = None;
+        for (id, source) in &flight.made_up {
+            self.guard.armed = true;
+            opened = made_up::from_source(opened.as_ref().unwrap_or(&live.body), id, source).or(opened);
+        }
+        opened.map(|body| Answer { body, ..live.clone() })
+    }
+
+    /// An earlier answer to the same person's read, and if `same_input` to the very same read.
+    fn recording(&mut self, flight: &Flight, planned: &Planned, same_input: bool) -> Option<Answer> {
+        self.digest();
+        let print = planned.print?;
+        let fits = |held: Print| held.who == print.who && (!same_input || held.what == print.what);
+        self.inventory.recording(&flight.ticket.origin, &planned.call.key, &fits).map(recorded)
+    }
+
+    fn reshape(
+        &self,
+        flight: &Flight,
+        planned: &Planned,
+        state: BodyState,
+        answer: &Answer,
+        recording: Option<&[u8]>,
+    ) -> Reshaped {
+        let entry = planned.named.as_ref().map(|(_, entry)| entry);
+        let hints = self
+            .options
+            .hints(&planned.call, Url::new(&flight.request.url).path)
+            .cloned()
+            .unwrap_or_default();
+        let options = reshape::Options {
+            count: entry.and_then(|entry| entry.count),
+            list: entry.and_then(|entry| entry.list.as_deref()).or(hints.list.as_deref()),
+            id: &hints.id,
+            keep: &hints.keep,
+            headers: Some(&answer.headers),
+            url: &asked_url(flight, &planned.call),
+            dialect: answer.dialect.unwrap_or_default(),
+            recording,
+        };
+        if flight.request.method == "HEAD" {
+            return reshape::reshape_head(&answer.headers, state, &options);
+        }
+        reshape::reshape(&answer.body, state, &options).unwrap_or_else(|error| Reshaped {
+            body: None,
+            headers: answer.headers.clone(),
+            changed: false,
+            note: error.message(),
+            made_up: Vec::new(),
+        })
+    }
+}
+
+/// Why a state had nothing to work on.
+pub(super) fn failed(status: u16) -> String {
+    if status == 0 {
+        "the server could not be reached".to_owned()
+    } else {
+        ["the server answered ", &status.to_string()].concat()
+    }
+}
+
+fn recorded(recording: &Recording) -> Answer {
+    let Response { status, headers, body } = recording.kept.load();
+    Answer { headers, dialect: Some(recording.dialect), ..Answer::new(status, body) }
+}
+
+/// What a call asks for as one URL, from which a state tells a first page from a later one.
+fn asked_url(flight: &Flight, call: &Call) -> String {
+    let url = Url::new(&flight.request.url);
+    let bare = flight.ticket.wire.framing() == Framing::Bare;
+    let mut pairs: Vec<String> = url.query.filter(|_| bare).into_iter().map(String::from).collect();
+    for param in
+        call.params().iter().filter(|param| !param.path.starts_with("meta.") && !param.path.is_empty())
+    {
+        pairs.push([&http::encode(param.name()), "=", &http::encode(&param.value)].concat());
+    }
+    let query = pairs.join("&");
+    Url { origin: "", path: if bare { url.path } else { "" }, query: Some(&query), fragment: None }.write()
+}

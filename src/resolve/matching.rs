@@ -1,0 +1,39 @@
+//! Which call of the recipe, if any, a call of the page's is.
+
+use std::cell::LazyCell;
+
+use super::Session;
+use crate::codec::{Call, Purpose};
+use crate::http::{Request, Url};
+use crate::recipe::key::{self, ANY_READS, ANY_WRITES};
+
+impl Session {
+    /// The row of the most specific entry that names a call, unless `skip` or `times` lets it through.
+    pub(super) fn take_row(
+        &mut self,
+        call: &Call,
+        request: &Request,
+        origin: &str,
+        page: &str,
+    ) -> Option<usize> {
+        if call.purpose == Purpose::Subscription {
+            return None;
+        }
+        let path = Url::new(&request.url).path;
+        let params = LazyCell::new(|| call.all_params(request));
+        let any = (call.purpose == Purpose::Data).then_some(if call.write { ANY_WRITES } else { ANY_READS });
+        let naming = self.current(page)?.calls.iter().enumerate().filter_map(|(row, entry)| {
+            let closeness = key::closeness(&entry.key, &call.key, path);
+            let fits = (closeness.is_some() || Some(entry.key.as_str()) == any)
+                && entry.origin.as_ref().is_none_or(|only| only == origin)
+                && entry.query.iter().all(|wanted| {
+                    params.iter().any(|param| param.is_named(&wanted.name) && param.value == wanted.value)
+                });
+            fits.then_some(((closeness, entry.query.len(), entry.origin.is_some()), row, entry))
+        });
+        // Of equally specific entries, the first.
+        let (_, row, entry) = naming.rev().max_by_key(|(specificity, ..)| *specificity)?;
+        let (skip, times) = (entry.skip.unwrap_or(0), entry.times.unwrap_or(u32::MAX));
+        self.report.count_match(row, skip, times).then_some(row)
+    }
+}

@@ -1,0 +1,206 @@
+//! One request in, one decision out. A `Session` holds all that a page knows; the edges carry out
+//! what it decides, and hold no rule of their own.
+
+mod apply;
+mod flight;
+mod guard;
+mod made_up;
+mod matching;
+mod options;
+mod record;
+mod reply;
+mod report;
+mod tab;
+
+use std::rc::Rc;
+
+use crate::codec::{Codec, Framing, Purpose, Split, rest};
+use crate::http::{Request, Url};
+use crate::inventory::Inventory;
+use crate::recipe::{Recipe, key, path};
+use crate::status::{SeenCall, Snapshot};
+pub use flight::{Changes, Flight, Step};
+pub use options::{CallHints, Options, Writes};
+pub use record::{Keep, MAX_SPLIT, Ticket};
+pub use reply::Reading;
+pub use tab::{Arrival, Opening, open};
+
+/// Problems past this many push out the oldest.
+const MAX_PROBLEMS: usize = 5;
+
+/// All that one page knows.
+pub struct Session {
+    pub options: Options,
+    recipe: Option<Recipe>,
+    report: report::Report,
+    inventory: Inventory,
+    recorder: record::Recorder,
+    guard: guard::Guard,
+    made_up: made_up::Ledger,
+    problems: Vec<String>,
+    /// Problems that the console has not been told yet.
+    untold: Vec<String>,
+    flights: u32,
+}
+
+/// Where a request is made, and what its transport can do.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    /// The page's address.
+    pub page: &'a str,
+    /// False for a synchronous request or a beacon.
+    pub can_wait: bool,
+    /// Whether its answer can be handed over piece by piece.
+    pub can_stream: bool,
+}
+
+/// What to do with a request.
+pub enum Decision {
+    /// Send it untouched, and tell the session how it went.
+    Pass(Ticket),
+    /// Take it over, and follow `Session::advance`.
+    Mock(Box<Flight>),
+}
+
+impl Session {
+    /// `keep` puts a recorded answer wherever the edge holds bodies.
+    pub fn new(recipe: Option<Recipe>, keep: Keep) -> Self {
+        let mut session = Self {
+            options: Options::default(),
+            report: report::Report::new(recipe.as_ref()),
+            recipe,
+            inventory: Inventory::default(),
+            recorder: record::Recorder::new(keep),
+            guard: guard::Guard::default(),
+            made_up: made_up::Ledger::default(),
+            problems: Vec::new(),
+            untold: Vec::new(),
+            flights: 0,
+        };
+        if session.recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some() || recipe.shown_as.is_some()) {
+            session.problem("This mock also sets flags or a role, which this version does not apply.");
+        }
+        session
+    }
+
+    /// The tab's recipe, whichever route it is for.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        self.recipe.as_ref()
+    }
+
+    /// The recipe in force at an address.
+    pub fn current(&self, page: &str) -> Option<&Recipe> {
+        self.recipe().filter(|recipe| recipe.applies_at(page))
+    }
+
+    /// Whether every request is sure to pass, so that an edge may send it before asking.
+    pub fn is_idle(&self) -> bool {
+        self.recipe.is_none() && !self.guard.armed
+    }
+
+    /// Lists a request's calls and decides its fate.
+    pub fn begin(&mut self, request: Request, situation: Situation) -> Decision {
+        let (Split { mut calls, wire }, claimed) = self.split(&request, situation.page);
+        let route = path::route(situation.page, &self.options.paths);
+        let url = Url::new(&request.url);
+        let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
+        for call in &mut calls {
+            if wire.framing() == Framing::Bare && !self.options.paths.is_empty() {
+                let key = rest::key_of(&request, &self.options.paths);
+                if call.operation == key::label(&call.key) {
+                    key::label(&key).clone_into(&mut call.operation);
+                }
+                call.key = key;
+            }
+            call.write &= !self.options.is_read(call, url.path);
+            if claimed {
+                let background = matches!(call.purpose, Purpose::Background | Purpose::Subscription);
+                let (key, origin) = (call.key.clone(), origin.clone());
+                self.inventory.attempt(
+                    &route,
+                    SeenCall {
+                        key,
+                        origin,
+                        write: call.write,
+                        background,
+                        exempt: call.purpose != Purpose::Data,
+                        hits: 0,
+                        status: None,
+                    },
+                );
+            }
+        }
+        let ticket = self.ticket(route, origin, &request, &calls, wire);
+        if self.is_idle() {
+            self.sending(&ticket);
+            return Decision::Pass(ticket);
+        }
+        let rows = calls
+            .iter()
+            .map(|call| claimed.then(|| self.take_row(call, &request, &ticket.origin, situation.page))?);
+        let rows = rows.collect();
+        self.flights += 1;
+        let flight = Flight::new(self, request, calls, rows, ticket, situation);
+        if flight.is_plain(self) {
+            self.sending(&flight.ticket);
+            return Decision::Pass(flight.ticket);
+        }
+        Decision::Mock(Box::new(flight))
+    }
+
+    /// A request that none of the host's codecs claims is not mocked, but its writes are still held.
+    fn split(&self, request: &Request, page: &str) -> (Split, bool) {
+        let named = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
+        let claim =
+            |codec: &Rc<dyn Codec>| codec.split(request, named).filter(|split| !split.calls.is_empty());
+        match self.options.codecs.iter().find_map(claim) {
+            Some(split) => (split, true),
+            None => (rest::split(request), false),
+        }
+    }
+
+    /// Everything that the box and the banner show.
+    pub fn snapshot(&mut self, page: &str) -> Snapshot {
+        self.digest();
+        let route = path::route(page, &self.options.paths);
+        Snapshot {
+            url: page.to_owned(),
+            calls: self.inventory.on_route(&route).cloned().collect(),
+            route,
+            recipe: self.recipe().map(Recipe::to_json),
+            applies: self.current(page).is_some(),
+            report: self.report(),
+            held: self.report.held(),
+            questions: self.guard.questions(),
+            problems: self.problems.clone(),
+            guarding: self.guard.armed,
+            shortcut: self.options.shortcut.clone(),
+        }
+    }
+
+    /// Whether there is a banner, a problem or a question to show.
+    pub fn has_news(&self) -> bool {
+        !self.is_idle() || !self.problems.is_empty()
+    }
+
+    /// Tells the reviewer and the console that something went wrong.
+    pub fn problem(&mut self, message: &str) {
+        if self.problems.iter().any(|held| held == message) {
+            return;
+        }
+        if self.problems.len() == MAX_PROBLEMS {
+            self.problems.remove(0);
+        }
+        self.problems.push(message.to_owned());
+        self.untold.push(message.to_owned());
+    }
+
+    /// The problems that are new since the last call.
+    pub fn take_untold(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.untold)
+    }
+
+    pub fn dismiss(&mut self) {
+        self.problems.clear();
+    }
+}

@@ -1,0 +1,236 @@
+//! Recording real answers. The page's own path only queues a body; it is taken apart, masked and
+//! stored when the page is idle or a state needs it.
+
+use std::hash::Hasher;
+use std::rc::Rc;
+
+use siphasher::sip::SipHasher13;
+
+use super::Session;
+use crate::codec::{Call, Framing, Purpose, Wire, Worth};
+use crate::http::{self, Request, Response};
+use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
+use crate::json::{Doc, Node, Object};
+use crate::recipe::secret::is_secret_name;
+use crate::reshape::Dialect;
+use crate::words::{listed, split};
+
+/// Puts a response wherever the edge holds bodies.
+pub type Keep = fn(Response) -> Rc<dyn Kept>;
+
+/// The most bytes that are brought into wasm memory only to be listed or recorded.
+pub const MAX_SPLIT: usize = 512 * 1024;
+/// The version of what `store` writes.
+const VERSION: u64 = 1;
+/// Words of headers, other than credentials, that say whose data is asked for.
+const WHOSE: &str =
+    "auth tenant org organization organisation user account workspace role impersonate profile";
+/// Words of credentials that change on every load and say nothing of who is asking.
+const PER_LOAD: &str = "csrf xsrf";
+
+/// What is needed to record a request's answers once they come.
+#[derive(Clone)]
+pub struct Ticket {
+    pub(super) route: String,
+    pub(super) origin: String,
+    pub(super) wire: Rc<dyn Wire>,
+    pub(super) calls: Vec<Noted>,
+    /// How many times bodies had been forgotten when it was sent.
+    era: u32,
+    id: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Noted {
+    key: String,
+    write: bool,
+    purpose: Purpose,
+    /// `None` for a write, and for a call that cannot be told from others of its key.
+    pub print: Option<Print>,
+}
+
+impl Ticket {
+    /// Whether a body that stops short still holds answers.
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.wire.framing(), Framing::Lines { .. })
+    }
+
+    /// Whether the body of a response with this head is of any use to the inventory.
+    pub fn wants_body(&self, status: u16, media_type: &str) -> bool {
+        let readable = http::is_json(media_type) || (self.is_streamed() && http::is_ok(status));
+        // Inside a batch, only the body says which call was refused.
+        readable
+            && (self.wire.framing() != Framing::Bare
+                || self.calls.iter().any(|call| call.is_worth_keeping(status)))
+    }
+
+    /// The ticket for some of the calls.
+    pub(super) fn only(&self, positions: &[usize]) -> Self {
+        Self {
+            calls: positions.iter().filter_map(|at| self.calls.get(*at).cloned()).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Noted {
+    /// A write's error is kept for its shape, but like the rest of a write it is never stored.
+    fn is_worth_keeping(&self, status: u16) -> bool {
+        matches!(self.purpose, Purpose::Data | Purpose::Session) && (!self.write || status >= 400)
+    }
+}
+
+pub struct Recorder {
+    keep: Keep,
+    queue: Vec<(Ticket, Rc<dyn Kept>)>,
+    era: u32,
+    tickets: u32,
+}
+
+impl Recorder {
+    pub fn new(keep: Keep) -> Self {
+        Self { keep, queue: Vec::new(), era: 0, tickets: 0 }
+    }
+}
+
+fn hash(parts: &mut dyn Iterator<Item = &[u8]>) -> u64 {
+    let mut hasher = SipHasher13::new();
+    for part in parts {
+        hasher.write_u64(part.len() as u64);
+        hasher.write(part);
+    }
+    hasher.finish()
+}
+
+fn says_who(header: &str) -> bool {
+    let words = split(header);
+    let has = |vocabulary| words.iter().any(|word| listed(vocabulary, word));
+    (has(WHOSE) || is_secret_name(header)) && !has(PER_LOAD)
+}
+
+impl Session {
+    pub(super) fn ticket(
+        &mut self,
+        route: String,
+        origin: String,
+        request: &Request,
+        calls: &[Call],
+        wire: Rc<dyn Wire>,
+    ) -> Ticket {
+        let credentials = request.headers.iter().filter(|(name, _)| says_who(name));
+        let who = hash(&mut credentials.flat_map(|(name, value)| [name.as_bytes(), value.as_bytes()]));
+        let note = |call: &Call| {
+            let what = |variant: &String| hash(&mut [variant.as_bytes(), &call.input].into_iter());
+            let print = call
+                .variant
+                .as_ref()
+                .filter(|_| !call.write)
+                .map(|variant| Print { who, what: what(variant) });
+            Noted { key: call.key.clone(), write: call.write, purpose: call.purpose, print }
+        };
+        self.recorder.tickets += 1;
+        Ticket {
+            route,
+            origin,
+            wire,
+            calls: calls.iter().map(note).collect(),
+            era: self.recorder.era,
+            id: self.recorder.tickets,
+        }
+    }
+
+    /// Notes that a request leaves. A sign-in may navigate away before any answer comes.
+    pub(super) fn sending(&mut self, ticket: &Ticket) {
+        if ticket.calls.iter().any(|call| call.purpose == Purpose::SignIn) {
+            self.forget(&ticket.origin);
+        }
+    }
+
+    /// Notes the server's status, 0 for a network failure.
+    pub fn heard(&mut self, ticket: &Ticket, status: u16) {
+        for call in &ticket.calls {
+            self.set_status(ticket, call, status);
+        }
+        self.sending(ticket);
+    }
+
+    fn set_status(&mut self, ticket: &Ticket, call: &Noted, status: u16) {
+        if let Some(seen) = self.inventory.find(&ticket.route, &ticket.origin, &call.key) {
+            seen.call.status = Some(status);
+        }
+        if status == 401 {
+            self.forget(&ticket.origin);
+        }
+    }
+
+    fn forget(&mut self, origin: &str) {
+        self.digest();
+        self.inventory.forget(origin);
+        self.recorder.era += 1;
+    }
+
+    /// Takes a body that its ticket wanted. A stream's may be given again, as more of it arrives.
+    pub fn heard_body(&mut self, ticket: &Ticket, body: Rc<dyn Kept>) {
+        if ticket.wire.framing() == Framing::Bare {
+            if let Some(call) = ticket.calls.first().filter(|_| body.size() <= MAX_KEPT) {
+                self.keep(ticket, call, Dialect::Json, body);
+            }
+        } else if body.size() <= MAX_SPLIT {
+            self.recorder.queue.retain(|(queued, _)| queued.id != ticket.id);
+            self.recorder.queue.push((ticket.clone(), body));
+            // A page that is never idle must not pile bodies up.
+            if self.recorder.queue.len() > 16 {
+                self.digest();
+            }
+        }
+    }
+
+    /// Takes the queued bodies apart into their calls' answers.
+    pub(super) fn digest(&mut self) {
+        for (ticket, body) in std::mem::take(&mut self.recorder.queue) {
+            let answers = ticket.wire.read(body.load(), ticket.calls.len()).unwrap_or_default();
+            for (call, answer) in ticket.calls.iter().zip(answers).filter(|(_, answer)| answer.status != 0) {
+                self.set_status(&ticket, call, answer.status);
+                if answer.worth == Worth::Data && call.is_worth_keeping(answer.status) {
+                    let response =
+                        Response { status: answer.status, headers: answer.headers, body: answer.body };
+                    let kept = (self.recorder.keep)(response);
+                    self.keep(&ticket, call, answer.dialect.unwrap_or_default(), kept);
+                }
+            }
+        }
+    }
+
+    fn keep(&mut self, ticket: &Ticket, call: &Noted, dialect: Dialect, body: Rc<dyn Kept>) {
+        let Some(seen) = self.inventory.find(&ticket.route, &ticket.origin, &call.key) else { return };
+        // What was asked for before a sign-in or a sign-out is the last person's.
+        let (status, is_current) = (body.status(), ticket.era == self.recorder.era);
+        if (400..600).contains(&status) && (is_current || status == 401) && body.size() <= MAX_SPLIT {
+            seen.error = Some(Recording::new(Print::default(), dialect, body, !call.write));
+        } else if let Some(print) = call.print.filter(|_| is_current && http::is_ok(status)) {
+            seen.data = Some(Recording::new(print, dialect, body, true));
+        }
+        self.inventory.trim();
+    }
+
+    /// What the tab's storage should hold beside a recipe of `recipe_size` bytes.
+    pub fn store(&mut self, recipe_size: usize) -> String {
+        self.digest();
+        let made_up = self.made_up.store();
+        let calls = self.inventory.store(MAX_STORED.saturating_sub(recipe_size + made_up.len() + 100));
+        Object::new().raw("version", &VERSION.to_string()).raw("madeUp", &made_up).raw("calls", &calls).end()
+    }
+
+    /// Takes up what an earlier page of this tab stored.
+    pub fn restore(&mut self, stored: &str) {
+        let Ok(doc) = Doc::parse(stored.as_bytes()) else { return };
+        let stored =
+            Some(doc.root()).filter(|stored| stored.get("version").and_then(Node::as_u64) == Some(VERSION));
+        if let Some(calls) = stored.and_then(|stored| stored.get("calls")) {
+            self.inventory = Inventory::restore(calls);
+        }
+        if let Some(ids) = stored.and_then(|stored| stored.get("madeUp")).filter(|_| !self.is_idle()) {
+            self.made_up.restore(ids);
+        }
+    }
+}

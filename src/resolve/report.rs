@@ -1,0 +1,124 @@
+//! What became of each call of the recipe, so that the banner never claims more than happened.
+
+use super::Session;
+use crate::inventory::mask::mask;
+use crate::recipe::Recipe;
+use crate::reshape::Dialect;
+use crate::status::{Comparison, Effect, HeldCall, ReportRow, Source};
+
+/// Before and after are kept for this many rows, and for bodies up to this size.
+const MOST_COMPARED: usize = 8;
+const MAX_COMPARED_BYTES: usize = 512 * 1024;
+
+pub struct Report {
+    rows: Vec<Row>,
+    /// The flights that `loading` holds, each with the calls that hold it.
+    held: Vec<(u32, HeldCall)>,
+    compared: Vec<Compared>,
+}
+
+struct Row {
+    /// Requests that it named, those that `skip` and `times` let through included.
+    matches: u32,
+    told: ReportRow,
+}
+
+struct Compared {
+    row: usize,
+    dialect: Dialect,
+    bodies: [Option<Vec<u8>>; 2],
+}
+
+impl Report {
+    pub fn new(recipe: Option<&Recipe>) -> Self {
+        let rows = recipe.iter().flat_map(|recipe| &recipe.calls).map(|entry| {
+            let (key, state) = (entry.key.clone(), entry.state);
+            Row {
+                matches: 0,
+                told: ReportRow {
+                    key,
+                    state,
+                    hits: 0,
+                    effect: Effect::None,
+                    source: None,
+                    note: String::new(),
+                },
+            }
+        });
+        Self { rows: rows.collect(), held: Vec::new(), compared: Vec::new() }
+    }
+
+    /// Counts a request that a row names, and says whether its state applies to this one.
+    pub fn count_match(&mut self, row: usize, skip: u32, times: u32) -> bool {
+        let Some(row) = self.rows.get_mut(row) else { return false };
+        row.matches = row.matches.saturating_add(1);
+        let applies = row.matches > skip && row.told.hits < times;
+        if applies {
+            row.told.hits += 1;
+        } else if row.told.hits == 0 {
+            row.told.note =
+                [&row.matches.to_string(), " of ", &skip.to_string(), " let through first"].concat();
+        }
+        applies
+    }
+
+    /// Takes back a hit that the page never saw, so that "fails once" still fails once.
+    pub fn refund(&mut self, row: usize) {
+        let Some(row) = self.rows.get_mut(row) else { return };
+        row.matches = row.matches.saturating_sub(1);
+        row.told.hits = row.told.hits.saturating_sub(1);
+        if row.told.hits == 0 {
+            (row.told.effect, row.told.source, row.told.note) = (Effect::None, None, String::new());
+        }
+    }
+
+    pub fn tell(&mut self, row: usize, effect: Effect, source: Option<Source>, note: &str) {
+        if let Some(Row { told, .. }) = self.rows.get_mut(row) {
+            (told.effect, told.source, told.note) = (effect, source, note.to_owned());
+        }
+        self.compared.retain(|compared| compared.row != row);
+    }
+
+    pub fn compare(&mut self, row: usize, dialect: Dialect, bodies: [&[u8]; 2]) {
+        if self.compared.len() == MOST_COMPARED {
+            self.compared.remove(0);
+        }
+        let bodies = bodies.map(|body| (body.len() <= MAX_COMPARED_BYTES).then(|| body.to_vec()));
+        self.compared.push(Compared { row, dialect, bodies });
+    }
+
+    pub fn hold(&mut self, flight: u32, call: HeldCall) {
+        self.held.push((flight, call));
+    }
+
+    pub fn is_held(&self, flight: u32) -> bool {
+        self.held.iter().any(|(held, _)| *held == flight)
+    }
+
+    pub fn let_go(&mut self, flight: u32) {
+        self.held.retain(|(held, _)| *held != flight);
+    }
+
+    pub fn held(&self) -> Vec<HeldCall> {
+        self.held.iter().map(|(_, call)| call.clone()).collect()
+    }
+}
+
+impl Session {
+    /// A row per call of the recipe.
+    pub fn report(&self) -> Vec<ReportRow> {
+        self.report.rows.iter().map(|row| row.told.clone()).collect()
+    }
+
+    /// A row's latest answer, before and after its state.
+    pub fn comparison(&self, row: usize) -> Option<Comparison> {
+        let compared = self.report.compared.iter().find(|compared| compared.row == row)?;
+        let [before, after] = compared.bodies.each_ref().map(|body| mask(body.as_ref()?, compared.dialect));
+        Some(Comparison { before, after })
+    }
+
+    /// Lets held calls go on: those with this key, or all. Their flights must then be advanced.
+    pub fn release(&mut self, key: Option<&str>) {
+        self.report.held.retain(|(_, call)| key.is_some_and(|key| key != call.key));
+    }
+}

@@ -1,2 +1,4 @@
 // The classic script. A page with no bundler has no import, so its options go through the handle.
-import "./install.js";
+import { installMock } from "./installation.js";
+
+installMock();

@@ -1,5 +1,6 @@
 // The box's model with nothing drawn, for a host that wants controls of its own.
-import type { MockClientState, MockMessage, MockModifier, State } from "./generated/types.js";
+import type { Exports } from "./generated/overlay.js";
+import type { MockClientState, MockModifier, State } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
 import { startOverlayModule } from "./overlay.js";
 
@@ -17,7 +18,7 @@ const HANDLE = Symbol.for("@maple-kit/mock.installed");
 /** A controller for the page's mock. It touches nothing until `start()`, so a server may create one. */
 export function createMockClient(options: MockClientOptions = {}) {
   const listeners = new Set<() => void>();
-  let model: { send(message: MockMessage): void; state(): unknown; free(): void } | undefined;
+  let model: InstanceType<Exports["Model"]> | undefined;
   let state: MockClientState | undefined;
 
   function publish() {
@@ -32,9 +33,9 @@ export function createMockClient(options: MockClientOptions = {}) {
     publish();
   }
 
-  function send(message: MockMessage) {
+  function send(action: string, ...args: unknown[]) {
     if (!model) throw new Error("The mock client is not started: call start() on a page that has installed the mock");
-    model.send(message);
+    model.send(action, args);
   }
 
   return {
@@ -55,24 +56,23 @@ export function createMockClient(options: MockClientOptions = {}) {
     open: () => send("open"),
     close: () => send("close"),
     toggle: () => send("toggle"),
-    setFilter: (filter: string) => send({ filter }),
+    setFilter: (filter: string) => send("setFilter", filter),
     /** Sets a call's state in the draft, by a row's id or by a key. Null is Real. */
-    pick: (call: number | string, to: State | null) =>
-      send(typeof call === "number" ? { pick: [call, to] } : { pickKey: [call, to] }),
+    pick: (call: number | string, to: State | null) => send("pick", call, to),
     /** Sets a modifier as a person would type it: `300`, `"page=2"`, or `""` for none. */
-    modify: (row: number, name: MockModifier, value: string | number) => send({ modify: [row, name, String(value)] }),
+    modify: (row: number, name: MockModifier, value: string | number) => send("modify", row, name, String(value)),
     /** Lists a row's call once more, for another query or origin. */
-    repeat: (row: number) => send({ repeat: row }),
+    repeat: (row: number) => send("repeat", row),
     /** Folds a row's details out or away. While they are out and the box is open, it has its comparison. */
-    toggleDetails: (row: number) => send({ details: row }),
-    setEverywhere: (everywhere: boolean) => send({ everywhere }),
+    toggleDetails: (row: number) => send("toggleDetails", row),
+    setEverywhere: (everywhere: boolean) => send("setEverywhere", everywhere),
     /** Reloads the page into the draft. */
     apply: () => send("apply"),
     turnOff: () => send("turnOff"),
     copyLink: () => send("copyLink"),
     copyRecipe: () => send("copyRecipe"),
     release: () => send("release"),
-    answer: (question: number, sendIt: boolean) => send({ answer: [question, sendIt] }),
+    answer: (question: number, sendIt: boolean) => send("answer", question, sendIt),
     dismiss: () => send("dismiss"),
   };
 }

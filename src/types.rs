@@ -16,7 +16,6 @@ fn main() {
         client::CodeLine,
         client::Field,
         client::Group,
-        client::Message,
         client::Modifier,
         client::Notice,
         client::Row,

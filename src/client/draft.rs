@@ -219,8 +219,7 @@ impl Draft {
         let place = steps.next().and_then(|place| place.parse().ok());
         let line =
             place.and_then(|place| self.lines.iter().filter(|line| line.rule.state.is_some()).nth(place));
-        let field = steps.next();
-        let modifier = Modifier::ALL.into_iter().find(|modifier| Some(modifier.name()) == field);
+        let modifier = steps.next().and_then(Modifier::from_name);
         let message = match (modifier, line) {
             (Some(modifier), _) => [modifier.label(), " ", message, "."].concat(),
             // A line's key is always well formed, so the validator's only objection is a repeat.

@@ -9,8 +9,6 @@ mod modifier;
 mod rows;
 mod view;
 
-use serde::Deserialize;
-
 use crate::recipe::{Recipe, State, link};
 use crate::status::{Comparison, Snapshot};
 pub use banner::{Ask, Banner};
@@ -21,9 +19,7 @@ pub use rows::{Field, Group, Row, Tone};
 pub use view::{Notice, View};
 
 /// What a reviewer can do. A number is a row's `id`, except in `Answer`, where it is a question's.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockMessage"))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     Open,
     Close,

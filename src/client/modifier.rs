@@ -1,14 +1,14 @@
 //! A call's modifiers as the text of form fields. They are written out as typed, so that the
 //! recipe's own validator is the one judge of them.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::http::{decode_form, pairs};
 use crate::json::{Object, quote};
 use crate::recipe::{Entry, State};
 
 /// A field of a recipe's call, other than its key and state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockModifier"))]
 #[serde(rename_all = "camelCase")]
 pub enum Modifier {
@@ -52,6 +52,10 @@ impl Modifier {
     /// The field's name in a recipe.
     pub fn name(self) -> &'static str {
         self.words()[0]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|modifier| modifier.name() == name)
     }
 
     pub(super) fn label(self) -> &'static str {

@@ -194,7 +194,7 @@ impl Client {
         };
         let named = by(&call.key).map(|state| [state.name(), " by another row"].concat());
         named.or_else(|| {
-            by(any).filter(|_| !call.background).map(|state| [state.name(), " by ", title(any).1].concat())
+            by(any).filter(|_| !call.exempt).map(|state| [state.name(), " by ", title(any).1].concat())
         })
     }
 }

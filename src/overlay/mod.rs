@@ -7,6 +7,7 @@ mod events;
 mod host;
 mod menu;
 mod notices;
+mod read;
 mod row;
 mod session;
 

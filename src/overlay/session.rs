@@ -6,10 +6,9 @@ use std::rc::{Rc, Weak};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::clipboard;
+use super::{clipboard, read};
 use crate::client::{Client, Command, Message, View};
 use crate::js::{self, Outcome};
-use crate::status::Comparison;
 
 pub struct Session {
     handle: JsValue,
@@ -40,7 +39,7 @@ impl Session {
 
     /// Reads the page's snapshot.
     pub fn refresh(&self) -> Outcome<()> {
-        let snapshot = serde_wasm_bindgen::from_value(js::call(&self.handle, "snapshot", &[])?)?;
+        let snapshot = read::snapshot(&js::call(&self.handle, "snapshot", &[])?);
         self.client.borrow_mut().observe(snapshot);
         Ok(())
     }
@@ -83,8 +82,7 @@ impl Session {
         let wanted = self.client.borrow().wanted_comparison();
         if let Some(row) = wanted {
             let found = js::call(&self.handle, "comparison", &[&(row as u32).into()])?;
-            let comparison: Option<Comparison> = serde_wasm_bindgen::from_value(found)?;
-            self.client.borrow_mut().compare(row, comparison.as_ref());
+            self.client.borrow_mut().compare(row, read::comparison(&found).as_ref());
         }
         (self.changed)();
         Ok(())
@@ -110,8 +108,8 @@ impl Model {
         Ok(Self(session))
     }
 
-    pub fn send(&self, message: JsValue) -> Outcome<()> {
-        self.0.send(serde_wasm_bindgen::from_value(message)?)
+    pub fn send(&self, action: &str, args: &JsValue) -> Outcome<()> {
+        self.0.send(read::message(action, args)?)
     }
 
     pub fn state(&self) -> JsValue {

@@ -87,7 +87,7 @@ pub fn role(name: &Name, node: Node) -> Option<Role> {
 }
 
 /// Collects the would-be page fields of an object and of the envelopes inside it.
-fn gather<'d>(holder: Node<'d>, about: u32, depth: usize, fields: &mut Vec<Field<'d>>) {
+fn gather<'d>(holder: Node<'d>, lists: &[List], about: u32, depth: usize, fields: &mut Vec<Field<'d>>) {
     let compound = holder.kind() == Kind::Array;
     for node in holder.children() {
         if fields.len() >= FIELDS {
@@ -104,10 +104,10 @@ fn gather<'d>(holder: Node<'d>, about: u32, depth: usize, fields: &mut Vec<Field
         } else if is_object && name.is(TOTAL) {
             node.get("value").into_iter().for_each(|value| field(Role::Count, value, about));
         } else if is_object && depth < 3 && is_envelope(node, &name, compound) {
-            // `usersAggregate` is about the users; `searchInfo` may be about anything.
+            // `usersMeta` is about the users if there are any; `searchInfo` may be about any list.
             let particular =
-                name.has(TOTAL | CARRIER) || name.words < 2 || !node.raw_key().ends_with(b"ggregate");
-            gather(node, if particular { about } else { named }, depth + 1, fields);
+                name.ends(AGGREGATE) || lists.iter().take(FIELDS).any(|list| list.name.shares_stem(&name));
+            gather(node, lists, if particular { named } else { about }, depth + 1, fields);
         } else if let Some(role) = role(&name, node) {
             let worded =
                 matches!(role, Role::Count | Role::Next | Role::Previous) && !name.is(ONWARD | ON_PAGE);
@@ -120,8 +120,7 @@ fn gather<'d>(holder: Node<'d>, about: u32, depth: usize, fields: &mut Vec<Field
 fn is_envelope(object: Node, name: &Name, compound: bool) -> bool {
     let is_list =
         |member: Node| member.kind() == Kind::Array && Name::of(member).is(LIST) && !name.ends(META);
-    if name.has(NEXT | PREVIOUS) || object.children().any(is_list) && !object.raw_key().ends_with(b"ggregate")
-    {
+    if name.has(NEXT | PREVIOUS) || object.children().any(is_list) && !name.ends(AGGREGATE) {
         return false;
     }
     if name.ends(ENVELOPE) {
@@ -155,7 +154,7 @@ pub fn is_paged(object: Node) -> bool {
 pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
     let mut fields = Vec::new();
     if !lists.is_empty() {
-        gather(holder, 0, 0, &mut fields);
+        gather(holder, lists, 0, 0, &mut fields);
     }
     fields.retain(|field| !job.is_kept(field.node));
     if fields.is_empty() {
@@ -192,7 +191,7 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
             fields.iter().any(|field| field.role == Role::Count && (field.about == 0 || named(field)));
         // `totalUsers` counts a list called `data` when nothing else does.
         let adopted = |field: &Field| {
-            let total = field.node.raw_key().starts_with(b"total") && !field.name.has(MONEY | MEASURE);
+            let total = field.name.has(SUM) && !field.name.ends(SUM) && !field.name.has(MONEY | MEASURE);
             let fits = field.about == job.request.subject.stem || total && !has_count && !surroundings.record;
             list.name.is(LIST) && fits
         };
@@ -212,11 +211,14 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
 fn settle(fields: &mut Vec<Field>, list: &List) {
     let len = list.len as u64;
     let has = |role| fields.iter().chain(&list.fields).any(|field| field.role == role);
-    let sized = has(Role::Size);
+    let beside = |size: &Field| {
+        fields.iter().any(|other| other.role == Role::SizeOrCount && other.holder == size.holder)
+    };
+    let sized = fields.iter().any(|field| field.role == Role::Size && beside(field));
     let counted = has(Role::Count);
     let placed = has(Role::Page) && !has(Role::Pages);
     for field in fields.iter_mut().filter(|field| field.role == Role::SizeOrCount) {
-        let size = field.node.raw_key() == b"size";
+        let size = field.name.is(MEASURE);
         let is_size = !sized && (counted || size && (placed || field.number != Some(len)));
         field.role = if is_size { Role::Size } else { Role::Count };
     }
@@ -270,7 +272,7 @@ impl<'d> Surroundings<'d> {
         }
         let counts = |field: &Field| {
             let follows = field.number == Some(list.len as u64);
-            let maybe_sum = field.node.raw_key().ends_with(b"otal") && field.holder == self.holder;
+            let maybe_sum = field.name.ends(SUM) && field.holder == self.holder;
             let plain = !self.record
                 || follows
                 || field.about != 0

@@ -25,7 +25,7 @@ pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
     if job.options.list.is_some() {
         lists.retain(|list| is_target(job, list.node));
         lists.iter_mut().for_each(|list| list.standing = Standing::Data);
-    } else if lists.iter().any(|list| list.standing == Standing::Data) {
+    } else if lists.iter().any(|list| matches!(list.standing, Standing::Data | Standing::Index)) {
         asides.into_iter().for_each(|aside| job.keep(aside));
         related::drop_bystanders(&mut lists);
     } else {
@@ -98,10 +98,7 @@ impl<'d> Finder<'_, 'd> {
         let records = is_array && node.children().next().is_some_and(|item| scalar_in(item, OWN).is_some())
             || node.get("edges").or(node.get("nodes")).is_some();
         if cursor || name.ends(META) && !records {
-            // A record's `metadata` holds its name, which `long` grows.
-            return if is_array {
-                self.job.keep(node)
-            };
+            return;
         }
         if name.is(SIDELOAD) {
             standing = Standing::Referred;

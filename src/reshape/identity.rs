@@ -63,7 +63,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
 
     pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);
     // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
-    let fallbacks: [(usize, &dyn Fn(&Candidate) -> bool); 8] = [
+    let fallbacks: [(usize, &dyn Fn(&Candidate) -> bool); 9] = [
         (8, &|c| is_id(c) && about_this(&c.name)),
         (8, &|c| !c.foreign && c.name.is(KEY) && !c.name.is(ONWARD)),
         (8, &|c| is_id(c) && !c.name.has(PERSON) && !c.name.is(ONWARD)),
@@ -76,7 +76,8 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
                 && !c.name.has(PROGRAM | MEDIA)
                 && !is_constant(c.node.text())
                 && !is_figure(c.node.text())
-        }),
+        })// An alias may hide the id that a normalised cache goes by.
+ (1, &|c| job.is_graphql() && !c.foreign && is_digits(c.node.text()) && !c.name.has(MONEY | TALLY | MEASURE)),
     ];
     for (limit, test) in fallbacks {
         if found.is_empty() && list.node.kind() == Kind::Array {
@@ -136,7 +137,7 @@ fn gather<'d>(
                 && !(has_id
                     && scalar_in(node, OWN).is_some()
                     && !name.is(LIST | META)
-                    && node.raw_key() != b"_source");
+                    && !node.raw_key().starts_with(b"_"));
             gather(
                 job,
                 node,

@@ -6,7 +6,7 @@ use super::grow::grow;
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
-use super::vocabulary::{ID, META, PROGRAM};
+use super::vocabulary::ID;
 use crate::json::{Kind, MAX_BYTES, Node};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
@@ -39,8 +39,8 @@ fn walk<'d>(job: &mut Job<'d>, node: Node<'d>, name: &Name) -> usize {
                 grown += walk(job, item, name);
             }
         }
-        // A cursor, a sort order or a set of links is for the program through and through.
-        Kind::Object if name.ends(ID) && name.stem == 0 || name.ends(META) && name.ends(PROGRAM) => {}
+        // A cursor or a compound key is for the program through and through.
+        Kind::Object if name.ends(ID) && name.stem == 0 => {}
         Kind::Object => {
             for member in node.children().filter(|member| !matches!(member.kind(), Kind::Null | Kind::Bool)) {
                 grown += walk(job, member, &Name::of(member));

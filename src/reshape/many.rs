@@ -40,7 +40,7 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
 fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
     let texts = list.item_kind() == Kind::String && !list.parallel;
     let known = || {
-        list.name.ends(PROGRAM | ASIDE) && !list.node.raw_key().ends_with(b"ags")
+        list.name.ends(PROGRAM | ASIDE) && !list.name.ends(FREE)
             || list.sample().iter().all(|item| is_constant(item.text()))
     };
     Some(match () {

@@ -75,9 +75,8 @@ fn repeats_an_entity(data: Node, lists: &[List]) -> bool {
         Some(mix(hash(scalar_in(object, OWN)?.raw()), hash(scalar_in(object, NAME | DISPLAY)?.raw())))
     };
     let mut rows = Table::default();
-    let mut ids = Table::default();
+
     for row in lists.iter().flat_map(|list| list.items.iter().take(list.len)) {
-        ids.extend(row.children().next().map(|first| (hash(first.raw_key()), 0)));
         if print(*row).is_some_and(|print| rows.insert(print, row.index() as u64).is_some()) {
             return true;
         }

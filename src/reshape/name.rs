@@ -125,7 +125,8 @@ impl Lexicon {
             if sets & NOISE == 0 || word.len() == text.len() {
                 spelling = spell(spelling, word);
             }
-            if sets & GENERIC == 0 {
+            // `totalViews` counts views, though `view` also names an envelope.
+            if sets & GENERIC == 0 || sets & (TALLY | TOTAL) == TALLY {
                 let word = singular(word);
                 name.stem = spell(0, word.get(..4).unwrap_or(word)) as u32;
             }

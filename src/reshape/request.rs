@@ -49,7 +49,7 @@ impl Request {
             self.page = position;
         } else if is(OFFSET) {
             // An `offset` that is not a number is a cursor; a `from` or a `start` is a filter.
-            let from_one = u64::from(whole.words > 1 && key.ends_with(b"ndex"));
+            let from_one = u64::from(key == b"startIndex");
             self.onward |= position.map_or(is(ABSENT), |position| position > from_one);
         } else if whole.is(PLACE) || parts().any(|part| part.is(PLACE)) {
             // Cursors that are page numbers start at 0 or 1, and `after` a date is a filter.

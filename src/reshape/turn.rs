@@ -208,7 +208,7 @@ impl<'d> Rewrite<'_, 'd> {
             _ if !self.field.is_set() => {}
             b"true" if node.kind() == Kind::String => self.edits.replace(node, "\"false\""),
             b"true" => self.flag(false),
-            _ if name.has(NEXT) && node.raw_key().starts_with(b"has") => self.count(0),
+            _ if name.has(FLAG) && self.field.number.is_some() => self.count(0),
             _ if self.nulls => self.edits.replace(node, "null"),
             _ if absent => self.edits.remove(node),
             _ if node.kind() == Kind::String && (name.is(BLANK) || around.is(BLANK)) => {
@@ -231,7 +231,11 @@ impl<'d> Rewrite<'_, 'd> {
             _ => from.unwrap_or_default(),
         };
         match (self.field.role, slack) {
-            (_, Some(1)) if shown == 0 && matches!(self.field.node.raw_key(), b"from" | b"to") => {
+            (_, Some(1))
+                if shown == 0
+                    && list.fields.iter().any(|field| field.name.is(NEVER_NO_PAGE))
+                    && self.field.name.words == 1 =>
+            {
                 self.edits.replace(self.field.node, "null")
             }
             (Role::To, Some(slack)) => self.count((first + shown).saturating_sub(slack)),
@@ -249,8 +253,7 @@ impl<'d> Rewrite<'_, 'd> {
     fn edge(&mut self, last: Option<&Edits>) {
         let (node, list) = (self.field.node, self.list);
         let Some(last) = last else { return self.edits.replace(node, "null") };
-        let key = node.raw_key();
-        if key.starts_with(b"start") || key.starts_with(b"first") || key.starts_with(b"new") {
+        if self.field.name.has(OPENING) {
             return;
         }
         let written = last.write();

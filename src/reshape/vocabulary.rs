@@ -47,7 +47,11 @@ vocabularies! {
     ENVELOPE = "meta metadata pagination paginator paging pager page pageable info information link cursor \
         view aggregate summary response navigation";
     /// Words that make a name a count.
-    TOTAL = "total count nb num cnt";
+    TOTAL = "total count nb num cnt filtered";
+    /// The one of those that may be money.
+    SUM = "total";
+    /// Figures about a list that the answer may not include.
+    AGGREGATE = "aggregate";
     /// What a count counts, in any API.
     NOUN = "item result record element doc document hit entry entries row resource object match matches \
         matching found filtered returned estimated approximate available display all of number size \
@@ -76,6 +80,9 @@ vocabularies! {
     EMPTY = "empty isempty";
     /// What the page's first item is known by, or its last.
     EDGE = "startcursor endcursor firstid lastid newestid oldestid firstcursor lastcursor";
+    OPENING = "start first newest";
+    /// Words that make a name a flag, even when its value is 0 or 1.
+    FLAG = "has is";
     REMAINING = "remaining remainingitemcount remainingcount";
     /// With no next page, these fields are absent, as are those inside objects of these names.
     ABSENT = "nextlink nextpagetoken nexttoken lastevaluatedkey continuationtoken nextcontinuationtoken \
@@ -129,6 +136,8 @@ vocabularies! {
         method action event scope permission version phone tel mobile fax date time at cron schedule \
         query sql pattern regex expression selector style font password secret signature authorization \
         agent path unit country typename plan tier visibility column sort field operator op host";
+    /// Of those, the ones whose values people make up.
+    FREE = "tag category";
     /// Pictures and files, which a changed address would break.
     MEDIA = "image img avatar photo picture thumbnail thumb icon logo cover poster src banner video audio";
     /// Addresses that a page shows as text.

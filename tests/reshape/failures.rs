@@ -1,0 +1,109 @@
+//! A failure in the shape that the API's client reads.
+
+use maple_mock::reshape::failure::{Hints, body};
+
+use crate::*;
+
+fn failure(status: u16, hints: Hints) -> (String, Value) {
+    let request = br#"{"user":{"id":1,"email":"a","age":2}}"#;
+    let (media_type, bytes) =
+        body(status, &Hints { request_body: hints.request_body.or(Some(request)), ..hints });
+    (media_type, serde_json::from_slice(&bytes).unwrap())
+}
+
+fn expected(text: &str) -> Value {
+    parse(&text.replace('!', "'This value is not valid.'"))
+}
+
+#[test]
+fn a_recorded_error_lends_its_structure_and_nothing_else() {
+    for (status, recorded, wanted) in [
+        (
+            500,
+            "{'error':{'code':'NO_TICKET','message':'Ticket 7 is gone','status':404,'requestId':'a1-b2'}}",
+            "{'error':{'code':'INTERNAL_SERVER_ERROR','message':'Internal Server Error','status':500,'requestId':'00-00'}}",
+        ),
+        (
+            403,
+            "{'statusCode':400,'message':['a is bad','b is bad'],'error':'Bad Request'}",
+            "{'statusCode':403,'message':['Forbidden'],'error':'Forbidden'}",
+        ),
+        (
+            404,
+            "{'ok':false,'status':'error','error':'not_authed','path':'/t/7','stack':['at a']}",
+            "{'ok':false,'status':'error','error':'not_found','path':'','stack':[]}",
+        ),
+        (
+            500,
+            "{'type':'https://a.test/gone','title':'It is gone','errors':{'name':['Taken']}}",
+            "{'type':'about:blank','title':'Internal Server Error','errors':{}}",
+        ),
+        (500, "{'name':['Taken']}", "{'message':'Internal Server Error'}"),
+        (500, "<html>", "{'message':'Internal Server Error'}"),
+        (422, "{'name':['Taken']}", "{'email':[!],'age':[!]}"),
+        (
+            422,
+            "{'message':'Bad name','errors':{'name':'Taken now'}}",
+            "{'message':'Unprocessable Content','errors':{'email':!,'age':!}}",
+        ),
+        (
+            422,
+            "{'errors':[{'field':'name','message':'Taken'}]}",
+            "{'errors':[{'field':'email','message':!},{'field':'age','message':!}]}",
+        ),
+        (
+            422,
+            "{'detail':[{'loc':['body','name'],'msg':'Taken'}]}",
+            "{'detail':[{'loc':['body','email'],'msg':!},{'loc':['body','age'],'msg':!}]}",
+        ),
+        (
+            422,
+            "{'detail':'Not found.'}",
+            "{'detail':'Unprocessable Content','errors':{'email':[!],'age':[!]}}",
+        ),
+    ] {
+        let hints = Hints { recorded: Some(expand(recorded).leak().as_bytes()), ..Hints::default() };
+        assert_eq!(failure(status, hints), ("application/json".into(), expected(wanted)), "{recorded}");
+    }
+}
+
+#[test]
+fn the_hosts_body_comes_next_and_keeps_its_words() {
+    let template = Some(&br#"{"fault":{"text":"Try again","status":500,"code":7}}"#[..]);
+    let hints = Hints { template, accept: "application/problem+json", ..Hints::default() };
+    assert_eq!(failure(403, hints).1, parse("{'fault':{'text':'Try again','status':403,'code':7}}"));
+    assert_eq!(
+        failure(403, Hints { recorded: Some(br#"{"msg":"a b"}"#), ..hints }).1,
+        parse("{'msg':'Forbidden'}")
+    );
+}
+
+#[test]
+fn then_the_convention() {
+    let (api, problem, plain) = ("application/vnd.api+json", "application/problem+json", "application/json");
+    for (status, media_type, wanted) in [
+        (403, api, "{'errors':[{'status':'403','title':'Forbidden'}]}"),
+        (429, problem, "{'type':'about:blank','title':'Too Many Requests','status':429}"),
+        (401, plain, "{'message':'Unauthorized'}"),
+        (422, plain, "{'message':'Unprocessable Content','errors':{'email':[!],'age':[!]}}"),
+    ] {
+        let accept = format!("text/plain, {media_type};q=0.9");
+        assert_eq!(
+            failure(status, Hints { accept: &accept, ..Hints::default() }),
+            (media_type.into(), expected(wanted))
+        );
+    }
+    let request_body = Some(&br#"{"data":{"type":"a","attributes":{"title":"x"}}}"#[..]);
+    let (_, invalid) = failure(422, Hints { accept: api, request_body, ..Hints::default() });
+    assert_eq!(column(&invalid["errors"], "/source/pointer"), ["/data/attributes/title"]);
+}
+
+#[test]
+fn a_form_has_fields_too() {
+    for form in
+        ["first+name=a", "--x\r\nContent-Disposition: form-data; name=\"first name\"\r\n\r\na\r\n--x--"]
+    {
+        let (_, invalid) = failure(422, Hints { request_body: Some(form.as_bytes()), ..Hints::default() });
+        assert_eq!(invalid["errors"], expected("{'first name':[!]}"));
+    }
+}

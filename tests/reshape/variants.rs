@@ -1,0 +1,84 @@
+//! `sparse` and `mixed`, which go by what the body proves.
+
+use maple_mock::recipe::BodyState::{Mixed, Sparse};
+use maple_mock::reshape::Options;
+
+use crate::*;
+
+#[test]
+fn sparse_spreads_what_one_item_proves() {
+    check(
+        Sparse,
+        &Options::default(),
+        &[
+            (
+                "[{'id':1,'a':1,'b':2,'c':3},{'id':2,'a':null,'c':4}]",
+                "[{'id':1,'a':null,'c':3},{'id':2,'a':null,'c':4}]",
+            ),
+            (
+                "[{'o':{'id':1,'a':1},'l':[{'b':1}]},{'o':$2,'l':[{'b':null}]}]",
+                "[{'o':$1,'l':[{'b':null}]},{'o':$2,'l':[{'b':null}]}]",
+            ),
+            ("{'u1':{'a':1},'u2':{'a':null}}", "{'u1':{'a':null},'u2':{'a':null}}"),
+            ("{'id':1,'a':null,'b':2}", "="),
+            ("[{'type':'text','body':'a'},{'type':'image','url':'b'}]", "="),
+            (
+                "[{'type':'text','body':'a'},{'type':'text'},{'type':'image','body':'b'}]",
+                "[{'type':'text'},{'type':'text'},{'type':'image','body':'b'}]",
+            ),
+            ("[{'id':1,'a':1},{'id':null,'a':1},{'a':1}]", "="),
+            ("{'results':[{'hits':[$1],'nbHits':1,'next':'a'},{'hits':[],'nbHits':0,'next':null}]}", "="),
+        ],
+    );
+}
+
+#[test]
+fn mixed_rotates_each_field_side_by_side() {
+    let body = "{'items':[{'id':1,'on':true,'title':'Hi','team':$9,'n':5},{'id':2,'on':true,'title':null,'team':$9}],'total':137}";
+    let mixed = shaped(body, Mixed);
+    let items = &mixed["items"];
+    assert_eq!(column(items, "/on"), [true, false, true]);
+    assert_eq!(column(items, "/title"), [parse("'Hi'"), ["Hi"; 16].join(" ").into(), Value::Null]);
+    assert_eq!(column(items, "/n"), [parse("5"), Value::Null, parse("5")]);
+    assert_eq!((distinct(&column(items, "/id")), distinct(&column(items, "/team"))), (3, 1));
+    assert_eq!(mixed["total"], 137);
+    check(
+        Mixed,
+        &Options::default(),
+        &[
+            (
+                "[{'id':1,'on':true},{'id':2,'on':true},{'id':3,'on':true}]",
+                "[{'id':1,'on':true},{'id':2,'on':false},{'id':3,'on':true}]",
+            ),
+            ("{'items':[{'id':1,'on':true}],'total':1}", "{'items':'#2','total':2}"),
+            ("[$1,$2]", "="),
+        ],
+    );
+}
+
+#[test]
+fn mixed_keeps_a_union_whole_and_its_real_rows_first() {
+    let body =
+        "[{'id':1,'type':'text','body':'Hi there'},{'id':2,'type':'image','url':'/a.png','wide':true}]";
+    let (real, mixed) = (parse(body), shaped(body, Mixed));
+    let rows = mixed.as_array().unwrap();
+    assert_eq!(rows[..2], real.as_array().unwrap()[..]);
+    assert_eq!(distinct(&column(&mixed, "/id")), rows.len());
+    for row in rows {
+        let model = &real[usize::from(row["type"] == "image")];
+        assert!(row.as_object().unwrap().keys().eq(model.as_object().unwrap().keys()), "{row}");
+    }
+    assert!(rows.iter().any(|row| row["wide"] == false));
+    assert!(rows.iter().any(|row| row["body"].as_str().is_some_and(|body| body.len() > 30)));
+}
+
+#[test]
+fn mixed_gives_one_entity_one_value() {
+    let mixed = shaped(
+        "{'pinned':{'id':2,'name':'B'},'items':[{'id':1,'name':'A','owner':{'id':9,'name':'O'}},{'id':2,'name':'B','owner':{'id':9,'name':'O'}}]}",
+        Mixed,
+    );
+    assert_eq!(mixed["items"][1]["name"], mixed["pinned"]["name"]);
+    assert_eq!(distinct(&column(&mixed["items"], "/owner")), 1);
+    assert!(column(&mixed["items"], "/name").iter().any(|name| name.as_str().unwrap().len() > 30));
+}

@@ -1,6 +1,6 @@
 //! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
 
-use maple_mock::{client, recipe, resolve, status};
+use maple_mock::{client, page, recipe, reshape, resolve, status};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -28,6 +28,9 @@ fn main() {
         recipe::Recipe,
         recipe::Scalar,
         recipe::State,
+        reshape::Dialect,
+        page::reshape::ReshapeOptions,
+        page::reshape::ReshapeResult,
         resolve::CallHints,
         resolve::Writes,
         status::Comparison,

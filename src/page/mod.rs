@@ -16,6 +16,7 @@ mod host_codec;
 mod lifecycle;
 mod options;
 mod overlay;
+pub mod reshape;
 mod response;
 mod state;
 mod storage;

@@ -69,7 +69,11 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> JsValue {
+    super::host::returned(run(body, state, options))
+}
+
+fn run(body: JsValue, state: JsValue, options: JsValue) -> Outcome {
     let state = state.as_string().and_then(|name| State::from_name(&name)?.body());
     let state = state.ok_or_else(|| misuse("state must be empty, one, many, long, sparse or mixed"))?;
     let bytes = bytes_of(&body)?;
@@ -111,7 +115,8 @@ fn misuse(message: &str) -> JsValue {
 }
 
 fn refusal(error: Error) -> JsValue {
-    let name = if matches!(error, Error::Json(json::Error::Syntax { .. })) { "SyntaxError" } else { "RangeError" };
+    let name =
+        if matches!(error, Error::Json(json::Error::Syntax { .. })) { "SyntaxError" } else { "RangeError" };
     js::construct(name, &[&["reshape: ", &error.message()].concat().into()]).unwrap_or_else(|thrown| thrown)
 }
 
@@ -137,13 +142,18 @@ fn option(options: &JsValue, name: &str) -> Option<JsValue> {
 }
 
 fn text(options: &JsValue, name: &str) -> Outcome<Option<String>> {
-    let read = |value: JsValue| value.as_string().ok_or_else(|| misuse(&[name, " must be a string"].concat()));
+    let read =
+        |value: JsValue| value.as_string().ok_or_else(|| misuse(&[name, " must be a string"].concat()));
     option(options, name).map(read).transpose()
 }
 
 fn url(options: &JsValue) -> Outcome<Option<String>> {
     match option(options, "url") {
-        Some(url) => url.is_object().then(|| js::text(&url, "href")).flatten().map_or_else(|| text(options, "url"), |href| Ok(Some(href))),
+        Some(url) => url
+            .is_object()
+            .then(|| js::text(&url, "href"))
+            .flatten()
+            .map_or_else(|| text(options, "url"), |href| Ok(Some(href))),
         None => Ok(None),
     }
 }
@@ -158,8 +168,11 @@ fn paths(options: &JsValue, name: &str) -> Outcome<Vec<String>> {
 
 fn count(options: &JsValue) -> Outcome<Option<u32>> {
     let read = |value: JsValue| {
-        let count = value.as_f64().filter(|count| f64::from(*count as u32) == *count).map(|count| count as u32);
-        count.filter(|count| (1..=MAX_COUNT).contains(count)).ok_or_else(|| misuse("count must be a whole number from 1 to 10000"))
+        let count =
+            value.as_f64().filter(|count| f64::from(*count as u32) == *count).map(|count| count as u32);
+        count
+            .filter(|count| (1..=MAX_COUNT).contains(count))
+            .ok_or_else(|| misuse("count must be a whole number from 1 to 10000"))
     };
     option(options, "count").map(read).transpose()
 }
@@ -176,7 +189,8 @@ fn dialect(options: &JsValue) -> Outcome<Dialect> {
 fn headers(options: &JsValue) -> Outcome<Option<Headers>> {
     let Some(given) = option(options, "headers") else { return Ok(None) };
     let mut headers = Headers::default();
-    let given = js::construct("Headers", &[&given]).map_err(|_| misuse("headers must be what `new Headers()` takes"))?;
+    let given = js::construct("Headers", &[&given])
+        .map_err(|_| misuse("headers must be what `new Headers()` takes"))?;
     for pair in js::items(&given) {
         if let [name, value] = js::texts(&pair).as_slice() {
             headers.append(name, value);

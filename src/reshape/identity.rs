@@ -76,8 +76,11 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
                 && !c.name.has(PROGRAM | MEDIA)
                 && !is_constant(c.node.text())
                 && !is_figure(c.node.text())
-        })// An alias may hide the id that a normalised cache goes by.
- (1, &|c| job.is_graphql() && !c.foreign && is_digits(c.node.text()) && !c.name.has(MONEY | TALLY | MEASURE)),
+        }),
+        // An alias may hide the id that a normalised cache goes by.
+        (1, &|c| {
+            job.is_graphql() && !c.foreign && is_digits(c.node.text()) && !c.name.has(MONEY | TALLY | MEASURE)
+        }),
     ];
     for (limit, test) in fallbacks {
         if found.is_empty() && list.node.kind() == Kind::Array {

@@ -7,7 +7,7 @@ use super::form::is_constant;
 use super::job::{Job, counted};
 use super::list::{List, Standing};
 use super::turn::{self, Standpoint, Turn};
-use super::vocabulary::{ASIDE, PROGRAM};
+use super::vocabulary::{ASIDE, FREE, PROGRAM};
 use super::{DEFAULT_COUNT, Error};
 use crate::json::{Edits, Kind, MAX_BYTES};
 

@@ -74,7 +74,7 @@ function bundle() {
   const entries = (...names) => names.map((name) => `pkg-template/${name}.ts`).filter(existsSync);
   const options = { bundle: true, target: "es2020", minify: !dev, outdir: "pkg", logLevel: "warning" };
   rmSync("pkg", { recursive: true, force: true });
-  buildSync({ ...options, format: "esm", splitting: true, entryPoints: entries("index", "install", "client") });
+  buildSync({ ...options, format: "esm", splitting: true, entryPoints: entries("index", "install", "client", "off") });
   buildSync({ ...options, format: "iife", entryPoints: entries("script") });
   if (!dev) execFileSync("tsc", { stdio: "inherit" });
 }

@@ -1,0 +1,30 @@
+// The app's side of a request row: each job asks for lists and gives the first one, parsed.
+import { createTRPCUntypedClient, httpBatchLink, httpBatchStreamLink } from "@trpc/client";
+
+function tenCalls(link) {
+  const client = createTRPCUntypedClient({ links: [link({ url: "/api/trpc" })] });
+  return async (size) => (await Promise.all(Array.from({ length: 10 }, (_, index) => client.query(`list${index}`, size))))[0];
+}
+
+const JOBS = {
+  fetch: async (size) => (await fetch(`/api/list?size=${size}`)).json(),
+  XHR: (size) =>
+    new Promise((resolve, reject) => {
+      const xhr = new XMLHttpRequest();
+      xhr.open("GET", `/api/list?size=${size}`);
+      xhr.onload = () => resolve(JSON.parse(xhr.responseText));
+      xhr.onerror = reject;
+      xhr.send();
+    }),
+  "tRPC batch": tenCalls(httpBatchLink),
+  "tRPC stream": tenCalls(httpBatchStreamLink),
+};
+
+/** The time that `count` jobs take one after another, and what the last one got. */
+globalThis.repeat = async ([job, size, count]) => {
+  const start = performance.now();
+  let list;
+  for (let done = 0; done < count; done++) list = await JOBS[job](size);
+  await globalThis.recording;
+  return { took: performance.now() - start, length: list.items.length, title: list.items[0].title };
+};

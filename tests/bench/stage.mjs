@@ -1,0 +1,59 @@
+// The browser, and the server with the API that every contestant calls.
+import { readFileSync } from "node:fs";
+import { initTRPC } from "@trpc/server";
+import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import { bundle, fromRoot, launchChromium, mockLink, send, sendHtml, sendScript, serve } from "../support/index.mjs";
+import { listBody, SIZES } from "./bodies.mjs";
+
+/** Cross-origin isolation takes the clock's resolution from 100 to 5 microseconds. */
+const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
+
+function memoised(make) {
+  const made = new Map();
+  return (key, ...rest) => made.get(key) ?? made.set(key, make(key, ...rest)).get(key);
+}
+
+const body = memoised((size) => Buffer.from(listBody(SIZES[size])));
+
+const { router, procedure } = initTRPC.create();
+const list = procedure.input(String).query(({ input }) => JSON.parse(body(input)));
+const tenLists = router(Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`list${index}`, list])));
+
+/** What tRPC's own server answers, worked out once so that its time is not in the figures. */
+const trpcAnswer = memoised(async (key, { url, headers }) => {
+  const req = new Request(`http://127.0.0.1${url}`, { headers });
+  const answer = await fetchRequestHandler({ endpoint: "/api/trpc", req, router: tenLists });
+  return [answer.headers.get("content-type"), Buffer.from(await answer.arrayBuffer()), answer.status];
+});
+
+export async function openStage() {
+  const server = await serve(async (request, response) => {
+    const { path, query, url, headers } = request;
+    server.requests.length = 0;
+    response.setHeader("cache-control", "no-store");
+    if (path === "/") return sendHtml(response, "<body>", 200, ISOLATED);
+    if (path.startsWith("/pkg/")) return sendScript(response, readFileSync(fromRoot(path)));
+    if (path === "/mockServiceWorker.js") {
+      return sendScript(response, readFileSync(fromRoot("tests/node_modules/msw/lib", path)), 200, ISOLATED);
+    }
+    if (path.startsWith("/api/trpc/")) return send(response, ...(await trpcAnswer(url + headers["trpc-accept"], request)));
+    const content = body(query.get("size"));
+    send(response, "application/json", content, 200, { "content-length": content.length });
+  });
+  const browser = await launchChromium();
+  const bundled = memoised((source) => bundle(source, { format: "esm", minify: true }));
+  return {
+    version: browser.version(),
+    /** A page with a process and storage of its own, that has run the module `source`, under a link to `calls`. */
+    async open(source, calls) {
+      const page = await browser.newPage();
+      await page.goto(calls ? mockLink(server.origin, calls) : server.origin);
+      await page.evaluate(
+        async (code) => void (await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })))),
+        await bundled(source),
+      );
+      return page;
+    },
+    close: () => Promise.all([browser.close(), server.close()]),
+  };
+}

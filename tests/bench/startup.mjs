@@ -1,0 +1,108 @@
+// The rows about what a page pays before any request: bytes, and time on the main thread.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { bundle, fromRoot } from "../support/index.mjs";
+import { kb, median, ms } from "./measure.mjs";
+
+const gzipped = (content) => gzipSync(content, { level: 9 }).length;
+
+const under = (name, value, unit, must, aim) => ({
+  name,
+  value: unit(value),
+  must: [unit(must), value <= must],
+  aim: aim && [unit(aim), value < aim],
+});
+
+/** What the install import loads at once, as an app's bundler would minify it, and the files that it loads later. */
+async function installBundle() {
+  const later = new Set();
+  const split = {
+    name: "split",
+    setup: (plugin) =>
+      plugin.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return;
+        later.add(join(resolveDir, path));
+        return { path, external: true };
+      }),
+  };
+  return { atOnce: await bundle('import "../pkg/install.js";', { minify: true, plugins: [split] }), later };
+}
+
+const sourceBytes = (folder, suffix) =>
+  readdirSync(fromRoot(folder), { recursive: true })
+    .filter((file) => file.endsWith(suffix) && !file.startsWith("generated"))
+    .reduce((sum, file) => sum + statSync(fromRoot(folder, file)).size, 0);
+
+export async function size() {
+  const { atOnce, later } = await installBundle();
+  const overlay = await bundle([...later].map((file) => `export * from ${JSON.stringify(file)};`).join(""), {
+    minify: true,
+    format: "esm",
+    // The chunks that it shares with the install import have been loaded by then.
+    external: ["./chunk-*"],
+  });
+  const msw = await bundle('export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";', {
+    minify: true,
+    format: "esm",
+  });
+  const peer = gzipped(msw) + gzipped(readFileSync(fromRoot("tests/node_modules/msw/lib/mockServiceWorker.js")));
+  const percent = (share) => `${Math.round(share * 100)}%`;
+  return {
+    figures: [
+      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, gzipped(atOnce), kb, 140e3, 95e3),
+      under("The overlay, gzipped", gzipped(overlay), kb, 110e3, 60e3),
+      under("The shim's source, beside the Rust", sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"), percent, 0.2),
+    ],
+  };
+}
+
+/** The median of `measure` on fresh pages, where nothing has been compiled or cached. */
+async function firstTime(stage, measure) {
+  const samples = [];
+  for (let round = 0; round < 11; round++) {
+    const page = await stage.open("");
+    // A process that has only just started is still busy with that.
+    await page.waitForTimeout(300);
+    samples.push(await measure(page));
+    await page.close();
+  }
+  return median(samples);
+}
+
+export async function install(stage) {
+  const { atOnce } = await installBundle();
+  const took = await firstTime(stage, (page) =>
+    page.evaluate((textContent) => {
+      const [script, native] = [Object.assign(document.createElement("script"), { textContent }), fetch];
+      const start = performance.now();
+      document.head.append(script);
+      const took = performance.now() - start;
+      if (fetch === native) throw new Error("Nothing was installed.");
+      return took;
+    }, atOnce),
+  );
+  return { figures: [under("Install, on the main thread", took, ms, 10, 3)] };
+}
+
+export async function box(stage) {
+  const took = await firstTime(stage, async (page) => {
+    await page.evaluate(async () => {
+      const pressed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => resolve(timeStamp), true));
+      await import("/pkg/install.js");
+      for (let call = 1; call <= 50; call++) await (await fetch(`/api/list-${"x".repeat(call)}?size=2 KB`)).json();
+      const rows = () =>
+        [...document.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.querySelectorAll("[aria-haspopup]") ?? [])]);
+      globalThis.drawn = pressed.then(async (start) => {
+        do await new Promise(requestAnimationFrame);
+        while (rows().length < 50);
+        // The task after a frame's callbacks runs once that frame has been laid out and painted.
+        await new Promise((resolve) => setTimeout(resolve));
+        return performance.now() - start;
+      });
+    });
+    await page.keyboard.press("m");
+    return page.evaluate(() => globalThis.drawn);
+  });
+  return { figures: [under("`m` to a drawn box of 50 calls, first time", took, ms, 100, 50)] };
+}

@@ -1,0 +1,2 @@
+import "@maple-kit/mock/install";
+import "./items.js";

@@ -1,0 +1,1 @@
+import "@maple-kit/mock/install";

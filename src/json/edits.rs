@@ -95,6 +95,11 @@ impl<'d> Edits<'d> {
         self.note(container, Edit::Append(children));
     }
 
+    /// How many edits have been noted.
+    pub fn len(&self) -> usize {
+        self.edits.len()
+    }
+
     /// Whether nothing has been noted.
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()

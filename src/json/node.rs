@@ -142,9 +142,17 @@ impl<'d> Node<'d> {
             return None;
         }
         let named = |member: &Self| {
-            let key = member.raw_key();
-            key == name.as_bytes() && !key.contains(&b'\\')
-                || key.len() > name.len() && key.contains(&b'\\') && member.key() == name
+            match member.raw_key() {
+                // An escape only ever makes a name longer, and starts where the two first differ.
+                key if key.len() > name.len() => {
+                    key.iter()
+                        .zip(name.bytes())
+                        .find(|(a, b)| *a != b || *b == b'\\')
+                        .is_some_and(|(a, _)| *a == b'\\')
+                        && member.key() == name
+                }
+                key => key == name.as_bytes() && !key.contains(&b'\\'),
+            }
         };
         self.children().filter(named).last()
     }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::MadeUp;
-use super::form::{day, find_token, is_digits, path_start};
-use super::identity::{counterpart, infer, is_moment};
+use super::form::{day, find_token, is_digits, is_moment, is_token, path_start};
+use super::identity::{counterpart, infer};
 use super::job::Job;
-use super::list::List;
+use super::list::{List, SAMPLE};
 use super::name::{Name, scalar_in};
 use super::renew::Form;
 use super::table::{hash, mix};
@@ -38,10 +38,15 @@ pub struct Copier<'l, 'd> {
 impl<'l, 'd> Copier<'l, 'd> {
     pub fn new(job: &mut Job<'d>, list: &'l List<'d>) -> Self {
         let mut copier = Self { list, model: None, plans: Vec::new(), twins: false, fresh: Vec::new() };
+        job.ids.reserve(list.items.len() * 2 + SAMPLE);
         for item in &list.items {
             copier.plans.push(None);
             let values = copier.identity(job, *item);
-            for real in values.iter().map(|value| value.text()).chain([item.raw_key()]) {
+            for real in values
+                .iter()
+                .map(|value| value.text())
+                .chain(Some(item.raw_key()).filter(|key| !key.is_empty()))
+            {
                 job.ids.insert(hash(real), 0);
             }
         }
@@ -103,7 +108,7 @@ impl<'l, 'd> Copier<'l, 'd> {
     fn identity(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Node<'d>> {
         if let Some((model, values)) = &self.model {
             let found: Vec<_> = values.iter().filter_map(|value| counterpart(*model, *value, item)).collect();
-            if found.len() == values.len() && (model.len() == item.len() || !found.is_empty()) {
+            if found.len() == values.len() && (!found.is_empty() || model.len() == item.len()) {
                 return found;
             }
         }
@@ -132,7 +137,9 @@ impl<'l, 'd> Copier<'l, 'd> {
             }
             let name = Name::of(*value);
             let moment = day(text).is_some()
-                || is_moment(*value) && !name.ends(ID | HANDLE) && (*value != item || self.list.parallel);
+                || value.as_u64().is_some_and(is_moment)
+                    && !name.ends(ID | HANDLE)
+                    && (*value != item || self.list.parallel);
             let step =
                 moment.then(|| self.step(&|other| Some(counterpart(item, *value, other)?.text()))).flatten();
             let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
@@ -142,6 +149,12 @@ impl<'l, 'd> Copier<'l, 'd> {
             claim(*value, &Name::default(), true, &mut ids);
         }
         embeddings(job, item, &values, &mut ids, true);
+        // A name that is part of a link can take no space.
+        for id in ids.iter_mut().filter(|id| id.sites.iter().any(|(node, _)| node.text() != id.text)) {
+            if let Form::Suffix(_, separator @ b' ') = &mut id.form {
+                *separator = b'-';
+            }
+        }
         ids
     }
 
@@ -166,14 +179,14 @@ fn embeddings<'d>(job: &Job, parent: Node<'d>, values: &[Node<'d>], ids: &mut [I
     let lengthy = ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
     for node in parent.children().filter(|node| !values.contains(node) && !job.is_fixed(*node)) {
         if node.is_empty() {
-            let name = Name::of(node);
-            if (own || lengthy) && !name.has(MEDIA) {
-                claim(node, &name, own && !name.has(PERSON) && path_start(node.text()).is_some(), ids);
+            let link = own && path_start(node.text()).is_some();
+            if let Some(name) = (link || lengthy).then(|| Name::of(node)).filter(|name| !name.has(MEDIA)) {
+                claim(node, &name, link && !name.has(PERSON), ids);
             }
         } else {
             let record = scalar_in(node, OWN).is_some_and(|id| !values.contains(&id));
             let name = Name::of(node);
-            if !name.has(MEDIA) && !(record && job.is_graphql()) {
+            if !(name.has(MEDIA) || record && job.is_graphql()) {
                 embeddings(job, node, values, ids, own && !record && !name.has(PERSON));
             }
         }
@@ -202,7 +215,6 @@ fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
         return Some(quoted);
     }
     let path = path_start(text);
-    let compound =
-        path.is_some() || !text.contains(&b' ') && day(text).is_none() && !super::form::is_token(text);
+    let compound = path.is_some() || !text.contains(&b' ') && day(text).is_none() && !is_token(text);
     find_token(text, id, path.unwrap_or_default()).filter(|_| quoted == 1 && compound).map(|at| at + 1)
 }

@@ -3,7 +3,7 @@
 
 use super::job::Job;
 use super::list::{List, Standing};
-use super::name::{Name, scalar_in};
+use super::name::{Name, WIDTH, scalar_in};
 use super::request::FURTHEST;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -141,7 +141,7 @@ fn roles(object: Node) -> u32 {
             matches!(role, Role::Count | Role::Next | Role::Previous) && name.stem != 0 && !name.is(ONWARD);
         (!named).then_some(1 << role as u32)
     };
-    object.children().filter_map(bit).fold(0, |roles, bit| roles | bit)
+    object.children().take(WIDTH).filter_map(bit).fold(0, |roles, bit| roles | bit)
 }
 
 /// Whether an object's own members count a list or lead to its next page.
@@ -250,6 +250,7 @@ impl<'d> Surroundings<'d> {
         let bill = holder
             .children()
             .any(|member| member.kind() != Kind::Array && Name::of(member).has(MONEY | BILL));
+        let bill = bill || Name::of(holder).is(BILL);
         Self { holder, record: scalar_in(holder, OWN | NAME).is_some(), bill, headers }
     }
 
@@ -280,7 +281,7 @@ impl<'d> Surroundings<'d> {
                 || list.name.is(FOUND);
             field.role == Role::Count
                 && plain
-                && !(maybe_sum && (self.bill || !follows && is_sum(field, list)))
+                && !(maybe_sum && (self.bill || !follows && (list.name.is(BILL) || is_sum(field, list))))
         };
         let paged = !self.record && fields.iter().any(|field| field.about == 0 && counts(field));
         fields.retain(|field| counts(field) || paged && field.role != Role::Count);

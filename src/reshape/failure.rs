@@ -153,7 +153,7 @@ impl<'w> Writer<'w> {
             }
             Kind::Number if self.is_status(node.raw(), name) => self.out.push_str(&self.status.to_string()),
             Kind::Number if name.ends(ID) && !self.authored => self.out.push('0'),
-            _ => self.out.push_str(&String::from_utf8_lossy(node.raw())),
+            _ => self.out.push_str(&node.json()),
         }
     }
 
@@ -220,7 +220,7 @@ impl<'w> Writer<'w> {
     }
 
     fn is_status(&self, text: &[u8], name: &Name) -> bool {
-        let code = name.ends(PROGRAM) && name.has(PROGRAM) && text.len() < 9 && is_digits(text);
+        let code = name.ends(STATUS) && text.len() < 9 && is_digits(text);
         code && (matches!(number(text), Some(400..600)) || !self.authored)
     }
 

@@ -22,6 +22,11 @@ pub fn is_figure(text: &[u8]) -> bool {
     text.len() <= 48 && text.iter().any(u8::is_ascii_digit) && pieces(text).all(figure)
 }
 
+/// Whether a number could be a year, or a Unix time in seconds or milliseconds.
+pub fn is_moment(number: u64) -> bool {
+    matches!(number, 1900..2100 | 900_000_000..2_200_000_000 | 900_000_000_000..2_200_000_000_000)
+}
+
 /// A member of an enum: `ACTIVE`, `READ_ONLY`.
 pub fn is_constant(text: &[u8]) -> bool {
     text.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
@@ -53,12 +58,12 @@ pub fn path_start(text: &[u8]) -> Option<usize> {
 pub fn email_at(text: &[u8]) -> Option<usize> {
     let at = text.iter().position(|byte| b"@ /:\\".contains(byte))?;
     let domain = text.get(at..)?.strip_prefix(b"@")?;
-    (at > 0 && domain.contains(&b'.') && !domain.contains(&b' ')).then_some(at)
+    (at > 0 && domain.contains(&b'.') && !domain.iter().any(|byte| b" :/".contains(byte))).then_some(at)
 }
 
 /// Where `token` last stands in `text`, at or after `from`, with no letter or digit beside it.
 pub fn find_token(text: &[u8], token: &[u8], from: usize) -> Option<usize> {
-    let first = token.first()?;
+    let first = token.first().filter(|_| token.len() <= 2048)?;
     let apart = |at: usize| !text.get(at).is_some_and(u8::is_ascii_alphanumeric);
     (from..=text.len().checked_sub(token.len())?).rev().find(|&at| {
         text.get(at) == Some(first)

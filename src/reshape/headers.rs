@@ -1,6 +1,8 @@
 //! Envelopes in headers. They are lent to the body's rules as a JSON object, so `X-Total-Count` is
 //! read and rewritten just as `totalCount` is. `Link` and `Content-Range` have a syntax of their own.
 
+use std::borrow::Cow;
+
 use super::job::{Job, counted};
 use super::list::{List, Standing};
 use super::name::Name;
@@ -8,20 +10,20 @@ use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Options, Reshaped, envelope};
 use crate::http::Headers;
-use crate::json::{Doc, Edits, Kind, quote};
+use crate::json::{Doc, Edits, Kind, Object, quote};
 use crate::recipe::BodyState;
 use crate::words::{number, pieces};
 
 pub struct PageHeaders<'h> {
     given: Option<&'h Headers>,
-    json: String,
+    json: Cow<'static, str>,
 }
 
 impl<'h> PageHeaders<'h> {
     pub fn new(given: Option<&'h Headers>) -> Self {
-        let mut members = Vec::new();
+        let mut members = Object::new();
         for (name, value) in given.iter().flat_map(|headers| headers.iter()) {
-            let mut lend = |name: &str, json: &str| members.push([&quote(name), ":", json].concat());
+            let mut lend = |name: &str, json: &str| members = std::mem::take(&mut members).raw(name, json);
             // A leading colon marks what is only read: no header can be called so.
             if name == "link" {
                 let has = |set| links(value).any(|link| leads(link, set));
@@ -37,7 +39,7 @@ impl<'h> PageHeaders<'h> {
                 lend(name, &if object { value.into() } else { quote(value) });
             }
         }
-        Self { given, json: ["{", &members.join(","), "}"].concat() }
+        Self { given, json: if members.is_empty() { "{}".into() } else { members.end().into() } }
     }
 
     pub fn json(&self) -> &[u8] {
@@ -64,9 +66,7 @@ impl<'h> PageHeaders<'h> {
             } else if is_page_header(name) {
                 doc.root().get(name).map(|member| match member.kind() {
                     Kind::Null => String::new(),
-                    _ => {
-                        member.as_str().unwrap_or_else(|| String::from_utf8_lossy(member.raw())).into_owned()
-                    }
+                    _ => member.as_str().unwrap_or_else(|| member.json()).into_owned(),
                 })
             } else {
                 continue;

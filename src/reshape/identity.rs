@@ -1,15 +1,12 @@
 //! Works out which fields tell a list's items apart, and so must differ in a copy.
 
-use super::form::{day, find_token, is_constant, is_digits, is_figure, path_start};
+use super::form::{day, find_token, is_constant, is_digits, is_figure, is_moment, path_start};
 use super::job::{Job, resolve};
 use super::list::List;
-use super::name::{Name, scalar_in};
+use super::name::{Name, WIDTH, scalar_in};
 use super::table::{Table, hash};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
-
-/// How many of an item's values are considered.
-const WIDTH: usize = 200;
 
 /// A string or a number in an item.
 #[derive(Clone, Copy)]
@@ -20,6 +17,8 @@ struct Candidate<'d> {
     /// Whether it lies in an object that the item merely refers to.
     foreign: bool,
 }
+
+type Test<'t> = &'t dyn Fn(&Candidate) -> bool;
 
 /// The identifying values of `item`, most telling first. Empty when nothing tells items apart.
 pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
@@ -47,7 +46,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
     let mut all = Vec::new();
     gather(job, item, None, false, 0, &mut all);
     all.retain(|candidate| usable(candidate.node));
-    let pick = |limit: usize, test: &dyn Fn(&Candidate) -> bool, found: &mut Vec<Node<'d>>| {
+    let pick = |limit: usize, test: Test, found: &mut Vec<Node<'d>>| {
         let passing = all.iter().filter(|candidate| test(candidate) && !found.contains(&candidate.node));
         let distinct = passing.take(16).filter(|candidate| {
             candidate.name.is(OWN) && !candidate.foreign || is_distinct(list, item, candidate.node)
@@ -58,12 +57,14 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
     let subjects = [list.name, Name::of(list.holder), job.request.subject];
     let about_this = |name: &Name| subjects.iter().any(|subject| name.shares_stem(subject));
     let is_id = |c: &Candidate| !c.foreign && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
-    let is_date =
-        |c: &Candidate| day(c.node.text()).is_some() || c.name.ends(PROGRAM | MEASURE) && is_moment(c.node);
+    let is_date = |c: &Candidate| {
+        day(c.node.text()).is_some()
+            || c.name.ends(PROGRAM | MEASURE) && c.node.as_u64().is_some_and(is_moment)
+    };
 
     pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);
     // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
-    let fallbacks: [(usize, &dyn Fn(&Candidate) -> bool); 9] = [
+    let fallbacks: [(usize, Test); 9] = [
         (8, &|c| is_id(c) && about_this(&c.name)),
         (8, &|c| !c.foreign && c.name.is(KEY) && !c.name.is(ONWARD)),
         (8, &|c| is_id(c) && !c.name.has(PERSON) && !c.name.is(ONWARD)),
@@ -110,14 +111,6 @@ fn is_scalar(node: Node) -> bool {
         || is_digits(node.raw().strip_prefix(b"-").unwrap_or(node.raw()))
 }
 
-/// Whether a number could be a year, or a Unix time in seconds or milliseconds.
-pub fn is_moment(node: Node) -> bool {
-    matches!(
-        node.as_u64(),
-        Some(1900..2100 | 900_000_000..2_200_000_000 | 900_000_000_000..2_200_000_000_000)
-    )
-}
-
 fn gather<'d>(
     job: &Job,
     object: Node<'d>,
@@ -136,11 +129,8 @@ fn gather<'d>(
             all.push(Candidate { node, name: stands_in.unwrap_or(name), foreign });
         } else if depth < 3 && !job.is_fixed(node) {
             // An item with an id of its own may have a `source` or an `item` that is another record.
-            let wraps = name.is(WRAPPER)
-                && !(has_id
-                    && scalar_in(node, OWN).is_some()
-                    && !name.is(LIST | META)
-                    && !node.raw_key().starts_with(b"_"));
+            let body = name.is(LIST | META) || node.raw_key().starts_with(b"_");
+            let wraps = name.is(WRAPPER) && (body || !has_id || scalar_in(node, OWN).is_none());
             gather(
                 job,
                 node,
@@ -158,8 +148,8 @@ pub fn counterpart<'d>(item: Node<'d>, node: Node<'d>, other: Node<'d>) -> Optio
     if item == node {
         return Some(other).filter(|other| is_scalar(*other));
     }
-    let step = item.children().find(|child| child.holds(node))?;
-    counterpart(step, node, other.children().find(|child| child.raw_key() == step.raw_key())?)
+    let step = item.children().take(WIDTH).find(|child| child.holds(node))?;
+    counterpart(step, node, other.children().take(WIDTH).find(|child| child.raw_key() == step.raw_key())?)
 }
 
 fn is_distinct<'d>(list: &List<'d>, item: Node<'d>, node: Node<'d>) -> bool {

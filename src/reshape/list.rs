@@ -99,7 +99,8 @@ pub fn is_compound(array: Node) -> bool {
 
 /// Whether an object's names are ids, which makes its members items.
 pub fn is_map(object: Node) -> bool {
-    let Some(first) = object.children().next() else { return false };
+    let plausible = |first: &Node| first.kind() == Kind::Object || day(first.raw_key()).is_some();
+    let Some(first) = object.children().next().filter(plausible) else { return false };
     let prefix =
         |key: &'_ [u8]| key.len() - key.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let series = first.raw_key().get(..prefix(first.raw_key())).unwrap_or_default();

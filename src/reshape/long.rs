@@ -6,7 +6,7 @@ use super::grow::grow;
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
-use super::vocabulary::ID;
+use super::vocabulary::{ID, LIST, TOTAL, WRAPPER};
 use crate::json::{Kind, MAX_BYTES, Node};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
@@ -41,6 +41,8 @@ fn walk<'d>(job: &mut Job<'d>, node: Node<'d>, name: &Name) -> usize {
         }
         // A cursor or a compound key is for the program through and through.
         Kind::Object if name.ends(ID) && name.stem == 0 => {}
+        // So are `_shards` and the like, though not `_source` or `_embedded`.
+        Kind::Object if node.raw_key().starts_with(b"_") && !name.ends(WRAPPER | LIST | TOTAL) => {}
         Kind::Object => {
             for member in node.children().filter(|member| !matches!(member.kind(), Kind::Null | Kind::Bool)) {
                 grown += walk(job, member, &Name::of(member));

@@ -7,7 +7,7 @@
 use super::copies::Copier;
 use super::cut::NO_ITEM;
 use super::grow::grow;
-use super::job::Job;
+use super::job::{Job, counted};
 use super::list::{List, SAMPLE, Standing};
 use super::name::{Name, scalar_in};
 use super::survey::{Field, Survey};
@@ -75,17 +75,24 @@ fn repeats_an_entity(data: Node, lists: &[List]) -> bool {
         Some(mix(hash(scalar_in(object, OWN)?.raw()), hash(scalar_in(object, NAME | DISPLAY)?.raw())))
     };
     let mut rows = Table::default();
+    rows.reserve(lists.iter().map(|list| list.len).sum());
+    let mut marked = vec![false; data.extent().end];
 
     for row in lists.iter().flat_map(|list| list.items.iter().take(list.len)) {
-        if print(*row).is_some_and(|print| rows.insert(print, row.index() as u64).is_some()) {
+        if let Some(mark) = marked.get_mut(row.index()) {
+            *mark = true;
+        }
+        if print(*row).is_some_and(|print| rows.insert(print, 0).is_some()) {
             return true;
         }
     }
+
+    let is_row = |object: Node| marked.get(object.index()) == Some(&true);
     let objects = data.extent().map(|index| data.peer(index)).filter(|node| node.kind() == Kind::Object);
     !rows.is_empty()
-        && objects.into_iter().any(|object| {
-            print(object).and_then(|print| rows.get(&print)).is_some_and(|row| *row != object.index() as u64)
-        })
+        && objects
+            .filter(|object| !is_row(*object))
+            .any(|object| print(object).is_some_and(|print| rows.contains_key(&print)))
 }
 
 struct Mixer<'d> {
@@ -108,15 +115,20 @@ impl<'d> Mixer<'d> {
     /// Mixes one list, and answers how many bytes its copies weigh.
     fn mix(&self, job: &mut Job<'d>, list: &List<'d>, repeated: bool) -> usize {
         let mut groups: Vec<Rows> = Vec::new();
-        let mut turns = Vec::with_capacity(list.len);
+        let mut rows = Vec::with_capacity(list.len);
         for (place, row) in list.items.iter().enumerate() {
-            let Some(variant) = self.survey.variant_of(row.get("node").unwrap_or(*row)) else { continue };
+            let Some(variant) = self
+                .survey
+                .variant_of(row.children().find(|member| member.raw_key() == b"node").unwrap_or(*row))
+            else {
+                continue;
+            };
             let mut group = match groups.iter().position(|group| group.variant == variant) {
                 Some(at) => groups.remove(at),
                 None if groups.len() < SAMPLE => Rows { variant, count: 0, last: 0, needed: 0 },
                 None => continue,
             };
-            turns.push((*row, group.count));
+            rows.push(*row);
             if group.count < 4 {
                 group.needed = group.needed.max(self.longest(*row));
             }
@@ -137,15 +149,16 @@ impl<'d> Mixer<'d> {
         };
         let union = groups.iter().any(|group| Some(keys(group)) != groups.first().map(keys));
         let in_place = !(union || repeated || job.is_graphql());
+        let edits_before = job.edits.len();
         if in_place {
             let mut edits = std::mem::replace(&mut job.edits, Edits::of(job.data));
-            for (place, (row, _)) in turns.iter().enumerate() {
+            for (place, row) in rows.iter().enumerate() {
                 self.vary(job, *row, place, &mut edits);
             }
             job.edits = edits;
             let needed = groups.iter().map(|group| group.needed).max().unwrap_or_default();
             groups.drain(..groups.len() - 1);
-            groups.iter_mut().for_each(|group| (group.count, group.needed) = (turns.len(), needed));
+            groups.iter_mut().for_each(|group| (group.count, group.needed) = (rows.len(), needed));
         }
 
         let mut wanted = Vec::new();
@@ -158,7 +171,11 @@ impl<'d> Mixer<'d> {
         wanted
             .truncate((DEFAULT_COUNT as usize).checked_sub(list.len).filter(|room| *room >= 4).unwrap_or(4));
         if wanted.is_empty() {
-            job.remark(Some(list), &[&super::job::counted(turns.len() as u64, "item"), " varied"].concat());
+            let varied = [&counted(rows.len() as u64, "item"), " varied"].concat();
+            job.remark(
+                Some(list),
+                if job.edits.len() > edits_before { &varied } else { "its items already show every case" },
+            );
             return 0;
         }
         let mut copier = Copier::new(job, list);
@@ -255,7 +272,9 @@ fn put<'d>(job: &Job, field: &Field<'d>, case: Case, member: Node<'d>, edits: &m
         edits.copy(member, source);
     }
     match case {
-        Case::True | Case::False if value.kind() == Kind::Bool => {
+        Case::True | Case::False
+            if value.kind() == Kind::Bool && member.as_bool() != Some(case == Case::True) =>
+        {
             edits.replace(member, if case == Case::True { "true" } else { "false" })
         }
         Case::Long if !job.is_fixed(value) => edits.compose(member, &mut |out| grow(value, &field.name, out)),

@@ -185,7 +185,7 @@ fn write(edits: &Edits, doc: &Doc, dialect: Dialect, types: &Types) -> Result<Op
     }
     let mut body = edits.write();
     if dialect == Dialect::Superjson && body.len() <= MAX_BYTES && body.trim_ascii() != doc.root().raw() {
-        body = types.annotate(&body, &edits.origins())?;
+        body = types.annotate(&body, edits)?;
     }
     if body.len() > MAX_BYTES { Err(Error::TooLarge) } else { Ok(Some(body)) }
 }

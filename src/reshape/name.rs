@@ -8,6 +8,9 @@ use super::vocabulary::*;
 use crate::json::{Kind, Node};
 use crate::words::pieces;
 
+/// How many of an object's members are read to tell what it is.
+pub const WIDTH: usize = 400;
+
 /// The vocabularies that a name is in.
 #[derive(Clone, Copy, Default)]
 pub struct Name {
@@ -62,7 +65,7 @@ pub fn word_in(word: &[u8], set: Set) -> bool {
 /// is a string or a number.
 pub fn scalar_in(object: Node<'_>, set: Set) -> Option<Node<'_>> {
     let scalar = |member: &Node| matches!(member.kind(), Kind::String | Kind::Number);
-    let members = object.children().take_while(|_| object.kind() == Kind::Object);
+    let members = object.children().take(if object.kind() == Kind::Object { WIDTH } else { 0 });
     members.filter(scalar).find(|member| Name::of(*member).is(set))
 }
 

@@ -57,7 +57,7 @@ impl Form {
             Self::Suffix(end, b'/')
         } else if path.is_none()
             && (text.contains(&b' ')
-                || shown && text.iter().any(|byte| !byte.is_ascii_lowercase() && *byte != b'-'))
+                || shown && text.iter().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()))
         {
             Self::Suffix(text.len(), b' ')
         } else if let Some(inner) = decode(text) {
@@ -108,7 +108,7 @@ impl Form {
                 form.write(inner, round, attempt, &mut renewed);
                 let encoded = STANDARD_NO_PAD.encode(renewed);
                 out.extend_from_slice(encoded.as_bytes());
-                if text.len() % 4 == 0 {
+                if text.len().is_multiple_of(4) {
                     out.extend(std::iter::repeat_n(b'=', encoded.len().wrapping_neg() % 4));
                 }
             }

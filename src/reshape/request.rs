@@ -1,10 +1,11 @@
 //! What the request says about the answer: which page it asks for, and whether it names its items.
 
-use super::form::{day, find_token};
+use super::form::{day, find_token, is_moment};
 use super::list::List;
-use super::name::{Name, scalar_in};
+use super::name::{Name, WIDTH, scalar_in};
 use super::vocabulary::*;
 use crate::http::{Url, decode_form};
+use crate::json::Node;
 use crate::words::{number, pieces};
 
 /// Positions past this are timestamps.
@@ -47,24 +48,35 @@ impl Request {
             self.limit = position;
         } else if is(PAGE) && (key != b"number") && position.is_some() {
             self.page = position;
+        } else if whole.is(PAGE) && whole.is(ENVELOPE) {
+            // A `page` that is not a number is a cursor.
+            self.onward |= value.len() > 8;
         } else if is(OFFSET) {
             // An `offset` that is not a number is a cursor; a `from` or a `start` is a filter.
             let from_one = u64::from(key == b"startIndex");
             self.onward |= position.map_or(is(ABSENT), |position| position > from_one);
         } else if whole.is(PLACE) || parts().any(|part| part.is(PLACE)) {
-            // Cursors that are page numbers start at 0 or 1, and `after` a date is a filter.
-            let filter = day(value).is_some() && !whole.has(ID);
+            // Cursors that are page numbers start at 0 or 1, `after` a time is a filter, and `next`
+            // may be an address to return to.
+            let time = day(value).is_some() || position.is_none() && number(value).is_some_and(is_moment);
+            let filter = time && !whole.has(ID) || key == b"next" && value.starts_with(b"/");
             self.onward |= !filter && !matches!(value, b"0" | b"1" | b"-1");
         } else if key == b"range" {
             self.onward |=
                 pieces(value).next().and_then(number).is_some_and(|start| start > 0 && start < FURTHEST);
-        } else if last.words == 1 && last.ends(OWN | KEY) || find_token(value, b"id", 0).is_some() {
+        } else if self.is_identifying(&last) || find_token(value, b"id", 0).is_some() {
             // In `id=gt.7`, the 7 is a bound.
             if !matches!(value, [b'g' | b'l', b't', ..] | [b'n', b'e', b'q', b'.', ..]) {
                 self.lookups.extend_from_slice(value);
                 self.lookups.push(b' ');
             }
         }
+    }
+
+    /// Whether a field of this name picks out one item: `id`, `slug`, `email`, an order's `orderId`.
+    fn is_identifying(&self, name: &Name) -> bool {
+        name.ends(OWN | KEY) && (name.words == 1 || name.shares_stem(&self.subject))
+            || name.is(HANDLE) && name.is(DISPLAY)
     }
 
     /// Whether it asks for a page after the first.
@@ -74,11 +86,11 @@ impl Request {
 
     /// Whether it asks for these very items, by id.
     pub fn looks_up(&self, list: &List) -> bool {
-        let named = |set, item| {
-            scalar_in(item, set).is_some_and(|id| find_token(&self.lookups, id.text(), 0).is_some())
+        let named = |member: Node| {
+            self.is_identifying(&Name::of(member)) && find_token(&self.lookups, member.text(), 0).is_some()
         };
         !self.lookups.is_empty()
             && scalar_in(list.holder, OWN).is_none()
-            && list.items.iter().take(100).all(|item| named(OWN, *item) || named(KEY, *item))
+            && list.items.iter().take(100).all(|item| item.children().take(WIDTH).any(named))
     }
 }

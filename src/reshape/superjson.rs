@@ -79,9 +79,10 @@ impl<'d> Types<'d> {
         self.of(node).is_some_and(|annotation| annotation.text() != b"set")
     }
 
-    /// Gives an edited envelope its `meta`. `origins` has the source of each of its values.
-    pub fn annotate(&self, envelope: &[u8], origins: &[Node]) -> Result<Vec<u8>, Error> {
+    /// Gives an edited envelope its `meta`. `envelope` is what `edits` wrote.
+    pub fn annotate(&self, envelope: &[u8], edits: &Edits) -> Result<Vec<u8>, Error> {
         let doc = Doc::parse(envelope)?;
+        let origins = &edits.origins();
         let root = doc.root();
         let json = root.get("json").unwrap_or(root);
         let escapes = escapes_backslashes(root) || root.get("meta").is_none();
@@ -123,7 +124,7 @@ impl<'d> Writer<'_, 'd> {
 
     fn tree(&mut self, node: Node, annotation: Node) {
         self.out.push('[');
-        self.out.push_str(&String::from_utf8_lossy(annotation.raw()));
+        self.out.push_str(&annotation.json());
         let outer = std::mem::take(&mut self.path);
         self.paths(node, ",{");
         self.path = outer;
@@ -170,6 +171,7 @@ impl<'d> Writer<'_, 'd> {
     }
 }
 
+const PAST_LIMITS: &str = "with its references written out, the answer would be too large or too deep";
 const CYCLIC: &str = "the answer refers to itself, so it is left as it is";
 
 /// With `dedupe`, a second mention of an object is sent as `null`. Gives the envelope with each
@@ -200,7 +202,7 @@ pub fn without_references<'d>(
         return Ok(None);
     }
     let edits = filler.fill(envelope, 0)?;
-    types.annotate(&edits.write(), &edits.origins()).map(Some).map_err(|_| CYCLIC)
+    types.annotate(&edits.write(), &edits).map(Some).map_err(|_| PAST_LIMITS)
 }
 
 struct Filler {
@@ -215,7 +217,7 @@ impl Filler {
         if depth > MAX_DEPTH {
             return Err(CYCLIC);
         } else if self.weight > MAX_BYTES {
-            return Err("with its references written out, the answer would be larger than 64 MB");
+            return Err(PAST_LIMITS);
         }
         let mut edits = Edits::of(top);
         for node in top.extent().map(|index| top.peer(index)).filter(|node| node.kind() == Kind::Null) {

@@ -2,7 +2,7 @@
 //! place are compared, variant by variant, so an image's missing `body` proves nothing about a text.
 
 use super::job::Job;
-use super::list::is_map;
+use super::list::{SAMPLE, is_map};
 use super::name::Name;
 use super::table::{Table, hash, mix};
 use super::vocabulary::*;
@@ -23,6 +23,9 @@ pub struct Field<'d> {
     pub null: Option<Node<'d>>,
     /// A member where it is not.
     pub value: Option<Node<'d>>,
+    key: u64,
+    /// The place of the field that came after it last time.
+    next: usize,
     variant: u32,
     count: u32,
 }
@@ -42,6 +45,7 @@ impl<'d> Survey<'d> {
     pub fn new(job: &Job<'d>, roots: &[Node<'d>]) -> Self {
         let places = vec![[0; 2]; job.data.extent().end];
         let mut survey = Self { places, selected: job.is_graphql(), ..Self::default() };
+        survey.known.reserve(SAMPLE);
         for root in roots {
             survey.value(job, *root, hash(root.raw_key()));
         }
@@ -73,7 +77,7 @@ impl<'d> Survey<'d> {
     }
 
     fn value(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
-        if node.kind() != Kind::Object && node.is_empty() || job.is_fixed(node) {
+        if node.is_empty() && node.kind() != Kind::Object || job.is_fixed(node) {
             return;
         }
         if node.kind() == Kind::Object && !is_map(node) {
@@ -103,9 +107,18 @@ impl<'d> Survey<'d> {
         if let Some(variant) = self.variants.get_mut(variant) {
             variant.count += 1;
         }
+        let mut place = self
+            .variants
+            .get(variant)
+            .and_then(|variant| variant.fields.first())
+            .map_or(usize::MAX, |first| *first as usize);
+        let mut previous = usize::MAX;
         for member in object.children() {
             let key = mix(path, hash(member.raw_key()));
-            let place = *self.known.entry(!key).or_insert(self.fields.len() as u64) as usize;
+            // Objects of one variant mostly have their members in one order.
+            if self.fields.get(place).is_none_or(|field| field.key != key) {
+                place = *self.known.entry(!key).or_insert(self.fields.len() as u64) as usize;
+            }
             if place == self.fields.len() {
                 let name = Name::of(member);
                 let essential = name.is(OWN | TAG) || matches!(member.raw_key(), b"node" | b"cursor");
@@ -114,6 +127,8 @@ impl<'d> Survey<'d> {
                     essential,
                     null: None,
                     value: None,
+                    key,
+                    next: usize::MAX,
                     variant: variant as u32,
                     count: 0,
                 });
@@ -123,10 +138,15 @@ impl<'d> Survey<'d> {
                     .for_each(|variant| variant.fields.push(place as u32));
             }
             self.mark(member, 0, place);
+            if let Some(previous) = self.fields.get_mut(previous) {
+                previous.next = place;
+            }
+            previous = place;
             if let Some(field) = self.fields.get_mut(place) {
                 field.count += 1;
                 let witness = if member.kind() == Kind::Null { &mut field.null } else { &mut field.value };
                 witness.get_or_insert(member);
+                place = field.next;
             }
             self.value(job, member, key);
         }

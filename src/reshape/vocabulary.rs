@@ -21,7 +21,7 @@ vocabularies! {
 
     /// What an API calls the list that an answer is about.
     LIST = "data items results result records rows list content value values docs documents hits nodes \
-        edges entries entry elements member objects resources children collection matches features";
+        edges entries entry elements member objects resources children collection matches features embedded";
     /// Lists of findings, whose `total` is a count whatever lies around it.
     FOUND = "results hits entry matches records docs";
     /// The list of a series or a table that a lone item wraps.
@@ -62,7 +62,7 @@ vocabularies! {
         resultsperpage rowsperpage recordsperpage take top per";
     /// A page's size beside a count, and otherwise the count.
     SIZE_OR_COUNT = "size items results records rows hits found length entries";
-    PAGE = "page currentpage pagenumber pagenum pageno pageindex number current pagecurrent";
+    PAGE = "page currentpage pagenumber pagenum pageno pageindex number current pagecurrent pageparam";
     OFFSET = "offset skip start startat startindex from firstitem firstresult pagingcounter skipcount";
     /// The position of a page's last item.
     TO = "to end endindex lastitem endat";
@@ -145,7 +145,7 @@ vocabularies! {
     MONEY = "price amount subtotal balance cost fee revenue salary budget spend spent income profit tax \
         sales payout earning cent mrr";
     /// Beside a `total`, these show that it is a sum.
-    BILL = "currency discount discounted shipping vat paid due";
+    BILL = "currency discount discounted shipping vat paid due invoice cart basket receipt lines lineitems";
     TALLY = "total count quantity qty view like follower following star stargazer fork watcher vote \
         download comment reply replies share subscriber visit visitor click impression stock point sum";
     /// Numbers on a scale of their own.
@@ -162,6 +162,7 @@ vocabularies! {
     // Failures
 
     MESSAGE = "message msg error detail title description reason text summary";
+    STATUS = "status code errno";
     /// Where an error names the field at fault.
     FIELD = "field path param parameter property pointer loc attribute fieldname";
     /// Where a failure lists its errors.

@@ -51,6 +51,12 @@ fn an_id_is_renewed_wherever_its_item_embeds_it() {
         assert!(item["url"].as_str().unwrap().ends_with(&format!("/t/{id}?a=b")), "{item}");
         assert_eq!(item["links"]["edit"], format!("/t/{id}/edit"));
     }
+    let pod = &fifty("{'uid':'9','name':'Web1','selfLink':'/pods/Web1'}")[9];
+    assert!(
+        pod["name"]
+            .as_str()
+            .is_some_and(|name| !name.contains(' ') && pod["selfLink"] == format!("/pods/{name}"))
+    );
     let issue = &fifty("{'id':901,'number':1,'html_url':'https://a.test/issues/1'}")[9];
     assert_eq!(issue["html_url"], format!("https://a.test/issues/{}", issue["number"]));
     assert!(issue["number"].as_u64().unwrap() > 1_000_000);
@@ -71,7 +77,8 @@ fn a_new_id_has_the_format_of_the_real_one() {
     let hex = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'-'));
     let decoded =
         |text: &str| String::from_utf8(base64::prelude::BASE64_STANDARD.decode(text).unwrap()).unwrap();
-    let formats: [(&str, &dyn Fn(&str) -> bool); 8] = [
+    type Fits<'f> = &'f dyn Fn(&str) -> bool;
+    let formats: [(&str, Fits); 8] = [
         ("1da148b4-cef5-41e4-ac24-3c970e4a436a", &|id| {
             hex(id) && id.len() == 36 && id.starts_with("1da148b4-cef5-41e4-ac24-")
         }),
@@ -119,6 +126,8 @@ fn a_lookup_is_not_padded() {
     for url in ["/t?id=gt.7", "/t?teamId=7", "/t?id=9"] {
         check(Many, &four(url), &[("[$7]", "'#4'")]);
     }
+    check(Many, &four("/users?email=ops%40a.test"), &[("[{'id':1,'email':'ops@a.test'}]", "=")]);
+    check(Many, &four("/orders?order_id=eq.7"), &[("[{'order_id':7}]", "=")]);
     check(Many, &four("?id=7"), &[("{'id':7,'members':[$7]}", "{'id':7,'members':'#4'}")]);
 }
 

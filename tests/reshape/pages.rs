@@ -234,6 +234,10 @@ fn a_number_that_is_not_a_count_stays() {
             ("{'id':1,'total':1000,'items':[$1]}", "{'id':1,'total':1000,'items':[]}"),
             ("{'items':[{'price':10,'qty':2},{'price':5,'qty':1}],'total':25}", "{'items':[],'total':25}"),
             ("{'items':[$1],'total':19.5,'count':'many'}", "{'items':[],'total':19.5,'count':'many'}"),
+            (
+                "{'invoice_number':'A1','total':1200,'lines':[$1]}",
+                "{'invoice_number':'A1','total':1200,'lines':[]}",
+            ),
             ("{'items':[$1,$2],'count':1}", "{'items':[],'count':1}"),
             (
                 "{'id':1,'pages':320,'size':9,'done':false,'next':{'id':2},'authors':[$1]}",
@@ -289,9 +293,16 @@ fn many_pads_only_the_first_page_of_a_longer_collection() {
         );
         check(One, &four(url), &[("{'data':[$3],'total':137}", "{'data':[],'total':1}"), ("[$3]", "[]")]);
     }
-    for url in
-        ["/a?offset=0", "?cursor=0", "?cursor=", "/a?after=2024-01-01", "/a?from=1700000000", "/a?page=0"]
-    {
+    for url in [
+        "/a?offset=0",
+        "?cursor=0",
+        "?cursor=",
+        "/a?after=2024-01-01",
+        "/a?from=1700000000",
+        "/a?page=0",
+        "/a?after=1700000000",
+        "/a?next=/home",
+    ] {
         check(Many, &four(url), &[("[$1]", "'#4'")]);
     }
     check(

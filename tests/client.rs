@@ -200,6 +200,24 @@ fn the_filter_needs_every_word_and_offers_the_call_that_it_spells() {
 }
 
 #[test]
+fn the_typed_rows_menu_follows_it_when_a_call_arrives() {
+    let mut client = open(page(&[]));
+    client.update(Message::Filter("trpc:typed".into()));
+    client.update(Message::Menu(Some(row(&client, "trpc:typed").id)));
+    client.observe(page(&[call(LIST)]));
+    assert_eq!(client.view().menu, Some(row(&client, "trpc:typed").id));
+}
+
+#[test]
+fn a_call_that_the_inventory_forgets_stays_only_if_it_has_a_state() {
+    let mut client = open(page(&[call(STATS), call(LIST)]));
+    pick(&mut client, LIST, Some(State::Empty));
+    client.observe(page(&[]));
+    let keys: Vec<_> = client.view().rows.into_iter().map(|row| row.key).collect();
+    assert_eq!(keys, [LIST, "any:reads", "any:writes"]);
+}
+
+#[test]
 fn a_new_snapshot_keeps_the_draft_and_a_new_route_does_not() {
     let mut client = open(page(&[call(LIST)]));
     pick(&mut client, LIST, Some(State::Empty));

@@ -50,11 +50,11 @@ async function main() {
   const { values } = parseArgs({ options: { port: { type: "string", default: "4173" } } });
   const { linkRecipe } = await import("../pkg/index.js");
   const { url } = await startDemo({ port: Number(values.port) });
-  console.log(`\nThe demo is at ${url}\nPress m there, or open one of these:\n`);
-  for (const [title, route, key, state] of EXAMPLES) {
-    const link = linkRecipe(url + route, { version: 3, calls: [{ key, state }], route });
-    console.log(`  ${title}\n  ${link}\n`);
-  }
+  const links = EXAMPLES.map(
+    ([title, route, key, state]) =>
+      `  ${title}\n  ${linkRecipe(url + route, { version: 3, calls: [{ key, state }], route })}\n`,
+  );
+  console.log([`\nThe demo is at ${url}\nPress m there, or open one of these:\n`, ...links].join("\n"));
 }
 
 if (process.argv[1] === here("serve.mjs")) {

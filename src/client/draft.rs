@@ -54,6 +54,11 @@ impl Line {
         self.applied.as_ref().filter(|(_, rule)| *rule == self.rule).map(|(row, _)| *row)
     }
 
+    /// Whether it names one of the page's calls.
+    pub fn is_about(&self, call: &SeenCall) -> bool {
+        self.key == call.key && self.seen_at.as_ref().is_none_or(|origin| *origin == call.origin)
+    }
+
     fn json(&self) -> Option<String> {
         let entry = Object::new().text("key", &self.key).text("state", self.rule.state?.name());
         let add = |entry: Object, (one, text): (Modifier, &str)| entry.raw(one.name(), &one.json(text));
@@ -75,6 +80,7 @@ pub struct Draft {
     pub everywhere: bool,
     /// The recipe's fields other than its calls, which the box carries over.
     rest: Recipe,
+    next_id: u32,
 }
 
 impl Draft {
@@ -84,7 +90,7 @@ impl Draft {
         let calls = std::mem::take(&mut rest.calls);
         let everywhere = applied.is_some() && rest.route.is_none();
         rest.route.get_or_insert_with(|| route.to_owned());
-        let mut draft = Self { lines: Vec::new(), everywhere, rest };
+        let mut draft = Self { everywhere, rest, ..Self::default() };
         for (row, entry) in calls.iter().enumerate() {
             let rule = Rule::of(entry);
             draft.add(Line { applied: Some((row, rule.clone())), rule, ..draft.blank(&entry.key) });
@@ -99,6 +105,11 @@ impl Draft {
 
     /// Gives each of the page's calls a line. A key seen at two origins gets one for each.
     pub fn meet(&mut self, calls: &[SeenCall]) {
+        // An untouched line goes when the page's bounded inventory forgets its call.
+        self.lines.retain(|line| {
+            let untouched = line.seen_at.is_some() && line.rule.state.is_none() && line.applied.is_none();
+            !untouched || calls.iter().any(|call| line.is_about(call))
+        });
         let mut by_key: Vec<&SeenCall> = Vec::new();
         for call in calls {
             by_key.insert(by_key.partition_point(|held| held.key <= call.key), call);
@@ -135,17 +146,18 @@ impl Draft {
         self.add(line);
     }
 
-    /// The next line, not yet added. Lines are never removed, so an id is a place.
+    /// The next line, not yet added.
     fn blank(&self, key: &str) -> Line {
-        Line { id: self.lines.len() as u32, key: key.to_owned(), ..Line::default() }
+        Line { id: self.next_id, key: key.to_owned(), ..Line::default() }
     }
 
     pub fn add(&mut self, line: Line) {
+        self.next_id += 1;
         self.lines.push(line);
     }
 
     pub fn line(&self, id: u32) -> Option<&Line> {
-        self.lines.get(id as usize)
+        self.lines.iter().find(|line| line.id == id)
     }
 
     /// The line that typed text names: one of the draft's, or a new one that is not yet added.
@@ -182,7 +194,7 @@ impl Draft {
     }
 
     fn edit(&mut self, id: u32, change: impl FnOnce(&mut Rule)) {
-        if let Some(line) = self.lines.get_mut(id as usize) {
+        if let Some(line) = self.lines.iter_mut().find(|line| line.id == id) {
             change(&mut line.rule);
             // The words that asked for the old recipe no longer describe it.
             self.rest.request = None;

@@ -95,7 +95,12 @@ impl Client {
         if page.report != held.report {
             self.compared = None;
         }
+        // A new call takes the id that the typed row had, and an open menu must follow the row.
+        let on_typed = self.menu.is_some_and(|row| self.typed_line().is_some_and(|line| line.id == row));
         self.draft.meet(&page.calls);
+        if on_typed {
+            self.menu = self.typed_line().map(|line| line.id);
+        }
         self.page = page;
     }
 

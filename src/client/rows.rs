@@ -79,10 +79,11 @@ impl Client {
     pub(super) fn rows(&self, faults: &[Fault]) -> Vec<Row> {
         let mut rows = Vec::new();
         let mut places = Vec::new();
+        let spelled = self.draft.named(&self.filter).ok().map(|line| line.id);
         for line in self.draft.lines.iter().chain(&self.typed_line()) {
-            let made = self.page.calls.iter().enumerate().find(|(_, call)| names(line, call));
+            let made = self.page.calls.iter().enumerate().find(|(_, call)| line.is_about(call));
             let row = self.row(line, made.map(|(_, call)| call), faults);
-            if row.group == Group::Typed || self.matches(&row) {
+            if spelled == Some(row.id) || self.matches(&row) {
                 let place = (row.group, made.map(|(order, _)| order), line.key == key::ANY_WRITES);
                 let at = places.partition_point(|held| *held <= place);
                 places.insert(at, place);
@@ -100,8 +101,7 @@ impl Client {
     fn matches(&self, row: &Row) -> bool {
         let state = row.state.map_or("", State::name);
         let text = [&row.key, " ", &row.name, " ", &row.summary, " ", state].concat().to_ascii_lowercase();
-        let spelled = self.draft.named(&self.filter).is_ok_and(|line| line.id == row.id);
-        spelled || self.filter.to_ascii_lowercase().split_ascii_whitespace().all(|word| text.contains(word))
+        self.filter.to_ascii_lowercase().split_ascii_whitespace().all(|word| text.contains(word))
     }
 
     fn row(&self, line: &Line, made: Option<&SeenCall>, faults: &[Fault]) -> Row {
@@ -197,11 +197,6 @@ impl Client {
             by(any).filter(|_| !call.exempt).map(|state| [state.name(), " by ", title(any).1].concat())
         })
     }
-}
-
-/// Whether a line is about one of the page's calls.
-fn names(line: &Line, call: &SeenCall) -> bool {
-    line.key == call.key && line.seen_at.as_ref().is_none_or(|origin| *origin == call.origin)
 }
 
 pub(super) fn host(origin: &str) -> &str {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Ask, Banner, Client, Group, Row, Tone, says_nothing};
-use crate::recipe::link;
+use crate::recipe::{key, link};
 
 /// The state of the box and the banner.
 #[derive(Serialize)]
@@ -61,7 +61,7 @@ impl Client {
         let rows = self.rows(faults);
         let blocked = faults.first().map(|fault| {
             let line = fault.line.and_then(|line| self.draft.line(line));
-            let text = line.map(|line| ["Fix ", crate::recipe::key::label(&line.key), " to apply."].concat());
+            let text = line.map(|line| ["Fix ", key::label(&line.key), " to apply."].concat());
             Notice::new(text.unwrap_or_else(|| fault.message.clone()), Tone::Error)
         });
         let can_copy = recipe.as_ref().is_ok_and(|recipe| !says_nothing(recipe));

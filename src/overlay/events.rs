@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent};
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
 
 use super::dom::{self, Listener};
 use super::{Screen, menu};
@@ -64,6 +64,12 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
     match event.type_().as_str() {
         // Answering a question or releasing a call leaves the caret in the page's form.
         "mousedown" if within(&target, ".question button, .dock button") => event.prevent_default(),
+        "focusin" => {
+            let from: HtmlElement = js::get(event, "relatedTarget").dyn_into().ok()?;
+            if !screen.host.layer().contains(Some(&from)) {
+                screen.drawn.try_borrow_mut().ok()?.came_from = Some(from);
+            }
+        }
         "click" if within(&target, "[readonly]") => drop(js::call(&target, "select", &[])),
         "click" if within(&target, "button:not([aria-disabled=true])") => {
             let message = message()?;
@@ -113,20 +119,11 @@ fn key(screen: &Screen, event: &Event) -> Option<()> {
         return None;
     }
     let handled = match target {
-        _ if event.key() == QUESTION_KEY => go_to_question(screen),
+        _ if event.key() == QUESTION_KEY => screen.host.focus(".question button").then_some(()),
         Some(target) => key_inside(screen, event, &target),
         None => None,
     };
     handled.inspect(|()| event.prevent_default())
-}
-
-fn go_to_question(screen: &Screen) -> Option<()> {
-    let mut drawn = screen.drawn.try_borrow_mut().ok().filter(|drawn| drawn.question.is_some())?;
-    if !screen.host.has_focus() {
-        drawn.came_from = screen.host.focused();
-    }
-    drop(drawn);
-    screen.host.focus(".question button").then_some(())
 }
 
 /// Acts on a key pressed in the overlay; none if the key is the browser's to handle.

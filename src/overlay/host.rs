@@ -50,8 +50,8 @@ impl Host {
         }
         root.append_child(&layer)?;
         let host = Rc::new(Self { document, element, root, layer, measured, watching: OnceCell::new() });
-        host.settle();
         host.watch()?;
+        host.settle();
         Ok(host)
     }
 
@@ -74,12 +74,16 @@ impl Host {
             }
         });
         let observer = MutationObserver::new(callback.as_ref().unchecked_ref())?;
+        self.watching.get_or_init(|| (observer, callback));
+        self.observe(&self.document)
+    }
+
+    fn observe(&self, root: &JsValue) -> Outcome<()> {
+        let Some((observer, _)) = self.watching.get() else { return Ok(()) };
         let open = js::array(&[&"open".into()]);
         let options =
             [("subtree", &JsValue::TRUE), ("childList", &JsValue::TRUE), ("attributeFilter", &open)];
-        js::call(&observer, "observe", &[&self.document, &js::object(&options)])?;
-        self.watching.get_or_init(|| (observer, callback));
-        Ok(())
+        js::call(observer, "observe", &[root, &js::object(&options)]).map(drop)
     }
 
     /// Moves the host to where it can be used: everything outside a modal dialog is inert.
@@ -89,6 +93,8 @@ impl Host {
             && parent.append_child(&self.element).is_ok()
         {
             drop(js::call(&self.layer, "showPopover", &[]));
+            // A dialog in a shadow root closes unseen from the document.
+            drop(self.observe(&parent.get_root_node()));
         }
     }
 
@@ -107,8 +113,9 @@ impl Host {
         while let Some(element) = inside {
             // A slotted element's dialog is in the shadow root of one of its ancestors.
             let shadowed = element.shadow_root().and_then(|root| root.query_selector("dialog:modal").ok()?);
-            let outer = js::call(&element, "getRootNode", &[]).map(|root| js::get(&root, "host"));
-            inside = element.parent_element().or_else(|| outer.ok()?.dyn_into().ok());
+            inside = element
+                .parent_element()
+                .or_else(|| js::get(&element.get_root_node(), "host").dyn_into().ok());
             if let Some(dialog) = around(element).or(shadowed) {
                 return Some(dialog);
             }

@@ -2,6 +2,7 @@ import type { BodyState, Recipe, ReshapeOptions, ReshapeResult } from "./generat
 import { installed } from "./installation.js";
 import type { BuiltInCodec, TrpcOptions } from "./options.js";
 import { guard } from "./runtime.js";
+import { withStates } from "./states.js";
 
 export { InvalidRecipeError } from "./errors.js";
 export type * from "./generated/types.js";
@@ -19,7 +20,7 @@ export function reshape<Body extends string | Uint8Array>(
   state: BodyState,
   options?: ReshapeOptions,
 ): Omit<ReshapeResult, "body"> & { body: Body extends string ? string : Uint8Array } {
-  return guard((page) => page.reshape(body, state, options));
+  return withStates((states) => states.reshape(body, state, options));
 }
 
 /** Validates a recipe, given as an object or as pasted text. Throws `InvalidRecipeError`. */

@@ -28,6 +28,8 @@ export const host = {
   alert,
   InvalidRecipeError,
   loadOverlay: () => import("./overlay.js"),
+  states: undefined as { serve: unknown } | undefined,
+  loadStates: () => import("./states.js").then(({ serve }) => void (host.states = { serve })),
   nothing: () => undefined,
   thrown: (error: unknown) => new Thrown(error),
 

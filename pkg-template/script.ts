@@ -1,4 +1,7 @@
-// The classic script. A page with no bundler has no import, so its options go through the handle.
+// The classic script, which holds every browser module. With no import, its options go through the handle.
 import { installMock } from "./installation.js";
+import { host } from "./runtime.js";
+import { serve } from "./states.js";
 
+host.states = { serve };
 installMock();

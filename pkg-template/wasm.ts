@@ -1,16 +1,18 @@
-// Modules are inlined as base64 and compiled synchronously, so that no bundler needs setting up
-// and the module evaluated after the install import already finds `fetch` patched.
+// Modules are inlined as text and compiled synchronously, so that no bundler needs setting up and
+// the module evaluated after the install import already finds `fetch` patched.
+//
+// The text is not base64, which hides repeats from gzip and costs over a quarter more to download.
+// A common byte is one character, and a rare one is `}` or `~` and another.
+
+/** An inlined module: its length, the byte for each code, and the text. */
+export type Inlined = [length: number, table: number[], text: string];
 
 /** Compiles an inlined module. Throws where the page refuses or lacks WebAssembly. */
-export function compile(base64: string): WebAssembly.Module {
-  return new WebAssembly.Module(decode(base64));
-}
-
-function decode(base64: string): Uint8Array<ArrayBuffer> {
-  const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array<ArrayBuffer> };
-  if (fromBase64) return fromBase64(base64);
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
+export function compile([length, table, text]: Inlined): WebAssembly.Module {
+  const bytes = new Uint8Array(length);
+  for (let from = 0, to = 0; to < length; to++) {
+    const code = text.charCodeAt(from++);
+    bytes[to] = table[code < 125 ? code : (code - 124) * 128 + text.charCodeAt(from++)] as number;
+  }
+  return new WebAssembly.Module(bytes);
 }

@@ -2,11 +2,22 @@
 // shim into pkg/. Run it through scripts/build, which provides the tools.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
-const MODULES = ["page", "overlay"];
+const MODULES = ["page", "states", "overlay"];
 const GENERATED = "pkg-template/generated";
 const TARGET = "wasm32-unknown-unknown";
+
+// The stack is halved, which makes every address above it a byte shorter; no path of the builder's is kept.
+const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir()}=~`];
+// For the modules that have a size budget, std is compiled for size too, and a panic is a bare trap.
+// Cargo offers that only behind RUSTC_BOOTSTRAP.
+const SMALL = {
+  cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
+  rustc: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zinline-mir=no"],
+  wasmOpt: ["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"],
+};
 
 const dev = process.argv.includes("--dev");
 const named = MODULES.filter((name) => process.argv.includes(name));
@@ -17,31 +28,41 @@ function run(command, ...args) {
 
 function compile(name) {
   console.error(`Building the ${name} module`);
-  const profile = dev ? "quick" : "release";
-  const out = `target/bindgen/${name}`;
+  const fast = name === "states";
+  const profile = dev ? "quick" : fast ? "fast" : "release";
+  const [out, wasm] = [`target/bindgen/${name}`, `target/bindgen/${name}/glue_bg.wasm`];
   // A folder per module: they are one crate, so each would otherwise evict the other's build.
   const dir = `target/${name}`;
-  run(
-    "cargo",
-    "rustc",
-    "--lib",
-    "--crate-type=cdylib",
-    `--features=${name}`,
-    `--target=${TARGET}`,
-    `--profile=${profile}`,
-    `--target-dir=${dir}`,
-  );
-  run(
-    "wasm-bindgen",
-    "--target=web",
-    "--omit-default-module-path",
-    `--out-dir=${out}`,
-    "--out-name=glue",
-    `${dir}/${TARGET}/${profile}/maple_mock.wasm`,
-  );
+  const cargo = `rustc --lib --crate-type=cdylib --features=${name} --target=${TARGET} --profile=${profile}`;
+  execFileSync("cargo", [...cargo.split(" "), `--target-dir=${dir}`, ...(dev || fast ? [] : SMALL.cargo)], {
+    stdio: ["ignore", 2, 2],
+    env: {
+      ...process.env,
+      ...(dev ? {} : { CARGO_ENCODED_RUSTFLAGS: [...RUSTC, ...(fast ? [] : SMALL.rustc)].join("\x1f") }),
+      ...(dev || fast ? {} : { RUSTC_BOOTSTRAP: "1" }),
+    },
+  });
+  const built = `${dir}/${TARGET}/${profile}/maple_mock.wasm`;
+  run("wasm-bindgen", "--target=web", "--omit-default-module-path", `--out-dir=${out}`, "--out-name=glue", built);
   if (!dev)
-    run("wasm-opt", "-O2", "--strip-debug", "--strip-producers", `${out}/glue_bg.wasm`, "-o", `${out}/glue_bg.wasm`);
+    run("wasm-opt", ...(fast ? ["-O2"] : SMALL.wasmOpt), "--strip-debug", "--strip-producers", wasm, "-o", wasm);
   inline(name, out);
+}
+
+/** What pkg-template/wasm.ts decodes: printable ASCII that is safe in any string literal or script element. */
+function encode(bytes) {
+  const counts = new Array(256).fill(0);
+  for (const byte of bytes) counts[byte]++;
+  const marks = [...new Array(125).keys()].filter(
+    (code) => code >= 32 && !"\"'`$\\<".includes(String.fromCharCode(code)),
+  );
+  const codes = [0, 128, 256].flatMap((page) => marks.map((mark) => page + mark));
+  const [table, spelling] = [new Array(384).fill(0), []];
+  for (const [rank, byte] of [...counts.keys()].sort((a, b) => counts[b] - counts[a]).entries()) {
+    table[codes[rank]] = byte;
+    spelling[byte] = ["", "}", "~"][codes[rank] >> 7] + String.fromCharCode(codes[rank] & 127);
+  }
+  return [bytes.length, table, Array.from(bytes, (byte) => spelling[byte]).join("")];
 }
 
 // The glue keeps its instance in module-level variables. Inside a function, each call gets its own:
@@ -54,16 +75,16 @@ function inline(name, out) {
     globalName: "glue",
     write: false,
   }).outputFiles[0].text;
-  const bytes = readFileSync(`${out}/glue_bg.wasm`).toString("base64");
+  const bytes = readFileSync(`${out}/glue_bg.wasm`);
   writeFileSync(
     `${GENERATED}/${name}.js`,
-    `export const bytes = "${bytes}";
+    `export const bytes = ${JSON.stringify(encode(bytes))};
 export function instantiate(module) {\n${glue}\nglue.initSync({ module });\nreturn glue;\n}\n`,
   );
   cpSync(`${out}/glue.d.ts`, `${GENERATED}/${name}-glue.d.ts`);
   writeFileSync(
     `${GENERATED}/${name}.d.ts`,
-    `export const bytes: string;
+    `export const bytes: import("../wasm.js").Inlined;
 export type Exports = typeof import("./${name}-glue.js");
 export function instantiate(module: WebAssembly.Module): Exports;\n`,
   );
@@ -85,7 +106,7 @@ for (const name of MODULES) {
   if (wanted) compile(name);
 }
 if (!dev || named.length === 0) {
-  const types = run("cargo", "run", "--quiet", "--features=types,page,overlay", "--bin=types");
+  const types = run("cargo", "run", "--quiet", "--features=types,states,overlay", "--bin=types");
   writeFileSync(`${GENERATED}/types.ts`, types);
 }
 bundle();

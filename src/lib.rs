@@ -34,6 +34,9 @@ pub mod client;
 #[cfg(feature = "edge")]
 pub mod js;
 
+#[cfg(feature = "states")]
+pub mod states;
+
 #[cfg(feature = "page")]
 pub mod page;
 

@@ -1,6 +1,6 @@
 //! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
 
-use maple_mock::{client, page, recipe, reshape, resolve, status};
+use maple_mock::{client, recipe, reshape, resolve, states, status};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -29,8 +29,8 @@ fn main() {
         recipe::Scalar,
         recipe::State,
         reshape::Dialect,
-        page::reshape::ReshapeOptions,
-        page::reshape::ReshapeResult,
+        states::ReshapeOptions,
+        states::ReshapeResult,
         resolve::CallHints,
         resolve::Writes,
         status::Comparison,

@@ -13,6 +13,7 @@ use crate::http::{self, Headers, Request, Response};
 use crate::json::Node;
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
+use crate::reshape::remote::States;
 pub use input::Param;
 pub use purpose::Purpose;
 
@@ -140,6 +141,14 @@ pub struct Failure<'a> {
     pub dialect: Option<Dialect>,
     /// The host's `errorBody`.
     pub template: Option<&'a str>,
+    pub states: States,
+}
+
+/// Whether a body has this text anywhere.
+fn mentions(body: &[u8], text: &str) -> bool {
+    let Some(&first) = text.as_bytes().first() else { return true };
+    memchr::memchr_iter(first, body)
+        .any(|at| body.get(at..).is_some_and(|rest| rest.starts_with(text.as_bytes())))
 }
 
 /// A response of items that are JSON already: a batch's array, or the one item alone.

@@ -3,6 +3,7 @@
 //! A call wrongly taken for a read, a sign-in or telemetry escapes the question before a write, so
 //! every rule here leans towards "the page's data".
 
+use super::mentions;
 use crate::http::{Request, Url};
 use crate::recipe::path::is_identifier;
 use crate::words::{listed, split};
@@ -157,7 +158,7 @@ pub fn of_request(request: &Request, write: bool) -> Purpose {
     match of_names(&segments, write) {
         // Next's page data lives among its assets.
         _ if is_background && !url.path.starts_with("/_next/data/") => Purpose::Background,
-        Purpose::SignIn if memchr::memmem::find(body, b"refresh_token").is_some() => Purpose::Token,
+        Purpose::SignIn if mentions(body, "refresh_token") => Purpose::Token,
         Purpose::Background if request.method == "DELETE" => Purpose::Data,
         purpose => purpose,
     }
@@ -166,6 +167,5 @@ pub fn of_request(request: &Request, write: bool) -> Purpose {
 /// Sentry's envelope, sent through the app's own server: lines of JSON, the first naming a DSN.
 fn is_sentry_tunnel(body: &[u8]) -> bool {
     let first_line = memchr::memchr(b'\n', body).and_then(|end| body.get(..end)).unwrap_or_default();
-    let has = |name: &[u8]| memchr::memmem::find(first_line, name).is_some();
-    has(br#""sent_at":"#) && has(br#""dsn":"#)
+    mentions(first_line, r#""sent_at":"#) && mentions(first_line, r#""dsn":"#)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
+use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, mentions, purpose};
 use crate::http::{self, Headers, Request, Response, Url};
 use crate::json::{Doc, Kind, Node};
 use crate::recipe::{Entry, key, path};
@@ -44,8 +44,8 @@ fn call(request: &Request) -> Call {
         (methods.join(", "), write, purpose)
     } else {
         // Rails and Laravel forms name their real method in a field.
-        let overridden = request.headers.get("x-http-method-override").is_some()
-            || memchr::memmem::find(&input, b"_method=").is_some();
+        let overridden =
+            request.headers.get("x-http-method-override").is_some() || mentions(&input, "_method=");
         let write = !safe && (request.method != "POST" || overridden || !purpose::path_reads(&url));
         (key::label(&key).to_owned(), write, purpose::of_request(request, write))
     };
@@ -54,8 +54,7 @@ fn call(request: &Request) -> Call {
 
 /// The methods of a JSON-RPC request or batch.
 fn rpc_methods(body: &[u8]) -> Option<Vec<String>> {
-    memchr::memmem::find(body, b"\"jsonrpc\"")?;
-    let doc = Doc::parse(body).ok()?;
+    let doc = mentions(body, "jsonrpc").then(|| Doc::parse(body))?.ok()?;
     let method = |call: Node| call.get("jsonrpc").and(call.string("method")).map(String::from);
     match doc.root().kind() {
         Kind::Array => doc.root().children().map(method).collect(),
@@ -77,7 +76,7 @@ impl Wire for Rest {
         let asked = &failure.request.headers;
         let accept =
             [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
-        let (media_type, body) = failure::body(
+        let (media_type, body) = failure.states.failure(
             failure.status,
             &failure::Hints {
                 recorded: failure.real_error.map(|error| error.body.as_slice()),

@@ -15,8 +15,6 @@ pub const MAX_STORED: usize = 1_000_000;
 const MAX_BODY: usize = 64 * 1024;
 /// Words of the headers that count a page. No other is stored: `Link` repeats the request's query.
 const PAGE_HEADERS: &str = "total totalpages count page pages range";
-const DIALECTS: [(Dialect, &str); 3] =
-    [(Dialect::Json, "json"), (Dialect::Graphql, "graphql"), (Dialect::Superjson, "superjson")];
 
 impl Inventory {
     /// The calls as a JSON list of at most `budget` bytes: the newest first to be listed, then the
@@ -110,7 +108,7 @@ impl Recording {
         let stored = Object::new()
             .text("who", &self.print.who.to_string())
             .text("what", &self.print.what.to_string())
-            .text("dialect", DIALECTS.iter().find(|(dialect, _)| *dialect == self.dialect)?.1)
+            .text("dialect", self.dialect.name())
             .raw("status", &response.status.to_string())
             .raw("headers", &headers.fold(Object::new(), |all, (name, value)| all.text(name, value)).end())
             .text("body", &mask(&response.body, self.dialect)?);
@@ -120,8 +118,7 @@ impl Recording {
 
 fn read_recording(stored: Node) -> Option<Recording> {
     let print = Print { who: number(stored.get("who")?.text())?, what: number(stored.get("what")?.text())? };
-    let name = stored.string("dialect")?;
-    let (dialect, _) = DIALECTS.into_iter().find(|(_, held)| *held == name)?;
+    let dialect = Dialect::from_name(&stored.string("dialect")?)?;
     let mut headers = Headers::default();
     for header in stored.get("headers")?.children() {
         headers.set(&header.key(), &header.as_str()?);

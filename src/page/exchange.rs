@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{host, state};
+use super::{host, state, states};
 use crate::http::Response;
 use crate::js;
 use crate::resolve::{Changes, Flight, Session, Step};
@@ -29,7 +29,7 @@ pub struct Exchange {
 }
 
 thread_local! {
-    /// The exchanges that wait for the reviewer.
+    /// The exchanges that wait for the reviewer, or for the states to load.
     static PARKED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -65,7 +65,12 @@ impl Exchange {
             return;
         }
         let exchange = self.clone();
-        match self.ask(Session::advance).unwrap_or(Step::Fail) {
+        let step = if self.can_wait && states::are_loading() {
+            Some(Step::Park)
+        } else {
+            self.ask(Session::advance)
+        };
+        match step.unwrap_or(Step::Fail) {
             Step::Park => PARKED.with_borrow_mut(|parked| parked.push(exchange)),
             Step::Delay(ms) => host::later(ms, move || exchange.advance()),
             Step::Send(changes) => self.transport.clone().send(self, changes),

@@ -62,7 +62,8 @@ pub enum Place {
 pub struct Hooks(pub Place, pub &'static str, pub Handler);
 
 /// A hook's number is its group's place here, and its own in the group.
-const ALL: [&[Hooks]; 12] = [
+const ALL: &[&[Hooks]] = &[
+    super::states::HOOKS,
     fetch::HOOKS,
     watch::HOOKS,
     watch::STREAM_HOOKS,
@@ -78,7 +79,7 @@ const ALL: [&[Hooks]; 12] = [
 ];
 
 fn each() -> impl Iterator<Item = (&'static Hooks, &'static str)> {
-    ALL.into_iter().flatten().flat_map(|hooks| hooks.1.split(' ').map(move |name| (hooks, name)))
+    ALL.iter().copied().flatten().flat_map(|hooks| hooks.1.split(' ').map(move |name| (hooks, name)))
 }
 
 thread_local! {
@@ -125,6 +126,12 @@ pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
         );
     }
     host::kept(&slot)
+}
+
+/// Loads a module that the shim lends, and then runs one of two loose hooks, which outlive a trap.
+pub fn load(loader: &str, loaded: &str, failed: &str) {
+    let module = js::apply(&host::lent(loader), &JsValue::UNDEFINED, &[]).unwrap_or_default();
+    drop(js::call(&module, "then", &[&function(loaded, None), &function(failed, None)]));
 }
 
 /// Puts hooks in place, once for the installation. Whatever this platform lacks is skipped.
@@ -201,7 +208,7 @@ pub fn uninstall() {
             [0, 1, 2, 3, 4].map(|at| patch.unchecked_ref::<Array>().get(at));
         match part.as_string() {
             Some(part) if js::get(&descriptor(&target, &name), &part) == stand_in => {
-                drop(redefine(&target, &name, &part, &original))
+                _ = redefine(&target, &name, &part, &original)
             }
             Some(_) => {}
             None => drop(js::call(&target, "removeEventListener", &[&name, &stand_in, &JsValue::TRUE])),

@@ -76,12 +76,7 @@ fn load(again: bool) {
     let stage = host::kept("overlay");
     if js::global("document").is_object() && (stage.is_undefined() || (again && stage == "failed")) {
         host::keep("overlay", &"loading".into());
-        // These two outlive a trap, which a callback would not.
-        let (then, otherwise) = (hook::function("mounted", None), hook::function("notMounted", None));
-        drop(
-            js::apply(&host::lent("loadOverlay"), &JsValue::UNDEFINED, &[])
-                .and_then(|module| js::call(&module, "then", &[&then, &otherwise])),
-        );
+        hook::load("loadOverlay", "mounted", "notMounted");
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use wasm_bindgen::prelude::*;
 
-use super::{body, host, options, overlay, storage};
+use super::{body, host, options, overlay, states, storage};
 use crate::http::Request;
 use crate::js;
 use crate::recipe::Recipe;
@@ -17,7 +17,10 @@ thread_local! {
 
 /// Begins a session. What earlier pages stored is read at the first request, not at install.
 pub fn open(recipe: Option<Recipe>) {
-    SESSION.set(Some(Session::new(recipe, body::keep)));
+    if recipe.is_some() {
+        states::load();
+    }
+    SESSION.set(Some(Session::new(recipe, body::keep, states::REMOTE)));
     RESTORED.set(false);
 }
 

@@ -19,6 +19,7 @@ mod many;
 mod mixed;
 mod name;
 mod related;
+pub mod remote;
 mod renew;
 mod request;
 mod sparse;

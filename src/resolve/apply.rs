@@ -5,7 +5,7 @@ use super::{Session, made_up};
 use crate::codec::{Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
 use crate::inventory::{Print, Recording};
-use crate::recipe::{BodyState, State};
+use crate::recipe::State;
 use crate::reshape::{self, Dialect, Reshaped};
 use crate::status::{Effect, Source};
 
@@ -52,6 +52,7 @@ impl Session {
             media_type: last.as_ref().map(Headers::content_type).unwrap_or_default(),
             dialect,
             template: self.options.error_body.as_deref(),
+            states: self.states,
         };
         Some(flight.ticket.wire.fail(call, &failure))
     }
@@ -71,7 +72,7 @@ impl Session {
             self.report.refund(*row);
             return None;
         }
-        let Some(state) = entry.state.body() else { return opened };
+        let Some(state) = entry.state.body().and(Some(entry.state)) else { return opened };
         let is_outage = live.worth == Worth::Failure && (live.status == 0 || live.status >= 500);
         let stand_in = is_outage.then(|| self.recording(flight, planned, true)).flatten();
         let Some(before) = stand_in.as_ref().or(opened.as_ref()).or(has_data.then_some(live)) else {
@@ -86,7 +87,7 @@ impl Session {
         let mut reshaped = self.reshape(flight, planned, state, before, None);
         let mut source = if stand_in.is_some() { Source::Recording } else { Source::Live };
         // An empty list has no item to repeat, but an earlier answer may.
-        if !reshaped.changed && matches!(state, BodyState::One | BodyState::Many) {
+        if !reshaped.changed && matches!(state, State::One | State::Many) {
             let lender =
                 self.recording(flight, planned, false).filter(|lender| lender.body.len() > before.body.len());
             let lent = lender.map(|lender| self.reshape(flight, planned, state, before, Some(&lender.body)));
@@ -138,7 +139,7 @@ impl Session {
         &self,
         flight: &Flight,
         planned: &Planned,
-        state: BodyState,
+        state: State,
         answer: &Answer,
         recording: Option<&[u8]>,
     ) -> Reshaped {
@@ -158,16 +159,7 @@ impl Session {
             dialect: answer.dialect.unwrap_or_default(),
             recording,
         };
-        if flight.request.method == "HEAD" {
-            return reshape::reshape_head(&answer.headers, state, &options);
-        }
-        reshape::reshape(&answer.body, state, &options).unwrap_or_else(|error| Reshaped {
-            body: None,
-            headers: answer.headers.clone(),
-            changed: false,
-            note: error.message(),
-            made_up: Vec::new(),
-        })
+        self.states.reshape((flight.request.method != "HEAD").then_some(&answer.body), state, &options)
     }
 }
 

@@ -1,24 +1,23 @@
 //! The ids that states made up. A read of one is a read of the item that it copies; a write of one
 //! is refused, since it names nothing or, worse, something else.
 
-use std::collections::HashMap;
-
 use crate::http::{self, Request, Url};
-use crate::json::{Doc, Edits, Kind, Node, array, quote};
+use crate::json::{Doc, Edits, Kind, Node, quote};
 use crate::reshape::MadeUp;
 use crate::words::{listed, split};
 
 /// This many of the newest are stored, for a link that opens one in a new document.
 const MOST_STORED: usize = 300;
+const BUCKETS: usize = 8192;
 /// Names of a field that may hold a record's own id.
 const ID_NAMES: &str = "id uuid uid pk key slug number sku hash objectid idstr";
 
 #[derive(Default)]
 pub struct Ledger {
     ids: Vec<MadeUp>,
-    /// Ids by the one run of letters and digits that tells each from its source, so that text is
+    /// Ids by the hash of the one run of letters and digits that tells each from its source, so that text is
     /// searched in one pass however many there are. Holds an index, and where the run starts in it.
-    by_run: HashMap<String, Vec<(usize, usize)>>,
+    by_run: Vec<Vec<(usize, usize)>>,
     /// How many of `ids` are in `by_run`. The rest are added when there is something to search.
     indexed: usize,
 }
@@ -29,11 +28,12 @@ impl Ledger {
     }
 
     fn index(&mut self) {
+        self.by_run.resize_with(BUCKETS, Vec::new);
         for made_up in self.ids.split_off(self.indexed) {
             let telling =
                 runs(&made_up.id).filter(|(_, run)| !runs(&made_up.source).any(|(_, real)| real == *run));
             let Some((start, run)) = telling.max_by_key(|(_, run)| run.len()) else { continue };
-            let alike = self.by_run.entry(run.to_owned()).or_default();
+            let Some(alike) = self.by_run.get_mut(bucket(run)) else { continue };
             // A page that polls is given the same ids again and again.
             if !alike.iter().any(|(index, _)| self.ids.get(*index).is_some_and(|held| held.id == made_up.id))
             {
@@ -56,7 +56,7 @@ impl Ledger {
         let mut listed = vec![false; self.ids.len()];
         for text in [http::decode(&url), http::decode(&body)] {
             for (at, run) in runs(&text) {
-                for (index, start) in self.by_run.get(run).into_iter().flatten() {
+                for (index, start) in self.by_run.get(bucket(run)).into_iter().flatten() {
                     let (Some(MadeUp { id, source }), Some(listed)) =
                         (self.ids.get(*index), listed.get_mut(*index))
                     else {
@@ -73,23 +73,19 @@ impl Ledger {
     }
 
     pub fn store(&self) -> String {
-        let newest = self
-            .ids
-            .iter()
-            .rev()
-            .filter(|made_up| made_up.id.len() + made_up.source.len() < 200)
-            .take(MOST_STORED);
-        array(&newest.map(|made_up| array(&[quote(&made_up.id), quote(&made_up.source)])).collect::<Vec<_>>())
+        let short = self.ids.iter().rev().filter(|made_up| made_up.id.len() + made_up.source.len() < 200);
+        MadeUp::write_all(&mut short.take(MOST_STORED))
     }
 
     pub fn restore(&mut self, stored: Node) {
-        let read = |pair: Node| {
-            Some(MadeUp { id: pair.item(0)?.as_str()?.into(), source: pair.item(1)?.as_str()?.into() })
-        };
-        let mut ids: Vec<_> = stored.children().filter_map(read).collect();
+        let mut ids = MadeUp::read_all(stored);
         ids.reverse();
         self.add(ids);
     }
+}
+
+fn bucket(run: &str) -> usize {
+    super::record::hash(&mut [run.as_bytes()].into_iter()) as usize % BUCKETS
 }
 
 fn runs(text: &str) -> impl Iterator<Item = (usize, &str)> {

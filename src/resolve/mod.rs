@@ -18,6 +18,7 @@ use crate::codec::{Codec, Framing, Purpose, Split, rest};
 use crate::http::{Request, Url};
 use crate::inventory::Inventory;
 use crate::recipe::{Recipe, key, path};
+use crate::reshape::remote::States;
 use crate::status::{SeenCall, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
@@ -34,6 +35,7 @@ pub struct Session {
     recipe: Option<Recipe>,
     report: report::Report,
     inventory: Inventory,
+    states: States,
     recorder: record::Recorder,
     guard: guard::Guard,
     made_up: made_up::Ledger,
@@ -64,12 +66,13 @@ pub enum Decision {
 
 impl Session {
     /// `keep` puts a recorded answer wherever the edge holds bodies.
-    pub fn new(recipe: Option<Recipe>, keep: Keep) -> Self {
+    pub fn new(recipe: Option<Recipe>, keep: Keep, states: States) -> Self {
         let mut session = Self {
             options: Options::default(),
             report: report::Report::new(recipe.as_ref()),
             recipe,
             inventory: Inventory::default(),
+            states,
             recorder: record::Recorder::new(keep),
             guard: guard::Guard::default(),
             made_up: made_up::Ledger::default(),

@@ -93,7 +93,7 @@ impl Recorder {
     }
 }
 
-fn hash(parts: &mut dyn Iterator<Item = &[u8]>) -> u64 {
+pub(super) fn hash(parts: &mut dyn Iterator<Item = &[u8]>) -> u64 {
     let mut hasher = SipHasher13::new();
     for part in parts {
         hasher.write_u64(part.len() as u64);

@@ -59,7 +59,7 @@ fn operations(request: &Request) -> Option<Vec<u8>> {
             return Some(Object::new().text("query", &String::from_utf8_lossy(body)).end().into_bytes());
         }
         "POST" if matches!(body.trim_ascii_start().first(), Some(b'{' | b'[')) => {
-            let has = |name: &str| memchr::memmem::find(body, name.as_bytes()).is_some();
+            let has = |name: &str| super::mentions(body, name);
             return ["\"query\"", "\"variables\"", "\"extensions\"", "\"doc"]
                 .into_iter()
                 .any(has)

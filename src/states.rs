@@ -1,4 +1,4 @@
-//! The public `reshape(body, state, options?)`: one answer into one state, with no installation.
+//! The states module: the public `reshape(body, state, options?)`, and the same for the page module.
 
 use js_sys::{ArrayBuffer, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -69,11 +69,13 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> JsValue {
-    super::host::returned(run(body, state, options))
+pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> js_sys::Array {
+    let (receipt, body) = crate::reshape::remote::serve(order, body, recording);
+    js::array(&[&receipt.into(), &body.map(|body| Uint8Array::from(body.as_slice())).into()])
 }
 
-fn run(body: JsValue, state: JsValue, options: JsValue) -> Outcome {
+#[wasm_bindgen]
+pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
     let state = state.as_string().and_then(|name| State::from_name(&name)?.body());
     let state = state.ok_or_else(|| misuse("state must be empty, one, many, long, sparse or mixed"))?;
     let bytes = bytes_of(&body)?;
@@ -178,12 +180,8 @@ fn count(options: &JsValue) -> Outcome<Option<u32>> {
 }
 
 fn dialect(options: &JsValue) -> Outcome<Dialect> {
-    match text(options, "dialect")?.as_deref() {
-        None | Some("json") => Ok(Dialect::Json),
-        Some("graphql") => Ok(Dialect::Graphql),
-        Some("superjson") => Ok(Dialect::Superjson),
-        Some(_) => Err(misuse("dialect must be json, graphql or superjson")),
-    }
+    let named = text(options, "dialect")?.map_or(Some(Dialect::Json), |name| Dialect::from_name(&name));
+    named.ok_or_else(|| misuse("dialect must be json, graphql or superjson"))
 }
 
 fn headers(options: &JsValue) -> Outcome<Option<Headers>> {

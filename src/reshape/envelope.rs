@@ -247,10 +247,9 @@ struct Surroundings<'d> {
 
 impl<'d> Surroundings<'d> {
     fn new(holder: Node<'d>, headers: bool) -> Self {
-        let bill = holder
-            .children()
-            .any(|member| member.kind() != Kind::Array && Name::of(member).has(MONEY | BILL));
-        let bill = bill || Name::of(holder).is(BILL);
+        // Beside a `totalAmount`, a `total` is not that.
+let billing = |name: Name| name.has(BILL) && !name.has(TOTAL);
+let bill = Name::of(holder).is(BILL) || holder.children().any(|member| member.kind() != Kind::Array && billing(Name::of(member)));
         Self { holder, record: scalar_in(holder, OWN | NAME).is_some(), bill, headers }
     }
 
@@ -281,7 +280,7 @@ impl<'d> Surroundings<'d> {
                 || list.name.is(FOUND);
             field.role == Role::Count
                 && plain
-                && !(maybe_sum && (self.bill || !follows && (list.name.is(BILL) || is_sum(field, list))))
+                && !(maybe_sum && !follows && (self.bill || list.name.is(BILL) || is_sum(field, list)))
         };
         let paged = !self.record && fields.iter().any(|field| field.about == 0 && counts(field));
         fields.retain(|field| counts(field) || paged && field.role != Role::Count);

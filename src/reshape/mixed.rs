@@ -5,7 +5,7 @@
 //! union, they stay as they are and the variations follow them as copies with ids of their own.
 
 use super::copies::Copier;
-use super::cut::NO_ITEM;
+
 use super::grow::grow;
 use super::job::{Job, counted};
 use super::list::{List, SAMPLE, Standing};
@@ -35,7 +35,7 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     let repeated = repeats_an_entity(job.data, lists);
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
         if list.len == 0 {
-            job.remark(Some(list), NO_ITEM);
+            job.remark(Some(list), "the list is empty");
         } else {
             weight += mixer.mix(job, list, repeated);
         }

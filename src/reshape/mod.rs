@@ -143,7 +143,7 @@ pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Resha
     let mut job = Job::new(options, &doc, data, header_doc.root(), types);
     let mut lists = find::lists(&mut job);
 
-    let lends = matches!(state, BodyState::One | BodyState::Many | BodyState::Mixed);
+    let lends = matches!(state, BodyState::One | BodyState::Many);
     if lends && lists.iter().any(|list| list.items.is_empty()) {
         recording = options.recording.and_then(|bytes| Doc::parse(bytes).ok());
         if let Some(recording) = &recording {

@@ -121,10 +121,12 @@ fn align(lists: &mut Vec<List>) {
 /// Leaves out what only describes the data, and a plain list that has a page beside or below it.
 pub fn drop_bystanders(lists: &mut Vec<List>) {
     let pages: Vec<_> =
-        lists.iter().filter(|list| list.paged).take(NEIGHBOURS).map(|list| list.node).collect();
-    lists.retain(|list| match list.standing {
+        lists.iter().filter(|list| list.paged).take(NEIGHBOURS).map(|list| (list.node, list.holder)).collect();
+    // `items` is the data, whatever pages the records beside it have.
+let is_main = |list: &List| list.name.is(LIST) && pages.iter().all(|(_, holder)| *holder != list.holder);
+lists.retain(|list| match list.standing {
         Standing::Aside => false,
         Standing::Referred => true,
-        _ => list.paged || list.parallel || !pages.iter().any(|page| list.holder.holds(*page)),
+        _ => list.paged || list.parallel || is_main(list) || !pages.iter().any(|(page, _)| list.holder.holds(*page)),
     });
 }

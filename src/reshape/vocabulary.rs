@@ -145,7 +145,7 @@ vocabularies! {
     MONEY = "price amount subtotal balance cost fee revenue salary budget spend spent income profit tax \
         sales payout earning cent mrr";
     /// Beside a `total`, these show that it is a sum.
-    BILL = "currency discount discounted shipping vat paid due invoice cart basket receipt lines lineitems";
+    BILL = "subtotal tax amount balance fee currency discount discounted shipping vat paid due invoice cart basket receipt lines lineitems";
     TALLY = "total count quantity qty view like follower following star stargazer fork watcher vote \
         download comment reply replies share subscriber visit visitor click impression stock point sum";
     /// Numbers on a scale of their own.

@@ -206,6 +206,8 @@ fn conventions_that_no_rule_was_written_for() {
                 "{'id':'b','total':0,'link':[],'entry':[]}",
             ),
             // Home-made
+("{'products':[$1],'total':9,'minPrice':5,'totalAmount':45}", "{'products':[],'total':0,'minPrice':5,'totalAmount':45}"),
+("{'items':[$1],'owner':{'id':1,'repos':{'nodes':[$1],'totalCount':9}}}", "{'items':[],'owner':{'id':1,'repos':{'nodes':[],'totalCount':0}}}"),
             (
                 "{'code':0,'data':{'list':[$1],'total':9,'pageNum':1}}",
                 "{'code':0,'data':{'list':[],'total':0,'pageNum':1}}",

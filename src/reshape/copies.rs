@@ -148,7 +148,11 @@ impl<'l, 'd> Copier<'l, 'd> {
         for value in &values {
             claim(*value, &Name::default(), true, &mut ids);
         }
-        embeddings(job, item, &values, &mut ids, true);
+        Search { job, subject: &self.list.name, values: &values, ids: &mut ids }.walk(
+            item,
+            &Name::default(),
+            true,
+        );
         // A name that is part of a link can take no space.
         for id in ids.iter_mut().filter(|id| id.sites.iter().any(|(node, _)| node.text() != id.text)) {
             if let Form::Suffix(_, separator @ b' ') = &mut id.form {
@@ -174,22 +178,50 @@ impl<'l, 'd> Copier<'l, 'd> {
     }
 }
 
-/// Finds the ids in the rest of an item. A short one counts only outside the records it refers to.
-fn embeddings<'d>(job: &Job, parent: Node<'d>, values: &[Node<'d>], ids: &mut [Id<'d>], own: bool) {
-    let lengthy = ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
-    for node in parent.children().filter(|node| !values.contains(node) && !job.is_fixed(*node)) {
-        if node.is_empty() {
-            let link = own && path_start(node.text()).is_some();
-            if let Some(name) = (link || lengthy).then(|| Name::of(node)).filter(|name| !name.has(MEDIA)) {
-                claim(node, &name, link && !name.has(PERSON), ids);
+/// Looks for an item's ids in the rest of it.
+struct Search<'s, 'd> {
+    job: &'s Job<'d>,
+    /// The name of the list.
+    subject: &'s Name,
+    /// The identifying values, which have been claimed already.
+    values: &'s [Node<'d>],
+    ids: &'s mut [Id<'d>],
+}
+
+impl<'d> Search<'_, 'd> {
+    /// `about` is the nearest name that says anything. A short id counts only in a link, and only
+    /// while `own`: outside the records that the item refers to.
+    fn walk(&mut self, parent: Node<'d>, about: &Name, own: bool) {
+        let lengthy = self.ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
+        for node in parent.children() {
+            let link = own && node.kind() == Kind::String && path_start(node.text()).is_some();
+            if node.is_empty() && !link && !lengthy || self.values.contains(&node) || self.job.is_fixed(node)
+            {
+                continue;
             }
-        } else {
-            let record = scalar_in(node, OWN).is_some_and(|id| !values.contains(&id));
             let name = Name::of(node);
-            if !(name.has(MEDIA) || record && job.is_graphql()) {
-                embeddings(job, node, values, ids, own && !record && !name.has(PERSON));
+            let about = if name.stem == 0 { about } else { &name };
+            if name.has(MEDIA) {
+                continue;
+            } else if node.is_empty() {
+                claim(node, &name, link && !self.leads_elsewhere(node, about), self.ids);
+                continue;
+            }
+            let record = scalar_in(node, OWN).is_some_and(|id| !self.values.contains(&id));
+            // In a normalised cache, another record must read the same in every copy.
+            if !(record && self.job.is_graphql()) {
+                self.walk(node, about, own && !record);
             }
         }
+    }
+
+    /// Whether a link ends at what its name is about, as `team_url` does at `/teams/5`.
+    fn leads_elsewhere(&self, link: Node, about: &Name) -> bool {
+        let collection =
+            link.text().rsplit(|byte| *byte == b'/').filter(|segment| !segment.is_empty()).nth(1);
+        let collection = Name::new(collection.unwrap_or_default());
+        let named = collection.shares_stem(about) || collection.has(PERSON) && about.has(PERSON);
+        named && !about.shares_stem(self.subject)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `empty` and `one`: each list is cut, and its page becomes the first and the last.
 
 use super::job::Job;
-use super::list::{List, Standing};
+use super::list::{List, SAMPLE, Standing};
 use super::turn::{self, Standpoint, Turn};
 use crate::json::Edits;
 
@@ -12,7 +12,9 @@ pub const NO_ITEM: &str = "the list is empty, and no earlier answer has an item 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>], count: usize) {
     for list in lists {
         if list.standing == Standing::Referred {
-            if count == 0 {
+            // A lone record may refer to it too, and that record stays.
+            let beside = |other: &List| other.standing != Standing::Referred && other.holder.holds(list.node);
+            if count == 0 && lists.iter().take(SAMPLE).any(beside) {
                 job.edits.fill(list.node, Vec::new());
             }
             continue;

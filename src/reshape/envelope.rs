@@ -101,8 +101,11 @@ fn gather<'d>(holder: Node<'d>, lists: &[List], about: u32, depth: usize, fields
         let named = if name.stem == 0 { about } else { name.stem };
         if compound && node.kind() == Kind::Number {
             field(Role::Count, node, 0);
-        } else if is_object && name.is(TOTAL) {
-            node.get("value").into_iter().for_each(|value| field(Role::Count, value, about));
+        } else if is_object && name.has(SUM) && name.stem == 0 && !name.ends(ENVELOPE) {
+            node.get("value")
+                .or(node.get("count"))
+                .into_iter()
+                .for_each(|value| field(Role::Count, value, about));
         } else if is_object && depth < 3 && is_envelope(node, &name, compound) {
             // `usersMeta` is about the users if there are any; `searchInfo` may be about any list.
             let particular =
@@ -248,8 +251,9 @@ struct Surroundings<'d> {
 impl<'d> Surroundings<'d> {
     fn new(holder: Node<'d>, headers: bool) -> Self {
         // Beside a `totalAmount`, a `total` is not that.
-let billing = |name: Name| name.has(BILL) && !name.has(TOTAL);
-let bill = Name::of(holder).is(BILL) || holder.children().any(|member| member.kind() != Kind::Array && billing(Name::of(member)));
+        let billing = |name: Name| name.has(BILL) && !name.has(TOTAL);
+        let bill = Name::of(holder).is(BILL)
+            || holder.children().any(|member| member.kind() != Kind::Array && billing(Name::of(member)));
         Self { holder, record: scalar_in(holder, OWN | NAME).is_some(), bill, headers }
     }
 

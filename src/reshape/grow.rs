@@ -20,9 +20,9 @@ pub fn grow(node: Node, name: &Name, out: &mut Vec<u8>) -> bool {
         return is_amount(name) && widen(text, name, out);
     }
     let shown = name.ends(NAME | DISPLAY);
-    // `iconName` and `typeLabel` differ: a label is for people whatever it is of.
+    // `eventName` may be `user.created` or `Spring fair`.
     let for_program = if shown {
-        name.is(ID) || name.has(PROGRAM) && is_symbol(text) && name.ends(NAME)
+        name.is(ID) || name.has(SYMBOL) && name.ends(NAME) && is_symbol(text)
     } else {
         name.ends(ID | PROGRAM | MEDIA)
     };
@@ -37,14 +37,17 @@ pub fn grow(node: Node, name: &Name, out: &mut Vec<u8>) -> bool {
 
 fn is_amount(name: &Name) -> bool {
     (name.has(MONEY) || name.ends(TALLY) || name.has(TOTAL) && name.words > 1)
+        && (name.has(MONEY) || !name.has(SYMBOL))
         && !name.ends(MEASURE | ID | PROGRAM | HANDLE)
         && !name.is(PAGES | SIZE)
 }
 
-/// `wrench`, `ArrowLeft`, `user.created`, `Europe/Paris`: one run that is not a capitalised word.
-fn is_symbol(text: &[u8]) -> bool {
+/// `wrench`, `ArrowLeft`, `Europe/Paris`, `btn btn-primary`: not words as a person would write them.
+pub fn is_symbol(text: &[u8]) -> bool {
     let word = matches!(text, [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase));
-    !word && text.iter().all(u8::is_ascii_graphic)
+    text.is_ascii()
+        && !word
+        && (!text.contains(&b' ') || text.contains(&b'-') && !text.iter().any(u8::is_ascii_uppercase))
 }
 
 /// Gives a number seven digits before its point, keeping its sign and its fraction.
@@ -120,7 +123,10 @@ fn is_prose(text: &[u8], spaced: bool) -> bool {
     let is_word = |word: &&[u8]| {
         word.iter().filter(|byte| byte.is_ascii_lowercase() || !byte.is_ascii()).count() * 2 > word.len()
     };
-    let code = !head.starts_with(b"<") && head.iter().any(|byte| b"={}_*|".contains(byte));
+    let code = !head.starts_with(b"<")
+        && head
+            .windows(2)
+            .any(|pair| matches!(pair, [b'=' | b'{' | b'}' | b'_' | b'*' | b'|', _] | [b'a'..=b'z', b'(']));
     !code && head.split(|byte| *byte == b' ').filter(is_word).nth(1).is_some()
 }
 
@@ -135,7 +141,7 @@ fn is_data(text: &[u8], name: &Name, spaced: bool) -> bool {
         _ if spaced => false,
         _ if is_constant(text) => !always || text.contains(&b'_'),
         _ if is_token(text) => !name.ends(RUN) && (!always || text.len() >= 24),
-        _ => !always && (word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
+        _ => !always && (text.contains(&b':') || word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
     }
 }
 

@@ -63,6 +63,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
     };
 
     pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);
+    let has_id = !found.is_empty();
     // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
     let fallbacks: [(usize, Test); 9] = [
         (8, &|c| is_id(c) && about_this(&c.name)),
@@ -102,7 +103,16 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
                 && find_token(path, c.node.text(), path.len() - c.node.text().len()).is_some()
         })
     };
-    pick(8, &|c| !c.foreign && (c.name.is(KEY) || c.name.is(HANDLE) && linked(c)), &mut found);
+    pick(
+        8,
+        &|c| {
+            !c.foreign
+                && (c.name.is(KEY)
+                    || !has_id && c.name.is(HANDLE) && path_start(c.node.text()).is_some()
+                    || c.name.is(HANDLE) && linked(c))
+        },
+        &mut found,
+    );
     found
 }
 

@@ -2,11 +2,11 @@
 //! page fields stay true.
 
 use super::Error;
-use super::grow::grow;
+use super::grow::{grow, is_symbol};
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
-use super::vocabulary::{ID, LIST, TOTAL, WRAPPER};
+use super::vocabulary::*;
 use crate::json::{Kind, MAX_BYTES, Node};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
@@ -45,7 +45,12 @@ fn walk<'d>(job: &mut Job<'d>, node: Node<'d>, name: &Name) -> usize {
         Kind::Object if node.raw_key().starts_with(b"_") && !name.ends(WRAPPER | LIST | TOTAL) => {}
         Kind::Object => {
             for member in node.children().filter(|member| !matches!(member.kind(), Kind::Null | Kind::Bool)) {
-                grown += walk(job, member, &Name::of(member));
+                let inner = Name::of(member);
+                // A program compares `role.name` with "admin".
+                if !(name.ends(ENUMERATED) && inner.is(NAME) && is_symbol(member.text()) && member.is_empty())
+                {
+                    grown += walk(job, member, &inner);
+                }
             }
         }
         _ => job.edits.compose(node, &mut |out| {

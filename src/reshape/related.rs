@@ -19,6 +19,17 @@ fn near(at: usize, len: usize) -> impl Iterator<Item = usize> {
 pub fn settle(lists: &mut Vec<List>) {
     align(lists);
     lists.retain(|list| list.parallel || !is_point(list));
+    if lists.iter().any(|list| list.standing == Standing::Referred) {
+        // `{ type, id }` stands for a record that was sent along.
+        let is_pointer =
+            |item: &Node| item.len() == 2 && scalar_in(*item, OWN).and(scalar_in(*item, TAG)).is_some();
+        for list in lists
+            .iter_mut()
+            .filter(|list| list.standing == Standing::Data && list.items.first().is_some_and(is_pointer))
+        {
+            list.standing = Standing::Index;
+        }
+    }
     for at in (0..lists.len()).rev() {
         let Some(target) = lists.get(at).filter(|list| list.standing == Standing::Data && lists.len() > 1)
         else {
@@ -79,7 +90,7 @@ fn refers(node: Node, name: &Name, target: &List, ids: &Table, depth: usize) -> 
 
 /// Marks arrays that line up, sets a header aside, and swaps a list of series for the arrays inside
 /// it when those line up with a list of labels.
-fn align(lists: &mut Vec<List>) {
+fn align<'d>(lists: &mut Vec<List<'d>>) {
     for at in 0..lists.len() {
         for other in near(at, lists.len()) {
             let Ok([labels, list]) = lists.get_disjoint_mut([at, other]) else { continue };
@@ -92,27 +103,26 @@ fn align(lists: &mut Vec<List>) {
                 if list.len == labels.len && list.holder == labels.holder && texts {
                     (labels.parallel, list.parallel) = (true, true);
                 }
-            } else if labels.item_kind() == Kind::String && list.sample().iter().all(lines_up) && list.len > 0
+                continue;
+            }
+            // Arrays as long as the labels are rows under a header, unless the labels are a chart's.
+            let chart = labels.name.ends(NAME | FREE);
+            let series_of = |item: &Node<'d>| match item.kind() {
+                Kind::Array => Some(*item).filter(|array| chart && lines_up(array)),
+                _ => item.children().find(|member| Name::of(*member).is(SERIES) && lines_up(member)),
+            };
+            let series: Vec<_> = list.items.iter().map_while(series_of).collect();
+            if list.len > 0 && series.len() == list.len && labels.standing == Standing::Data {
+                let holder = list.node;
+                (labels.parallel, list.standing) = (true, Standing::Aside);
+                let aligned = |array| List {
+                    parallel: true,
+                    ..List::new(array, holder, Name::of(array), Standing::Data)
+                };
+                lists.extend(series.into_iter().map(aligned));
+            } else if list.len > 0 && labels.item_kind() == Kind::String && list.sample().iter().all(lines_up)
             {
                 labels.standing = Standing::Aside;
-            } else if labels.standing == Standing::Data {
-                let series = |item: &Node| {
-                    item.children().any(|member| lines_up(&member) && Name::of(member).is(SERIES))
-                };
-                if list.len > 0 && list.items.iter().all(series) {
-                    let arrays = list
-                        .items
-                        .iter()
-                        .flat_map(|item| item.children().filter(lines_up).map(|array| (array, *item)));
-                    let inner: Vec<_> = arrays
-                        .map(|(array, item)| List {
-                            parallel: true,
-                            ..List::new(array, item, Name::of(array), Standing::Data)
-                        })
-                        .collect();
-                    (labels.parallel, list.standing) = (true, Standing::Aside);
-                    lists.extend(inner);
-                }
             }
         }
     }
@@ -120,13 +130,22 @@ fn align(lists: &mut Vec<List>) {
 
 /// Leaves out what only describes the data, and a plain list that has a page beside or below it.
 pub fn drop_bystanders(lists: &mut Vec<List>) {
-    let pages: Vec<_> =
-        lists.iter().filter(|list| list.paged).take(NEIGHBOURS).map(|list| (list.node, list.holder)).collect();
+    let pages: Vec<_> = lists
+        .iter()
+        .filter(|list| list.paged)
+        .take(NEIGHBOURS)
+        .map(|list| (list.node, list.holder))
+        .collect();
     // `items` is the data, whatever pages the records beside it have.
-let is_main = |list: &List| list.name.is(LIST) && pages.iter().all(|(_, holder)| *holder != list.holder);
-lists.retain(|list| match list.standing {
+    let is_main = |list: &List| list.name.is(LIST) && pages.iter().all(|(_, holder)| *holder != list.holder);
+    lists.retain(|list| match list.standing {
         Standing::Aside => false,
         Standing::Referred => true,
-        _ => list.paged || list.parallel || is_main(list) || !pages.iter().any(|(page, _)| list.holder.holds(*page)),
+        _ => {
+            list.paged
+                || list.parallel
+                || is_main(list)
+                || !pages.iter().any(|(page, _)| list.holder.holds(*page))
+        }
     });
 }

@@ -68,7 +68,18 @@ impl Form {
         } else if !digits.is_empty() {
             Self::Number(digits)
         } else {
-            Self::Suffix(if path.is_some() { end } else { text.len() }, b'-')
+            // A file keeps its extension.
+            let extension = word.start > 1 && word.len() <= 4 && head.get(word.start - 1) == Some(&b'.');
+            Self::Suffix(
+                if extension {
+                    word.start - 1
+                } else if path.is_some() {
+                    end
+                } else {
+                    text.len()
+                },
+                b'-',
+            )
         }
     }
 

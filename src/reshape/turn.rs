@@ -62,15 +62,21 @@ impl Standpoint {
     pub fn new(job: &Job, list: &List) -> Self {
         let len = list.len as u64;
         let page = value(list, Role::Page);
-        let from_zero = page == Some(0) || list.fields.iter().any(|field| field.name.is(FROM_ZERO));
-        // Some APIs count from zero in the request and from one in the answer, or the reverse.
+        let back = |field: &Field| {
+            field.is_set() && (field.node.kind() == Kind::Bool || path_start(field.node.text()).is_some())
+        };
+        // Page 1 is the second where something lies before it.
+        let preceded = list.fields.iter().find_map(|field| match field.role {
+            Role::First => field.node.as_bool().map(|first| !first),
+            Role::Previous if !field.name.has(ID) => Some(back(field)),
+            _ => None,
+        });
+        let by_convention = list.fields.iter().any(|field| field.name.is(FROM_ZERO));
+        let from_zero = page == Some(0) || preceded.filter(|_| page == Some(1)).unwrap_or(by_convention);
         let first_page = u64::from(!from_zero);
         let asked_later = match (job.request.page, page) {
             (Some(1), Some(page)) => page > first_page || job.request.is_later(1),
             _ => job.request.is_later(1),
-        };
-        let back = |field: &Field| {
-            field.is_set() && (field.node.kind() == Kind::Bool || path_start(field.node.text()).is_some())
         };
         let later = asked_later
             || match (page, value(list, Role::Offset)) {
@@ -231,13 +237,7 @@ impl<'d> Rewrite<'_, 'd> {
             _ => from.unwrap_or_default(),
         };
         match (self.field.role, slack) {
-            (_, Some(1))
-                if shown == 0
-                    && list.fields.iter().any(|field| field.name.is(NEVER_NO_PAGE))
-                    && self.field.name.words == 1 =>
-            {
-                self.edits.replace(self.field.node, "null")
-            }
+            (_, Some(1)) if shown == 0 && from != Some(0) => self.edits.replace(self.field.node, "null"),
             (Role::To, Some(slack)) => self.count((first + shown).saturating_sub(slack)),
             (Role::Offset, _)
                 if matches!(self.turn, Turn::Only(_))

@@ -25,7 +25,7 @@ vocabularies! {
     /// Lists of findings, whose `total` is a count whatever lies around it.
     FOUND = "results hits entry matches records docs";
     /// The list of a series or a table that a lone item wraps.
-    SERIES = "data values points datapoints rows hits results";
+    SERIES = "data values points datapoints rows hits results series";
     /// Lists that describe the data list beside them.
     ASIDE = "column col header field error warning permission scope facet aggregation agg filter sort \
         sorting schema breadcrumb suggestion capability capabilities columnnames columntypes \
@@ -47,14 +47,14 @@ vocabularies! {
     ENVELOPE = "meta metadata pagination paginator paging pager page pageable info information link cursor \
         view aggregate summary response navigation";
     /// Words that make a name a count.
-    TOTAL = "total count nb num cnt filtered";
+    TOTAL = "total count nb num cnt filtered matched";
     /// The one of those that may be money.
     SUM = "total";
     /// Figures about a list that the answer may not include.
     AGGREGATE = "aggregate";
     /// What a count counts, in any API.
     NOUN = "item result record element doc document hit entry entries row resource object match matches \
-        matching found filtered returned estimated approximate available display all of number size \
+        matching matched found filtered returned estimated approximate available display all of number size \
         length data list overall i scanned";
     PAGES = "pages totalpages totalpage pagecount pagescount pagetotal pagestotal numpages nbpages maxpage \
         maxpages numberofpages totalpagecount lastpagenumber";
@@ -63,19 +63,19 @@ vocabularies! {
     /// A page's size beside a count, and otherwise the count.
     SIZE_OR_COUNT = "size items results records rows hits found length entries";
     PAGE = "page currentpage pagenumber pagenum pageno pageindex number current pagecurrent pageparam";
-    OFFSET = "offset skip start startat startindex from firstitem firstresult pagingcounter skipcount";
+    OFFSET = "offset skip start startat startindex startrow from firstitem firstresult pagingcounter skipcount";
     /// The position of a page's last item.
-    TO = "to end endindex lastitem endat";
+    TO = "to end endindex endrow lastitem endat";
     NEXT = "next more older continuation";
     PREVIOUS = "prev previous newer";
     /// Words that may stand beside `next` or `previous`.
     CARRIER = "has is page cursor token url uri link href offset key id marker number num batch start at \
         max path str params index after set";
     /// Other names for the way to the next page.
-    ONWARD = "cursor after continue continuecursor lastevaluatedkey lastkey bookmark marker searchafter \
+    ONWARD = "cursor after aftercursor continue continuecursor lastevaluatedkey lastkey bookmark marker searchafter \
         startingafter istruncated truncated pagetoken";
     /// A flag on the last page, or the way to it.
-    LAST = "last islast lastpage islastpage lastpageurl lasturl done isdone endofstream isend";
+    LAST = "last islast lastpage islastpage lastpageurl lasturl done isdone endofstream isend endreached";
     FIRST = "first isfirst firstpage isfirstpage firstpageurl firsturl";
     EMPTY = "empty isempty";
     /// What the page's first item is known by, or its last.
@@ -90,7 +90,7 @@ vocabularies! {
     /// With no next page, the cursor of this name, or inside an object of this name, is `""`.
     BLANK = "responsemetadata continuecursor";
     /// An envelope with one of these numbers its pages from zero.
-    FROM_ZERO = "number pageindex nbpages totalelements";
+    FROM_ZERO = "number nbpages";
     /// An envelope with one of these has one page when it has no items.
     NEVER_NO_PAGE = "last lastpage lastpagenumber totaldocs";
     /// Counts of this page alone.
@@ -138,6 +138,10 @@ vocabularies! {
         agent path unit country typename plan tier visibility column sort field operator op host";
     /// Of those, the ones whose values people make up.
     FREE = "tag category";
+    /// The name of one of these is an identifier, and a count of them is a setting.
+    SYMBOL = "icon class type field event host font zone timezone column method operation component max min";
+    /// Records that a program knows by their name.
+    ENUMERATED = "role permission scope status state type kind";
     /// Pictures and files, which a changed address would break.
     MEDIA = "image img avatar photo picture thumbnail thumb icon logo cover poster src banner video audio";
     /// Addresses that a page shows as text.
@@ -146,7 +150,7 @@ vocabularies! {
         sales payout earning cent mrr";
     /// Beside a `total`, these show that it is a sum.
     BILL = "subtotal tax amount balance fee currency discount discounted shipping vat paid due invoice cart basket receipt lines lineitems";
-    TALLY = "total count quantity qty view like follower following star stargazer fork watcher vote \
+    TALLY = "total count quantity qty view like follower following stargazer fork watcher vote \
         download comment reply replies share subscriber visit visitor click impression stock point sum";
     /// Numbers on a scale of their own.
     MEASURE = "percent percentage pct rate ratio rating score year month day hour minute second duration \

@@ -129,7 +129,9 @@ fn records_that_others_refer_to_are_only_emptied() {
         &four(""),
         &[(api, "{'data':'#4','included':[$8,$9]}"), (blog, "{'posts':'#4','users':[$8,$9]}"), (index, "=")],
     );
-    check(Empty, &Options::default(), &[("{'data':{'id':1,'attributes':{}},'included':[$8,$9]}", "=")]);
+    let detail = "{'data':{'id':1,'tags':{'data':[{'type':'t','id':8}]}},'included':[$8,$9]}";
+    check(Empty, &Options::default(), &[(detail, "{'data':{'id':1,'tags':{'data':[]}},'included':[$8,$9]}")]);
+    check(Many, &Options::default(), &[(detail, "=")]);
 }
 
 #[test]
@@ -142,6 +144,7 @@ fn a_tuple_is_a_value_and_parallel_arrays_stay_aligned() {
             ("{'at':[2.3,48.8],'bbox':[1,2,3,4,5,6],'row':[1,'a',true]}", "="),
             ("{'type':'Polygon','coordinates':[[[0,0],[1,1]],[[2,2]]]}", "="),
             ("{'head':['id','name'],'rows':[[1,'a'],[2,'b']]}", "{'head':['id','name'],'rows':[[1,'a']]}"),
+            ("{'labels':['a','b'],'series':[[1,2],[3,4]]}", "{'labels':['a'],'series':[[1],[3]]}"),
             ("{'labels':['a','b'],'y':[1.5,2.5]}", "{'labels':['a'],'y':[1.5]}"),
             (
                 "{'labels':['a','b'],'datasets':[{'label':'x','data':[1,2]},{'label':'y','data':[3,4]}]}",

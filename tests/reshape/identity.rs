@@ -29,6 +29,7 @@ fn the_identity_is_inferred() {
         ("{'id':{'kind':'video','videoId':'a1'}}", "/id/videoId"),
         ("{'id':1,'slug':'post-1a'}", "/slug"),
         ("{'number':1}", "/number"),
+        ("{'name':'a1','url':'/p/1/'}", "/url"),
         ("{'name':'Team 1'}", "/name"),
         ("{'url':'https://a1.test'}", "/url"),
         ("{'email':'ops1@a.test'}", "/email"),
@@ -65,9 +66,9 @@ fn an_id_is_renewed_wherever_its_item_embeds_it() {
 #[test]
 fn references_and_coincidences_are_left_alone() {
     let list = fifty(
-        "{'id':1,'owner':{'id':1,'url':'/users/1'},'teamId':1,'qty':1,'title':'Top 1','avatar':'/img/1.png','source':{'id':1}}",
+        "{'id':1,'owner':{'id':1,'url':'/users/1'},'teamId':1,'qty':1,'title':'Top 1','avatar':'/img/1.png','source':{'id':1},'author_url':'/users/1','_links':{'team':{'href':'/teams/1'}}}",
     );
-    for pointer in ["/owner", "/teamId", "/qty", "/title", "/avatar", "/source"] {
+    for pointer in ["/owner", "/teamId", "/qty", "/title", "/avatar", "/source", "/author_url", "/_links"] {
         assert_eq!(distinct(&column(&list, pointer)), 2, "{pointer}");
     }
 }

@@ -19,7 +19,8 @@ fn what_a_program_reads_stays() {
         'width':'300'|'offset':20|'x':'+02:00'|'image':'https://a.test/a.png'|'avatar_url':'https://a.test/1'|\
         'url':'https://api.a.test/t/1'|'website':'https://a.test/?sig=1'|'token':'a b c'|'nextCursor':'abc'|'id':'first post'|\
         'iconName':'wrench'|'color':'dark blue'|'message':'success'|'body':'{\\'a\\': 1}'|'x':'Bearer abc123'|'name':''|\
-        'points':[1,2,3]|'_shards':{'total':4}|'ssh_url':'git@a.test:b/c.git'|'total_pages':3|'country':'United States'|'name':'1da148b4-cef5-41e4-ac24-3c970e4a436a'";
+        'points':[1,2,3]|'role':{'name':'admin'}|'className':'btn btn-primary'|'stars':4|'columnCount':3|\
+        'mac_address':'aa:bb:cc:dd:ee:ff'|'x':'scale(2) rotate(3deg)'|'_shards':{'total':4}|'ssh_url':'git@a.test:b/c.git'|'total_pages':3|'country':'United States'|'name':'1da148b4-cef5-41e4-ac24-3c970e4a436a'";
     let bodies: Vec<_> = members.split('|').map(|member| format!("{{{member}}}")).collect();
     let cases: Vec<_> = bodies.iter().map(|body| (body.as_str(), "=")).collect();
     check(Long, &Options::default(), &cases);
@@ -55,6 +56,7 @@ fn amounts_and_tallies_widen() {
 #[test]
 fn text_grows_in_the_shape_it_has() {
     assert_eq!(grown("'name':'ada'"), ["ada"; 11].join(" "));
+    assert_eq!(grown("'categoryName':'books'"), ["books"; 7].join(" "));
     assert_eq!(grown("'title':'hi'"), ["hi"; 16].join(" "));
     assert_eq!(grown("'label':'IBM'"), ["IBM"; 11].join(" "));
     assert_eq!(grown("'x':'It stops halfway.'"), ["It stops halfway."; 4].join(" "));

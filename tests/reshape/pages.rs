@@ -206,8 +206,14 @@ fn conventions_that_no_rule_was_written_for() {
                 "{'id':'b','total':0,'link':[],'entry':[]}",
             ),
             // Home-made
-("{'products':[$1],'total':9,'minPrice':5,'totalAmount':45}", "{'products':[],'total':0,'minPrice':5,'totalAmount':45}"),
-("{'items':[$1],'owner':{'id':1,'repos':{'nodes':[$1],'totalCount':9}}}", "{'items':[],'owner':{'id':1,'repos':{'nodes':[],'totalCount':0}}}"),
+            (
+                "{'products':[$1],'total':9,'minPrice':5,'totalAmount':45}",
+                "{'products':[],'total':0,'minPrice':5,'totalAmount':45}",
+            ),
+            (
+                "{'items':[$1],'owner':{'id':1,'repos':{'nodes':[$1],'totalCount':9}}}",
+                "{'items':[],'owner':{'id':1,'repos':{'nodes':[],'totalCount':0}}}",
+            ),
             (
                 "{'code':0,'data':{'list':[$1],'total':9,'pageNum':1}}",
                 "{'code':0,'data':{'list':[],'total':0,'pageNum':1}}",
@@ -310,7 +316,14 @@ fn many_pads_only_the_first_page_of_a_longer_collection() {
     check(
         Many,
         &four("/a?page=1"),
-        &[("{'content':[$3],'number':1,'totalElements':3}", "{'content':[],'number':1,'totalElements':4}")],
+        &[
+            ("{'items':[$1],'pageIndex':1,'total':3}", "{'items':'#4','pageIndex':1,'total':4}"),
+            (
+                "{'items':[$3],'page':1,'hasPrevious':true,'total':3}",
+                "{'items':[],'page':1,'hasPrevious':true,'total':4}",
+            ),
+            ("{'content':[$3],'number':1,'totalElements':3}", "{'content':[],'number':1,'totalElements':4}"),
+        ],
     );
 }
 

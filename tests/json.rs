@@ -39,6 +39,13 @@ fn takes_a_bom_and_lone_surrogates_and_keeps_them() {
 }
 
 #[test]
+fn reads_a_byte_that_is_not_utf8_as_a_browser_does() {
+    let doc = Doc::parse(b"{\"\xFF\":\"\xFE\"}").unwrap();
+    let member = doc.root().children().next().unwrap();
+    assert_eq!([member.key(), member.as_str().unwrap()], ["\u{fffd}"; 2]);
+}
+
+#[test]
 fn refuses_by_name() {
     let message = |text: &str| Doc::parse(text.as_bytes()).err().unwrap().message();
     assert_eq!(message("{\n\"a\" 1}"), "not valid JSON: a colon is missing at line 2, column 5");

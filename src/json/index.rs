@@ -59,12 +59,14 @@ impl<'a> Doc<'a> {
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        // jiter refuses a BOM and a lone surrogate. A stand-in of the same length has the same spans.
+        // jiter refuses a BOM, a lone surrogate and a first name that is not UTF-8. A stand-in of the same
+        // length has the same spans.
         let entries = index(bytes).or_else(|_| {
             let mut tame = without_lone_surrogates(bytes);
             if let Some(mark) = tame.get_mut(..BOM.len()).filter(|mark| *mark == BOM) {
                 mark.fill(b' ');
             }
+            tame.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
             index(&tame)
         })?;
         Ok(Self { bytes, entries })
@@ -162,7 +164,7 @@ fn cause(error: &JiterErrorType) -> &'static str {
             ExpectedObjectCommaOrEnd => "a comma or } is missing",
             InvalidEscape | UnexpectedEndOfHexEscape => "a bad escape",
             InvalidNumber | NumberOutOfRange => "a bad number",
-            InvalidUnicodeCodePoint => "a name is not UTF-8",
+
             ControlCharacterWhileParsingString => "a control character in a string",
             KeyMustBeAString => "a name is not in double quotes",
             TrailingComma => "a trailing comma",

@@ -184,9 +184,11 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
         marks << 32 | if shared { 0 } else { list.len as u64 }
     };
     let best = lists.iter().map(rank).max().unwrap_or_default();
+    // Fields that could be any of dozens of lists' are none's.
+    let claimed = lists.iter().filter(|list| rank(list) == best).nth(FIELDS).is_none();
     let surroundings = Surroundings::new(holder, job.headers == holder);
     for list in lists {
-        let owns = rank(list) == best && !(several && list.paged);
+        let owns = claimed && rank(list) == best && !(several && list.paged);
         let named = |field: &Field| {
             field.about != 0 && [list.name.stem, Name::of(list.holder).stem].contains(&field.about)
         };

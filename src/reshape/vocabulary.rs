@@ -3,7 +3,7 @@
 //! An entry is one lower-case word, or a whole name with its separators left out. A word also
 //! matches as a plural in `s`; a whole name does not.
 
-/// A set of vocabularies.
+/// A set of vocabularies, a bit for each.
 pub type Set = u64;
 
 macro_rules! vocabularies {

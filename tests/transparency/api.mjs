@@ -4,6 +4,7 @@
 // Otherwise it gives a list of three, which the recipe has to turn into the same thing.
 import { createHash } from "node:crypto";
 import { STATUS_CODES } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { send, sendJson } from "../support/index.mjs";
 
@@ -73,6 +74,7 @@ export const NAMING_THESE = [
     name(`/call/${state}`, { state, delayMs: state === "slow" ? 1 : undefined }),
   ),
   ...[...Object.keys(UNTOUCHED), "/hop", "/stream"].flatMap((path) => name(path, { state: "one" })),
+...name("/delayed/echo", { state: "slow", delayMs: 1 }),
 ];
 export const NAMING_ANOTHER = name("/elsewhere", { state: "error" });
 
@@ -92,14 +94,23 @@ export function createApi({ real }) {
   const control = {
     hits: (request) => slot(request).hits,
     arrived: async (request) => (await slot(request).arrived).body,
-    closed: async (request) => (await slot(request).arrived).closed,
+    async closed(request) {
+      const { closed, response } = await slot(request).arrived;
+      // Firefox keeps a cancelled stream's connection, and six of those would stop the page.
+      return Promise.race([closed, sleep(2000, "still open", { ref: false })]).finally(() => response.destroy());
+    },
     write: async (request) => (await slot(request).arrived).response.write(request.query.get("text")),
     end: async (request) => void (await slot(request).arrived).response.end(),
     cut: async (request) => void (await slot(request).arrived).response.destroy(),
   };
 
   function stream({ query }, response) {
-    response.writeHead(200, { "content-type": query.get("type"), "x-content-type-options": "nosniff" });
+    // Chromium may spend seconds draining a connection that it could use again.
+    response.writeHead(200, {
+      "content-type": query.get("type"),
+      "x-content-type-options": "nosniff",
+      connection: "close",
+    });
     response.write(query.get("text"));
   }
   const routes = {
@@ -108,6 +119,7 @@ export function createApi({ real }) {
     "/unnamed/stream": stream,
     "/unnamed/list": (request, response) => list(response),
     "/unnamed/echo": UNTOUCHED["/echo"],
+"/delayed/echo": UNTOUCHED["/echo"],
     "/hop": ({ query }, response) => response.writeHead(302, { location: `${query.get("to")}/call/one` }).end(),
   };
 
@@ -129,7 +141,11 @@ export function createApi({ real }) {
       slot(request).hits += 1;
       slot(request).arrive({ response, closed, body: request.body.toString() });
     }
-    if (folder === "call") return (real ? STATES[leaf] : list)(response);
+    if (folder === "call") {
+      // A body state has nothing to work on in a HEAD.
+      const isChanged = real && !(leaf === "one" && request.method === "HEAD");
+      return (isChanged ? STATES[leaf] : list)(response);
+    }
     if (folder === "large") return sendJson(response, { items: [{ id: 1, name: "word ".repeat(10_000) }] });
     if (routes[path]) return routes[path](request, response);
     sendJson(response, {});

@@ -1,7 +1,8 @@
 // A page must not be able to tell the patch from the browser, nor a mocked answer from a server's.
 // Every scenario runs unpatched first, and each patched run has to leave the same trace.
 //
-// SUITE_BROWSER is chromium (the default), firefox or webkit. SUITE_ONLY is a pattern for the scenarios to run.
+// SUITE_BROWSER is chromium (the default), firefox or webkit. 
+// SUITE_SETUP and SUITE_ONLY are patterns for the set-ups and the scenarios to run.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { bundle, mockLink, selfSigned, sendHtml, sendScript, serve } from "../support/index.mjs";
@@ -9,7 +10,7 @@ import { createApi, NAMING_ANOTHER, NAMING_THESE } from "./api.mjs";
 import { drivers } from "./drivers.mjs";
 import { SCRIPTS, SETUPS } from "./setups.mjs";
 
-const { SUITE_BROWSER = "chromium", SUITE_ONLY = "" } = process.env;
+const { SUITE_BROWSER = "chromium", SUITE_ONLY = "", SUITE_SETUP = "" } = process.env;
 const tls = selfSigned();
 const bundles = {};
 let driver;
@@ -53,23 +54,28 @@ async function run({ scripts, groups }, { patched, calls, real }) {
   }
 }
 
-/** For each scenario that differs, the lines from where its traces part. */
+/** For each scenario that differs, the calls that it differs on, and where the first one's traces part. */
 function differences(oracle, traces) {
-  return Object.entries(oracle).flatMap(([name, expected]) => {
+  const found = new Map();
+  for (const [name, expected] of Object.entries(oracle)) {
     const actual = traces[name];
     const at = [...expected, undefined].findIndex((line, index) => line !== actual[index]);
+    if (at < 0) continue;
+    const [scenario, call] = name.split(/ (?=\[)/);
     const from = (lines) => lines.slice(at, at + 3).join("\n           ") || "(nothing more)";
-    return at < 0 ? [] : `${name}, from line ${at + 1}\n  browser: ${from(expected)}\n  patched: ${from(actual)}`;
-  });
+    const first = `${name}, from line ${at + 1}\n  browser: ${from(expected)}\n  patched: ${from(actual)}`;
+    found.set(scenario, found.has(scenario) ? `${found.get(scenario)} ${call}` : `${first}\n  also on:`);
+  }
+  return found;
 }
 
-for (const [title, setup] of Object.entries(SETUPS)) {
+for (const [title, setup] of Object.entries(SETUPS).filter(([title]) => title.match(SUITE_SETUP))) {
   describe(`${SUITE_BROWSER}, ${title}`, { timeout: 600_000 }, () => {
     const real = !setup.inert;
     let oracle;
     const matchesOracle = (options) => async () => {
       const found = differences(oracle, await run(setup, { patched: true, ...options }));
-      assert.ok(found.length === 0, `${found.length} scenarios differ:\n\n${found.join("\n\n")}\n`);
+      assert.ok(found.size === 0, `${found.size} scenarios differ:\n\n${[...found.values()].join("\n\n")}\n`);
     };
 
     it("unpatched, every scenario ends and observes something", async (test) => {

@@ -22,6 +22,7 @@ export const LOADING = { loading: "/call/loading" };
 export const ENDING = { ...ANSWERED, ...OFFLINE };
 export const ANY = { ...ENDING, ...LOADING };
 export const ECHOED = { named: "/echo", unnamed: "/unnamed/echo" };
+export const ECHOED_LATE_TOO = { ...ECHOED, delayed: "/delayed/echo" };
 
 /** Each of `scenarios` once for each of `calls`, which it gets as its second argument. */
 export const on = (calls, scenarios) =>

@@ -1,5 +1,5 @@
 // What fetch sends for each way of calling it, and which calls it refuses.
-import { ANY, ECHOED, ENDING, on, other, secure, tagged } from "./calls.mjs";
+import { ANY, ECHOED, ECHOED_LATE_TOO, ENDING, on, other, secure, tagged } from "./calls.mjs";
 import { next, outcome } from "./observe.mjs";
 
 const said = (pending) => outcome(pending.then((response) => response.text()));
@@ -35,7 +35,7 @@ export const basics = on(ECHOED, {
 
 export default {
   ...basics,
-  ...on(ECHOED, {
+  ...on(ECHOED_LATE_TOO, {
     async "the second argument overrides a Request"(log, url) {
       const request = new Request(url, post("first", { headers: { "x-note": "first" } }));
       log(await said(fetch(request, { method: "put", headers: [["x-note", "second"]], credentials: "omit" })));
@@ -85,6 +85,8 @@ export default {
       await fetch(new Request(url, post("once")), { keepalive: true });
       log(await ask("hits"), await ask("arrived"));
     },
+    }),
+  ...on(ECHOED, {
     async "a keepalive request leaves from pagehide"(log, path) {
       const { url, ask } = tagged(path);
       const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src: "/frame" }));

@@ -25,8 +25,9 @@ export default {
     log(facts(response), await response.text());
   },
   async "each redirect mode"(log) {
+    // Each has an address of its own, or a recording would rightly stand in for the one that fails.
     for (const redirect of ["follow", "manual", "error"]) {
-      log(await outcome(fetch(`/redirect?is=302&to=${other}/record`, { redirect }).then(facts)));
+      log(await outcome(fetch(`/redirect?is=302&to=${other}/record&${redirect}`, { redirect }).then(facts)));
     }
   },
   async "an origin that does not allow the page"(log) {
@@ -61,7 +62,9 @@ export default {
     log(await response.json().finally(() => (JSON.parse = parse)));
   },
   async "a read that nobody catches is reported"(log) {
-    const reading = (await fetch(raw("application/json", "7b"))).json().then(log);
+    const { url, ask } = tagged(STREAMS["JSON, unnamed"]);
+    const reading = (await fetch(url)).json();
+    void ask("cut");
     log((await next(globalThis, "unhandledrejection")).promise === reading);
     await sleep(10);
   },

@@ -55,7 +55,9 @@ export function watch(xhr, log, target = xhr) {
       const aimed = this === target && event.target === target && event.currentTarget === target;
       const amount = event instanceof ProgressEvent ? ` ${event.loaded}/${event.total} ${event.lengthComputable}` : "";
       const flags = `${aimed ? "" : " misaimed"}${event.bubbles || event.cancelable ? " bubbles or cancels" : ""}`;
-      const line = `${target === xhr ? "" : "upload "}${type}${amount}${flags}: ${snapshot(xhr)}`;
+      // Progress that a browser has throttled comes late, at the very end.
+      const seen = type === "progress" ? snapshot(xhr).replace("state 4", "state 3") : snapshot(xhr);
+      const line = `${target === xhr ? "" : "upload "}${type}${amount}${flags}: ${seen}`;
       if (type === "loadstart") reported.clear();
       if (type === "progress" || xhr.readyState === 3) {
         if (reported.has(line)) return;

@@ -1,5 +1,5 @@
 // What an XMLHttpRequest sends, and answers that no state can change.
-import { ECHOED, ENDING, on, other, raw, tagged } from "./calls.mjs";
+import { ECHOED, ECHOED_LATE_TOO, ENDING, on, other, raw, tagged } from "./calls.mjs";
 import { BODIES, form } from "./fetch-requests.mjs";
 import { attempt, finish, next, opened, sleep, snapshot, watch } from "./observe.mjs";
 import { eachResponseType } from "./xhr-answers.mjs";
@@ -22,7 +22,7 @@ export const basics = on(ECHOED, {
 
 export default {
   ...basics,
-  ...on(ECHOED, {
+  ...on(ECHOED_LATE_TOO, {
     async "headers add up, and are forgotten by open"(log, url) {
       const xhr = opened(url, "POST");
       xhr.setRequestHeader("X-Note", "a");

@@ -31,6 +31,8 @@ export const host = {
   states: undefined as { serve: unknown } | undefined,
   loadStates: () => import("./states.js").then(({ serve }) => void (host.states = { serve })),
   nothing: () => undefined,
+  // The platform does not use a `JSON.parse` that the page puts in later.
+  parseJson: JSON.parse,
   thrown: (error: unknown) => new Thrown(error),
 
   defer() {

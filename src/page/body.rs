@@ -6,7 +6,7 @@ use js_sys::{ArrayBuffer, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::state;
-use crate::http::{self, Headers, Response};
+use crate::http::{self, Headers, Response, Url};
 use crate::inventory::Kept;
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
@@ -66,13 +66,19 @@ pub fn bytes(body: &JsValue) -> Vec<u8> {
     if let Some(text) = body.as_string() {
         return text.into_bytes();
     }
-    let range = ["buffer", "byteOffset", "byteLength"].map(|name| js::get(body, name));
-    let view = if ArrayBuffer::is_view(body) {
-        js::construct("Uint8Array", &range.each_ref())
+    as_view(body).map(|view| view.unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default()
+}
+
+/// A Uint8Array on the bytes of a buffer or of any view.
+pub fn as_view(body: &JsValue) -> Outcome {
+    if ArrayBuffer::is_view(body) {
+        js::construct(
+            "Uint8Array",
+            &["buffer", "byteOffset", "byteLength"].map(|name| js::get(body, name)).each_ref(),
+        )
     } else {
         js::construct("Uint8Array", &[body])
-    };
-    view.map(|view| view.unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default()
+    }
 }
 
 pub fn view(bytes: &[u8]) -> JsValue {
@@ -108,6 +114,10 @@ pub fn pairs(headers: &Headers) -> JsValue {
 pub fn absolute(address: &JsValue) -> Outcome<String> {
     let base = js::get(&js::global("document"), "baseURI");
     Ok(js::text(&js::construct("URL", &[address, &base])?, "href").unwrap_or_default())
+}
+
+pub fn is_own_origin(url: &str) -> bool {
+    js::text(&js::global("location"), "origin").is_some_and(|own| own == Url::new(url).origin)
 }
 
 /// The name of a value's class, whichever frame it comes from.

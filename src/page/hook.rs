@@ -203,7 +203,8 @@ fn remember(patch: &[&JsValue]) {
 
 /// Puts the originals back. A hook that another library has since wrapped stays, and only passes.
 pub fn uninstall() {
-    for patch in js::items(&host::kept("patches")) {
+    // Last first, since a member may have two hooks.
+    for patch in js::items(&host::kept("patches")).iter().rev() {
         let [target, name, stand_in, original, part] =
             [0, 1, 2, 3, 4].map(|at| patch.unchecked_ref::<Array>().get(at));
         match part.as_string() {

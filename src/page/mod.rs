@@ -6,6 +6,7 @@
 mod api;
 mod beacon;
 mod body;
+mod engine;
 mod exchange;
 mod fetch;
 mod form;

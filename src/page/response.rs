@@ -12,6 +12,7 @@ use crate::js::{self, Outcome};
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Getters("Response"), "url type redirected", fact),
     Hooks(Place::Methods("Headers"), "set append delete", change_header),
+    Hooks(Place::Methods("Response"), "json text arrayBuffer bytes blob formData", read),
     Hooks(Place::Loose, "abortBody", abort_body),
 ];
 
@@ -26,18 +27,22 @@ impl Facts {
     /// Those of the server's response, or those that its answer to this request would have.
     pub fn of(fetch: &Fetch, real: Option<&JsValue>) -> Self {
         let asked = js::text(&fetch.request, "url").unwrap_or_default();
+        let made_kind = match js::text(&fetch.request, "mode").as_deref() {
+            _ if body::is_own_origin(&asked) => "basic",
+            Some("no-cors") => "opaque",
+            _ => "cors",
+        };
         let asked = Url { fragment: None, ..Url::new(&asked) };
-        let is_own = js::text(&js::global("location"), "origin").is_some_and(|own| own == asked.origin);
         let redirected = real.filter(|real| js::get(real, "redirected").is_truthy());
         // Unless it was redirected, the server's URL is ours, which may lack a batch's mocked calls.
         let url = redirected.map_or_else(|| asked.write().into(), |real| js::get(real, "url"));
-        let kind =
-            real.map_or_else(|| if is_own { "basic" } else { "cors" }.into(), |real| js::get(real, "type"));
+        let kind = real.map_or_else(|| made_kind.into(), |real| js::get(real, "type"));
         Self {
             facts: js::object(&[
                 ("url", &url),
                 ("type", &kind),
                 ("redirected", &redirected.is_some().into()),
+                ("signal", &fetch.abortable.then(|| fetch.signal()).into()),
             ]),
             real: real.map(|real| (js::number(real, "status") as u16, js::get(real, "statusText"))),
         }
@@ -51,6 +56,13 @@ fn made() -> JsValue {
 /// A response whose body is a Uint8Array that nothing else holds, or a stream.
 pub fn build(fetch: &Fetch, content: &JsValue, status: u16, headers: &JsValue, facts: &Facts) -> Outcome {
     hook::install("response", HOOKS);
+    if js::get(&facts.facts, "type") == "opaque" {
+        // But for its type, an opaque response shows what a network error does.
+        let response = js::call(&js::global("Response"), "error", &[])?;
+        js::set(&facts.facts, "url", &"".into());
+        dress(&response, &facts.facts);
+        return Ok(response);
+    }
     let text = match &facts.real {
         Some((real, text)) if *real == status => text.clone(),
         _ => http::reason(status).into(),
@@ -91,6 +103,20 @@ pub fn open_stream(fetch: &Fetch, on_cancel: &JsValue) -> Outcome<(JsValue, JsVa
 
 fn abort_body(call: &Invocation, _: &str) -> Outcome {
     js::call(&call.receiver(), "error", &[&js::get(&js::get(&call.arg(0), "target"), "reason")])
+}
+
+/// Browsers report a page's errored stream in words of their own, and a real body's abort by its reason.
+fn read(call: &Invocation, _: &str) -> Outcome {
+    let response = call.receiver();
+    let signal = facts_of(&response).map(|facts| js::get(&facts, "signal")).filter(JsValue::is_object);
+    let Some(signal) = signal.filter(|_| !js::get(&response, "bodyUsed").is_truthy()) else {
+        return call.pass();
+    };
+    host::then(&call.pass()?, move |outcome| {
+        outcome.map_err(|error| {
+            if js::get(&signal, "aborted").is_truthy() { js::get(&signal, "reason") } else { error }
+        })
+    })
 }
 
 fn dress(response: &JsValue, facts: &JsValue) {

@@ -133,14 +133,18 @@ fn json(call: &Invocation, _: &str) -> Outcome {
     if known(&response).filter(is_free).is_none() {
         return call.pass();
     }
-    let parse = hook::function("parseJson", Some(&js::get(&js::global("JSON"), "parse")));
+    let parse = hook::function("parseJson", Some(&host::lent("parseJson")));
     let promise = js::call(&js::call(&response, "text", &[])?, "then", &[&parse])?;
     call.set_result(&promise);
     Ok(promise)
 }
 
+/// Text that is not JSON is read again for the platform's own error, with the BOM that decoding takes off.
 fn parse_json(call: &Invocation, _: &str) -> Outcome {
-    call.pass().or_else(|_| js::call(&js::construct("Response", &[&call.arg(0)])?, "json", &[]))
+    call.pass().or_else(|_| {
+        let text = JsValue::from("\u{feff}") + call.arg(0);
+        js::call(&js::construct("Response", &[&text])?, "json", &[])
+    })
 }
 
 /// A clone, a stream or a reader is watched as the response that it comes from is.

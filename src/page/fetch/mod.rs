@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
+use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
 use super::{body, host, lifecycle, state, watch};
 use crate::http::{Headers, Request};
@@ -19,12 +20,11 @@ pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), "fetch", fetch)];
 /// The error that this browser's `fetch` rejects with when there is no network. Libraries tell it
 /// from a bug by its exact text.
 pub fn network_error() -> JsValue {
-    let agent = js::text(&js::global("navigator"), "userAgent").unwrap_or_default();
-    let message = match () {
-        () if agent.contains("Chrome/") => "Failed to fetch",
-        () if agent.contains("AppleWebKit/") => "Load failed",
-        () if agent.contains("Gecko/") => "NetworkError when attempting to fetch resource.",
-        () => "fetch failed",
+    let message = match engine() {
+        Engine::Blink => "Failed to fetch",
+        Engine::WebKit => "Load failed",
+        Engine::Gecko => "NetworkError when attempting to fetch resource.",
+        Engine::Other => "fetch failed",
     };
     js::error("TypeError", message)
 }
@@ -34,7 +34,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
         return send_then_record(call);
     }
     keep_headers_readable(call);
-    let Ok(request) = describe(call) else { return call.pass() };
+    let Some(request) = describe(call).ok().filter(|request| !is_refused(call, request)) else {
+        return call.pass();
+    };
     let is_unread = request.body.is_none() && has_slow_body(call, &request);
     if is_unread && !lifecycle::is_unloading() {
         let Ok(taken) = Fetch::take(call) else { return call.pass() };
@@ -57,6 +59,19 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
             Ok(taken.promise.clone())
         }
     }
+}
+
+/// Whether the platform rejects this call unsent, for a reason that `new Request` does not look at.
+fn is_refused(call: &Invocation, request: &Request) -> bool {
+    let receiver = call.receiver();
+    // Another library's wrapper beneath us may well take any receiver, and then the call would be sent.
+    let is_native = || {
+        let source = js::call(&call.original(), "toString", &[]).ok().and_then(|source| source.as_string());
+        source
+            .is_some_and(|source| source.starts_with("function fetch()") && source.contains("[native code]"))
+    };
+    (!receiver.is_null_or_undefined() && body::class(&receiver) != "Window" && is_native())
+        || (setting(call, "mode") == "same-origin" && !body::is_own_origin(&request.url))
 }
 
 /// With no mock on, a request leaves before any time is spent on it.

@@ -139,6 +139,8 @@ impl Fetch {
             return self.settle(Ok(real));
         };
         match reading {
+            // No Response can be made with such a status, so this one has to stay unread.
+            _ if status > 599 => self.pass_on(exchange, real, ticket),
             Reading::Through => self.pass_on(exchange, real, ticket),
             Reading::Pieces => stream::open(self, exchange, &real),
             Reading::Head => match exchange

@@ -1,17 +1,14 @@
-//! What the page sees of a request that was taken over: its properties, and its events in the
-//! standard's order. The hooks that serve them exist only once there is such a request.
-//!
-//! A view is a plain object: `state`; `source`, the inner request, while its answer goes through;
-//! else `status`, `statusText`, `responseURL`, `headers` and `bytes`; `upload`, the size of a body
-//! that has not been reported sent; `stop`, which gives the request up; and `owed`, which fails it.
+//! The properties and methods of a request that was taken over. The hooks that serve them exist only
+//! once there is such a request.
 
 use wasm_bindgen::prelude::*;
 
-use super::{CLASS, notes};
-use crate::http::{self, Response};
+use super::view::{self, DONE};
+use super::{CLASS, events, notes};
 use crate::js::{self, Outcome};
-use crate::page::hook::{self, Hooks, Invocation, Place};
-use crate::page::{body, exchange};
+use crate::page::engine::{Engine, engine};
+use crate::page::hook::{Hooks, Invocation, Place};
+use crate::page::{body, host};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(
@@ -25,149 +22,22 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Loose, "failXhr", fail_owed),
 ];
 
-const DONE: u8 = 4;
-
-fn view_of(xhr: &JsValue) -> Option<JsValue> {
-    Some(js::get(&notes(xhr), "view")).filter(JsValue::is_object)
-}
-
-/// Whether a view is still what its request shows; a handler may have aborted it or opened it again.
-pub fn is_showing(xhr: &JsValue, view: &JsValue) -> bool {
-    view_of(xhr).as_ref() == Some(view) && !js::get(view, "failed").is_truthy()
-}
-
 /// The state that a taken request shows.
 pub fn ready_state(xhr: &JsValue) -> Option<u8> {
-    view_of(xhr).map(|view| js::number(&view, "state") as u8)
-}
-
-/// Takes a request over. `upload` is the size of its body.
-pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
-    hook::install("facade", HOOKS);
-    let view = js::object(&[("state", &1.into()), ("upload", &upload.into())]);
-    let owed = js::call(&hook::function("failXhr", None), "bind", &[xhr, &view]).unwrap_or_default();
-    exchange::owe(&owed);
-    js::set(&view, "owed", &owed);
-    js::set(notes, "view", &view);
-    view
-}
-
-/// Lets go of whatever works on a view's behalf.
-pub fn stop(view: &JsValue) {
-    exchange::paid(&js::get(view, "owed"));
-    drop(js::call(view, "stop", &[]));
-}
-
-/// Fires an event, with progress as bytes done and bytes in all.
-pub fn fire(target: &JsValue, name: &str, progress: Option<(f64, f64)>) {
-    let event = match progress {
-        Some((loaded, total)) => {
-            let init = js::object(&[
-                ("loaded", &loaded.into()),
-                ("total", &total.into()),
-                ("lengthComputable", &(total > 0.0).into()),
-            ]);
-            js::construct("ProgressEvent", &[&name.into(), &init])
-        }
-        None => js::construct("Event", &[&name.into()]),
-    };
-    drop(event.and_then(|event| js::call(target, "dispatchEvent", &[&event])));
-}
-
-/// Moves to a state, and says whether the page's handlers left the request alone.
-pub fn enter(xhr: &JsValue, view: &JsValue, state: u8) -> bool {
-    js::set(view, "state", &state.into());
-    fire(xhr, "readystatechange", None);
-    is_showing(xhr, view)
-}
-
-/// Reports the body sent, unless that has been done.
-pub fn uploaded(xhr: &JsValue, view: &JsValue) -> bool {
-    if let Some(size) = js::get(view, "upload").as_f64() {
-        js::set(view, "upload", &JsValue::UNDEFINED);
-        for name in ["progress", "load", "loadend"] {
-            fire(&js::get(xhr, "upload"), name, Some((size, size)));
-        }
-    }
-    is_showing(xhr, view)
-}
-
-/// Ends a request that has its whole answer.
-pub fn complete(xhr: &JsValue, view: &JsValue, progress: (f64, f64)) {
-    stop(view);
-    enter(xhr, view, DONE);
-    fire(xhr, "load", Some(progress));
-    fire(xhr, "loadend", Some(progress));
-}
-
-/// Shows an answer that is whole. `content` is a Uint8Array, whatever `response` has for a body.
-pub fn show(xhr: &JsValue, view: &JsValue, response: &Response, content: &JsValue, is_async: bool) {
-    if is_async && !uploaded(xhr, view) {
-        return;
-    }
-    let mut lines: Vec<String> = Vec::new();
-    for (name, value) in response.headers.iter() {
-        let before = |line: &String| line.split(':').next() < Some(name);
-        lines.insert(lines.partition_point(before), [name, ": ", value, "\r\n"].concat());
-    }
-    js::set(view, "status", &response.status.into());
-    js::set(view, "headers", &lines.concat().into());
-    if js::get(view, "statusText").is_undefined() {
-        js::set(view, "statusText", &http::reason(response.status).into());
-    }
-    let (size, stated) = (body::size(content) as f64, response.headers.get("content-length").is_some());
-    let progress =
-        (size, if stated && response.headers.get("content-encoding").is_none() { size } else { 0.0 });
-    if is_async && !enter(xhr, view, 2) {
-        return;
-    }
-    js::set(view, "bytes", content);
-    if is_async && size > 0.0 {
-        if !enter(xhr, view, 3) {
-            return;
-        }
-        fire(xhr, "progress", Some(progress));
-    }
-    if is_showing(xhr, view) {
-        complete(xhr, view, progress);
-    }
-}
-
-/// Ends a request with `error`, `abort` or `timeout`. A synchronous one, with no event named, throws instead.
-pub fn fail(xhr: &JsValue, view: &JsValue, event: &str) {
-    if !is_showing(xhr, view) {
-        return;
-    }
-    stop(view);
-    js::set(view, "failed", &JsValue::TRUE);
-    if event.is_empty() {
-        js::set(view, "state", &DONE.into());
-        return;
-    }
-    enter(xhr, view, DONE);
-    let upload = js::get(view, "upload").as_f64().map(|_| js::get(xhr, "upload"));
-    for target in upload.iter().chain([xhr]) {
-        fire(target, event, Some((0.0, 0.0)));
-        fire(target, "loadend", Some((0.0, 0.0)));
-    }
+    view::of(xhr).as_ref().map(view::state)
 }
 
 fn fail_owed(call: &Invocation, _: &str) -> Outcome {
     drop(js::call(&js::get(&call.arg(0), "inner"), "abort", &[]));
-    fail(&call.receiver(), &call.arg(0), "error");
+    events::fail(&call.receiver(), &call.arg(0), "error");
     Ok(JsValue::UNDEFINED)
 }
 
 fn abort(call: &Invocation, _: &str) -> Outcome {
     let xhr = call.receiver();
-    let Some(view) = view_of(&xhr) else { return call.pass() };
-    if ready_state(&xhr) != Some(DONE) {
-        fail(&xhr, &view, "abort");
-    }
-    if js::number(&view, "state") as u8 == DONE {
-        js::set(&view, "state", &0.into());
-        js::set(&view, "failed", &JsValue::TRUE);
-    }
+    let Some(view) = view::of(&xhr) else { return call.pass() };
+    events::fail(&xhr, &view, "abort");
+    view::discard(&view, 0);
     Ok(JsValue::UNDEFINED)
 }
 
@@ -194,7 +64,7 @@ pub fn refuse_misuse(call: &Invocation, name: &str) -> Outcome<()> {
 fn setting(call: &Invocation, name: &str) -> Outcome {
     refuse_misuse(call, name)?;
     call.pass()?;
-    match view_of(&call.receiver()) {
+    match view::of(&call.receiver()) {
         Some(view) if name == "timeout" => drop(js::call(&view, "retime", &[])),
         Some(view) if name == "responseType" => {
             drop(js::apply(&call.original(), &js::get(&view, "source"), &[&call.arg(0)]))
@@ -204,18 +74,26 @@ fn setting(call: &Invocation, name: &str) -> Outcome {
     Ok(JsValue::UNDEFINED)
 }
 
-/// A view that has an answer to show. Without one, the unsent native object has the right values.
-fn answering(xhr: &JsValue) -> Option<JsValue> {
-    view_of(xhr).filter(|view| js::number(view, "state") >= 2.0 && !js::get(view, "failed").is_truthy())
+/// A view that has `member` to show. Without one, the unsent native object has the right value.
+fn answering(xhr: &JsValue, member: &str) -> Option<JsValue> {
+    view::of(xhr).filter(|view| {
+        let had_head = js::get(view, "hadHead").is_truthy();
+        // The standard has a failure forget everything.
+        match (view::has_failed(view).then(engine), member) {
+            (None, _)
+            | (Some(Engine::WebKit), "responseURL")
+            | (Some(Engine::Gecko), "getResponseHeader") => had_head,
+            (Some(Engine::Gecko), "responseURL") => view::state(view) == DONE,
+            _ => false,
+        }
+    })
 }
 
 fn header(call: &Invocation, name: &str) -> Outcome {
-    let Some(view) = answering(&call.receiver()) else { return call.pass() };
-    let (source, lines) = (js::get(&view, "source"), js::get(&view, "headers"));
-    if source.is_object() {
-        return js::call(&call.original(), "apply", &[&source, &call.args()]);
-    }
+    let Some(view) = answering(&call.receiver(), name) else { return call.pass() };
+    // This throws as the platform does for a missing argument.
     call.pass()?;
+    let lines = js::get(&view, "headers");
     if name == "getAllResponseHeaders" {
         return Ok(lines);
     }
@@ -229,20 +107,21 @@ fn property(call: &Invocation, name: &str) -> Outcome {
     }
     // This also throws as the platform does for a `responseType` that has no such property.
     let unanswered = call.pass()?;
-    let Some(view) = answering(&xhr) else { return Ok(unanswered) };
+    let Some(view) = answering(&xhr, name) else { return Ok(unanswered) };
     let source = js::get(&view, "source");
-    if source.is_object() {
+    if source.is_object() && name != "responseURL" {
         return js::apply(&call.original(), &source, &[]);
     }
     let kind = js::text(&xhr, "responseType").unwrap_or_default();
     let is_text = name == "responseText" || (name == "response" && matches!(kind.as_str(), "" | "text"));
     match name {
         "status" | "statusText" | "responseURL" => Ok(js::get(&view, name)),
-        _ if js::number(&view, "state") < if is_text { 3.0 } else { 4.0 } || name == "responseXML" => {
-            Ok(unanswered)
+        _ if view::state(&view) < if is_text { 3 } else { DONE } || name == "responseXML" => Ok(unanswered),
+        _ if kind == "json" && engine() == Engine::Blink => {
+            Ok(decode(&xhr, &view, &kind).unwrap_or(JsValue::NULL))
         }
         _ => {
-            // The platform gives the same object each time.
+            // But for Blink's JSON, the platform gives the same object each time.
             if js::get(&view, "response").is_undefined() {
                 js::set(&view, "response", &decode(&xhr, &view, &kind).unwrap_or(JsValue::NULL));
             }
@@ -257,7 +136,7 @@ fn decode(xhr: &JsValue, view: &JsValue, kind: &str) -> Outcome {
     let media_type = js::text(&notes(xhr), "mime").map_or(served, |mime| mime.to_ascii_lowercase());
     let text = |label: &str| js::call(&js::construct("TextDecoder", &[&label.into()])?, "decode", &[&bytes]);
     match kind {
-        "json" => js::call(&js::global("JSON"), "parse", &[&text("utf-8")?]),
+        "json" => js::apply(&host::lent("parseJson"), &JsValue::UNDEFINED, &[&text("utf-8")?]),
         "arraybuffer" => Ok(js::get(&js::call(&bytes, "slice", &[])?, "buffer")),
         "blob" => {
             let essence = media_type.split(';').next().unwrap_or_default();

@@ -1,8 +1,10 @@
 //! `XMLHttpRequest`. The page always holds a native object. One that is not taken over sends
 //! itself; one that is stays unsent, and shows what a second, inner request or the recipe answers.
 
+mod events;
 mod facade;
 mod taken;
+mod view;
 
 use wasm_bindgen::prelude::*;
 
@@ -49,10 +51,10 @@ fn open(call: &Invocation, _: &str) -> Outcome {
     // First, since `open` fires an event whose handler may already send.
     set_notes(&xhr, &js::object(&fresh));
     call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
-    facade::stop(&js::get(&before, "view"));
+    view::stop(&js::get(&before, "view"));
     // The native object never left this state, so it has said nothing.
     if shown.is_some_and(|state| state != 1) {
-        facade::fire(&xhr, "readystatechange", None);
+        events::fire(&xhr, "readystatechange", None);
     }
     Ok(JsValue::UNDEFINED)
 }
@@ -169,8 +171,6 @@ fn ended(call: &Invocation, _: &str) -> Outcome {
 
 /// Fails a request that the last instance trapped on before it could decide.
 pub fn fail_unsent(xhr: &JsValue) -> Outcome {
-    let view = facade::begin(xhr, &notes(xhr), None);
-    let xhr = xhr.clone();
-    host::later(0, move || facade::fail(&xhr, &view, "error"));
+    events::fail(xhr, &view::begin(xhr, &notes(xhr), None), "error");
     Ok(JsValue::UNDEFINED)
 }

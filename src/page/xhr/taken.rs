@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{CLASS, facade, text_of, watch};
-use crate::http::{Response, Url};
+use super::events::{self, Amount, NOTHING};
+use super::{CLASS, text_of, view, watch};
+use crate::http::{Headers, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
 use crate::page::exchange::{Exchange, Transport};
@@ -24,6 +25,8 @@ pub struct Taken {
     began: f64,
     exchange: RefCell<Option<Rc<Exchange>>>,
     reading: Cell<Option<Reading>>,
+    /// What the inner request reported when it had loaded.
+    amount: Cell<Amount>,
     /// What JavaScript may call until the request ends; letting go of these frees it.
     callbacks: RefCell<Vec<Callback>>,
     /// What a synchronous `send` is to throw.
@@ -32,6 +35,10 @@ pub struct Taken {
 
 fn now() -> f64 {
     js::call(&js::global("performance"), "now", &[]).ok().and_then(|now| now.as_f64()).unwrap_or_default()
+}
+
+fn amount(event: &JsValue) -> Amount {
+    (js::number(event, "loaded"), js::number(event, "total"))
 }
 
 /// The size of a body; a form's is that of its parts.
@@ -46,15 +53,30 @@ fn upload_size(content: &JsValue) -> Option<f64> {
     Some(js::number(&js::construct("Blob", &[&parts]).ok()?, "size")).filter(|size| *size > 0.0)
 }
 
+/// A body as it is now, whatever the page does to it before it is sent.
+fn snapshot(content: &JsValue) -> Outcome {
+    match body::class(content).as_str() {
+        "URLSearchParams" => js::construct("URLSearchParams", &[content]),
+        "FormData" => {
+            let copy = js::construct("FormData", &[])?;
+            for field in js::items(content) {
+                js::call(&js::get(&copy, "append"), "apply", &[&copy, &field])?;
+            }
+            Ok(copy)
+        }
+        _ if js::get(content, "byteLength").is_truthy() => js::call(&body::as_view(content)?, "slice", &[]),
+        _ => Ok(content.clone()),
+    }
+}
+
 impl Taken {
     pub fn new(call: &Invocation, notes: &JsValue, content: &JsValue, is_async: bool) -> Rc<Self> {
         let (xhr, upload) = (call.receiver(), upload_size(content).filter(|_| is_async));
-        let view = facade::begin(&xhr, notes, upload);
+        let view = view::begin(&xhr, notes, upload);
         call.set_result(&JsValue::UNDEFINED);
-        let url = js::text(notes, "url").unwrap_or_default();
-        js::set(&view, "responseURL", &Url { fragment: None, ..Url::new(&url) }.write().into());
-        let (exchange, reading, callbacks, error) = Default::default();
-        let (notes, send, content) = (notes.clone(), call.original(), content.clone());
+        let (exchange, reading, amount, callbacks, error) = Default::default();
+        let (notes, send) = (notes.clone(), call.original());
+        let content = snapshot(content).unwrap_or_else(|_| content.clone());
         let taken = Rc::new(Self {
             xhr,
             notes,
@@ -65,6 +87,7 @@ impl Taken {
             began: now(),
             exchange,
             reading,
+            amount,
             callbacks,
             error,
         });
@@ -72,9 +95,9 @@ impl Taken {
         if is_async {
             js::set(&taken.view, "retime", &taken.callback(|taken, _| taken.time()));
             taken.time();
-            facade::fire(&taken.xhr, "loadstart", Some((0.0, 0.0)));
+            events::fire(&taken.xhr, "loadstart", Some(NOTHING));
             if let Some(size) = upload.filter(|_| taken.is_showing()) {
-                facade::fire(&js::get(&taken.xhr, "upload"), "loadstart", Some((0.0, size)));
+                events::fire(&js::get(&taken.xhr, "upload"), "loadstart", Some((0.0, size)));
             }
         }
         taken
@@ -89,7 +112,7 @@ impl Taken {
     }
 
     fn is_showing(&self) -> bool {
-        facade::is_showing(&self.xhr, &self.view)
+        view::is_showing(&self.xhr, &self.view)
     }
 
     /// Sets the timer for `timeout`, which counts from `send` whenever it is set.
@@ -97,7 +120,7 @@ impl Taken {
         self.clear_timer();
         let timeout = js::number(&self.xhr, "timeout");
         if timeout > 0.0 {
-            let expire = self.callback(|taken, _| facade::fail(&taken.xhr, &taken.view, "timeout"));
+            let expire = self.callback(|taken, _| events::fail(&taken.xhr, &taken.view, "timeout"));
             let timer =
                 js::call(&js_sys::global(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
             js::set(&self.view, "timer", &timer.unwrap_or_default());
@@ -149,6 +172,11 @@ impl Taken {
     /// Notes that the page is about to have its answer.
     fn answered(&self) {
         self.exchange.take().iter().for_each(|exchange| exchange.end());
+        // The inner request's URL is the page's to see only if the server redirected it.
+        let reached = js::get(&js::get(&self.view, "inner"), "responseURL");
+        if reached.is_truthy() && reached != js::get(&self.view, "sentTo") {
+            js::set(&self.view, "responseURL", &reached);
+        }
     }
 
     fn forward(self: &Rc<Self>, changes: Changes, ticket: Option<Ticket>) {
@@ -185,10 +213,15 @@ impl Taken {
         if let Some(ticket) = ticket {
             watch(&inner, ticket);
         }
-        if self.is_async {
-            let listener = self.callback(Self::relay);
-            for event in ["readystatechange", "progress", "load", "error"] {
-                js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
+        let listener = self.callback(Self::relay);
+        for event in ["readystatechange", "progress", "load", "error"] {
+            js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
+        }
+        // At another origin, listening would bring a preflight that the page's request may not have had.
+        if js::get(&self.view, "upload").is_truthy() && body::is_own_origin(&text_of(&args.get(1))) {
+            let listener = self.callback(Self::relay_upload);
+            for event in ["progress", "load"] {
+                js::call(&js::get(&inner, "upload"), "addEventListener", &[&event.into(), &listener])?;
             }
         }
         let content = changes.body.map_or_else(
@@ -200,16 +233,26 @@ impl Taken {
 
     fn relay(self: &Rc<Self>, event: JsValue) {
         let state = js::number(&js::get(&self.view, "inner"), "readyState") as u8;
-        let progress = (js::number(&event, "loaded"), js::number(&event, "total"));
         let is_through = self.reading.get() == Some(Reading::Through);
+        self.amount.set(amount(&event));
         match js::text(&event, "type").unwrap_or_default().as_str() {
+            _ if !self.is_async => {}
             "readystatechange" if state == 2 => self.take_head(),
-            "readystatechange" if state == 3 && is_through => drop(facade::enter(&self.xhr, &self.view, 3)),
-            "progress" if is_through => facade::fire(&self.xhr, "progress", Some(progress)),
-            "load" if is_through => facade::complete(&self.xhr, &self.view, progress),
+            "readystatechange" if state == 3 && is_through => events::continue_answer(&self.xhr, &self.view),
+            "progress" if is_through => events::fire(&self.xhr, "progress", Some(amount(&event))),
             "load" => self.take_body(),
             "error" => self.take_failure(None),
             _ => {}
+        }
+    }
+
+    fn relay_upload(self: &Rc<Self>, event: JsValue) {
+        let (sent, total) = amount(&event);
+        if js::text(&event, "type").as_deref() == Some("load") {
+            js::set(&self.view, "upload", &total.into());
+            events::uploaded(&self.xhr, &self.view);
+        } else if sent < total {
+            events::fire(&js::get(&self.xhr, "upload"), "progress", Some((sent, total)));
         }
     }
 
@@ -231,7 +274,7 @@ impl Taken {
         if reading == Reading::Head {
             let held = Held::whole(status, headers, "".into());
             match self.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
-                Some(response) => return self.show(&response, &body::view(&response.body)),
+                Some(response) => return self.show(&response),
                 None => reading = Reading::Through,
             }
         }
@@ -247,69 +290,75 @@ impl Taken {
         }
         if reading == Reading::Through {
             ticket.into_iter().for_each(|ticket| watch(&inner, ticket));
-            self.answered();
-            js::set(&self.view, "source", &inner);
-            if self.is_async && facade::uploaded(&self.xhr, &self.view) {
-                facade::enter(&self.xhr, &self.view, 2);
+            self.go_through();
+            if self.is_async {
+                events::begin_answer(&self.xhr, &self.view);
             }
         }
     }
 
+    fn go_through(&self) {
+        self.answered();
+        js::set(&self.view, "source", &js::get(&self.view, "inner"));
+        js::set(&self.view, "headers", &self.head().1);
+    }
+
     fn take_body(self: &Rc<Self>) {
-        let ((status, headers), content) = (self.head(), js::get(&js::get(&self.view, "inner"), "response"));
-        if self.reading.get() == Some(Reading::Whole) {
+        let Some(reading) = self.reading.get() else { return };
+        if reading != Reading::Through {
+            let ((status, headers), content) =
+                (self.head(), js::get(&js::get(&self.view, "inner"), "response"));
             let held = Held::whole(status, headers.clone(), content.clone());
-            if let Some(response) = self.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
-                return self.show(&response, &body::view(&response.body));
+            let finish = || self.ask(|session, flight| session.finish(flight, Some(held))).flatten();
+            if let Some(response) = (reading == Reading::Whole).then(finish).flatten() {
+                return self.show(&response);
             }
+            if self.is_async {
+                let bytes = body::as_view(&content).unwrap_or_default();
+                return self.deliver(status, &body::headers(&headers), &bytes, self.amount.get());
+            }
+            self.go_through();
         }
-        if self.is_async {
-            let untouched = Response { status, headers: body::headers(&headers), body: Vec::new() };
-            self.show(&untouched, &js::construct("Uint8Array", &[&content]).unwrap_or_default());
-        } else if self.reading.get().is_some() {
-            self.answered();
-            js::set(&self.view, "source", &js::get(&self.view, "inner"));
-            let size = body::size(&content) as f64;
-            facade::complete(
-                &self.xhr,
-                &self.view,
-                (size, if body::headers(&headers).get("content-length").is_some() { size } else { 0.0 }),
-            );
-        }
+        events::complete(&self.xhr, &self.view, self.amount.get(), self.is_async);
     }
 
     fn take_failure(self: &Rc<Self>, error: Option<JsValue>) {
         match self.ask(|session, flight| session.finish(flight, None)).flatten() {
-            Some(response) => self.show(&response, &body::view(&response.body)),
+            Some(response) => self.show(&response),
             None => self.break_off(error),
         }
     }
 
-    fn show(&self, response: &Response, content: &JsValue) {
+    fn show(&self, response: &Response) {
+        self.deliver(
+            response.status,
+            &response.headers,
+            &body::view(&response.body),
+            events::amount_of(response),
+        );
+    }
+
+    fn deliver(&self, status: u16, headers: &Headers, bytes: &JsValue, amount: Amount) {
         self.answered();
+        view::hold(&self.view, status, headers, bytes);
         let inner = js::get(&self.view, "inner");
-        if js::number(&inner, "status") as u16 == response.status {
+        if js::number(&inner, "status") as u16 == status {
             js::set(&self.view, "statusText", &js::get(&inner, "statusText"));
         }
-        // The inner request's URL is the page's to see only if the server redirected it.
-        if js::text(&inner, "responseURL")
-            .is_some_and(|url| !url.is_empty() && Some(url) != js::text(&self.view, "sentTo"))
-        {
-            js::set(&self.view, "responseURL", &js::get(&inner, "responseURL"));
-        }
-        facade::show(&self.xhr, &self.view, response, content, self.is_async);
+        events::deliver(&self.xhr, &self.view, amount, self.is_async);
     }
 
     fn break_off(&self, error: Option<JsValue>) {
         self.answered();
-        if !self.is_async {
-            let made = || {
-                js::construct("DOMException", &[&"A network error occurred.".into(), &"NetworkError".into()])
-                    .ok()
-            };
-            self.error.replace(error.or_else(made));
+        if self.is_async {
+            return events::fail(&self.xhr, &self.view, "error");
         }
-        facade::fail(&self.xhr, &self.view, if self.is_async { "error" } else { "" });
+        let made = || {
+            js::construct("DOMException", &[&"A network error occurred.".into(), &"NetworkError".into()]).ok()
+        };
+        self.error.replace(error.or_else(made));
+        view::stop(&self.view);
+        view::discard(&self.view, view::DONE);
     }
 }
 
@@ -322,7 +371,7 @@ impl Transport for Taken {
     fn respond(self: Rc<Self>, _: &Rc<Exchange>, response: Response) {
         let is_head = text_of(&js::get(&self.notes, "opening").unchecked_ref::<Invocation>().arg(0))
             .eq_ignore_ascii_case("HEAD");
-        self.show(&response, &body::view(if is_head { &[] } else { &response.body }));
+        self.show(&if is_head { Response { body: Vec::new(), ..response } } else { response });
     }
 
     fn fail(self: Rc<Self>, _: &Rc<Exchange>) {

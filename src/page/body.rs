@@ -126,6 +126,22 @@ pub fn class(value: &JsValue) -> String {
     tag.and_then(|tag| tag.ok()?.as_string()).unwrap_or_default()
 }
 
+/// A body as it is now, whatever the page does to it before it is sent.
+pub fn snapshot(content: &JsValue) -> Outcome {
+    match class(content).as_str() {
+        "URLSearchParams" => js::construct("URLSearchParams", &[content]),
+        "FormData" => {
+            let copy = js::construct("FormData", &[])?;
+            for field in js::items(content) {
+                js::call(&js::get(&copy, "append"), "apply", &[&copy, &field])?;
+            }
+            Ok(copy)
+        }
+        _ if js::get(content, "byteLength").is_truthy() => js::call(&as_view(content)?, "slice", &[]),
+        _ => Ok(content.clone()),
+    }
+}
+
 /// Whether a body that takes time to read may hold calls or made-up ids. Forms matter only to a mock.
 pub fn is_worth_reading(media_type: &str) -> bool {
     let is_form = ["text/plain", "multipart/form-data", "application/x-www-form"]

@@ -15,7 +15,9 @@ for (const name of names.filter((name) => !Object.hasOwn(ROWS, name))) {
 
 function table(lines) {
   const head = Object.keys(lines[0]);
-  return [head, head.map(() => "---"), ...lines.map(Object.values)].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  return [head, head.map(() => "---"), ...lines.map(Object.values)]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
 }
 
 const verdict = (target) => (target ? `${target[0]}: ${target[1] ? "met" : "**missed**"}` : "");
@@ -34,6 +36,13 @@ try {
   await stage.close();
 }
 console.log(
-  table(figures.map(({ name, value, must, aim }) => ({ Figure: name, Measured: value, Must: verdict(must), Aim: verdict(aim) }))),
+  table(
+    figures.map(({ name, value, must, aim }) => ({
+      Figure: name,
+      Measured: value,
+      Must: verdict(must),
+      Aim: verdict(aim),
+    })),
+  ),
 );
 process.exitCode = figures.every(({ must }) => must[1]) ? 0 : 1;

@@ -5,7 +5,8 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 export const ms = (value) => `${Math.abs(value) < 1 ? value.toFixed(3) : value.toPrecision(3)} ms`;
 export const times = (ratio) => `${ratio.toFixed(2)}x`;
@@ -22,7 +23,7 @@ export async function interleave(runners, rounds) {
   for (const run of runners) {
     // This doubles as the warm-up, which V8 needs before it optimises either JavaScript or wasm.
     let count = 1;
-    for (let spent = 0; spent < 5 * BATCH_MS; ) {
+    for (let spent = 0; spent < 5 * BATCH_MS;) {
       const took = await run(count);
       spent += took;
       count = Math.min(4 * count, Math.ceil((count * BATCH_MS) / Math.max(took, 0.005)));

@@ -29,7 +29,10 @@ async function addedTime(stage, name, jobs) {
   const pages = await Promise.all(sources.map((source) => stage.open(source)));
   const [table, shares] = [[], []];
   for (const [job, size] of jobs) {
-    const [native, ...patched] = await interleave(pages.map((page) => runner(page, "nothing", job, size)), 31);
+    const [native, ...patched] = await interleave(
+      pages.map((page) => runner(page, "nothing", job, size)),
+      31,
+    );
     const [ours, peer] = patched.map((samples) => median(samples.map((sample, round) => sample - native[round])));
     // A peer that adds nothing measurable leaves no share to be under.
     shares.push(peer > 0 ? ours / peer : Infinity);
@@ -55,14 +58,27 @@ async function speedUp(stage, name, jobs, key) {
       await stage.open(`import { start } from "./bench/page/msw.mjs"; ${CLIENT} await start("${state}");`),
     ];
     for (const [job, size] of jobs) {
-      const [ours, peer] = (await interleave(pages.map((page) => runner(page, state, job, size)), 11)).map(median);
+      const [ours, peer] = (
+        await interleave(
+          pages.map((page) => runner(page, state, job, size)),
+          11,
+        )
+      ).map(median);
       ratios.push(peer / ours);
-      table.push({ Mocked: `${state}, ${job}, ${size}`, "Maple Mock": ms(ours), MSW: ms(peer), Faster: times(peer / ours) });
+      table.push({
+        Mocked: `${state}, ${job}, ${size}`,
+        "Maple Mock": ms(ours),
+        MSW: ms(peer),
+        Faster: times(peer / ours),
+      });
     }
     await Promise.all(pages.map((page) => page.close()));
   }
   const mean = geometricMean(ratios);
-  return { table, figure: { name, value: `${times(mean)} MSW's speed`, must: ["2.5x", mean >= 2.5], aim: ["3.5x", mean >= 3.5] } };
+  return {
+    table,
+    figure: { name, value: `${times(mean)} MSW's speed`, must: ["2.5x", mean >= 2.5], aim: ["3.5x", mean >= 3.5] },
+  };
 }
 
 const row = (...parts) => ({ tables: parts.map(({ table }) => table), figures: parts.map(({ figure }) => figure) });

@@ -36,7 +36,8 @@ export async function openStage() {
     if (path === "/mockServiceWorker.js") {
       return sendScript(response, readFileSync(fromRoot("tests/node_modules/msw/lib", path)), 200, ISOLATED);
     }
-    if (path.startsWith("/api/trpc/")) return send(response, ...(await trpcAnswer(url + headers["trpc-accept"], request)));
+    if (path.startsWith("/api/trpc/"))
+      return send(response, ...(await trpcAnswer(url + headers["trpc-accept"], request)));
     const content = body(query.get("size"));
     send(response, "application/json", content, 200, { "content-length": content.length });
   });

@@ -42,17 +42,25 @@ export async function size() {
     // The chunks that it shares with the install import have been loaded by then.
     external: ["./chunk-*"],
   });
-  const msw = await bundle('export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";', {
-    minify: true,
-    format: "esm",
-  });
+  const msw = await bundle(
+    'export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";',
+    {
+      minify: true,
+      format: "esm",
+    },
+  );
   const peer = gzipped(msw) + gzipped(readFileSync(fromRoot("tests/node_modules/msw/lib/mockServiceWorker.js")));
   const percent = (share) => `${Math.round(share * 100)}%`;
   return {
     figures: [
       under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, gzipped(atOnce), kb, 140e3, 95e3),
       under("The overlay, gzipped", gzipped(overlay), kb, 110e3, 60e3),
-      under("The shim's source, beside the Rust", sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"), percent, 0.2),
+      under(
+        "The shim's source, beside the Rust",
+        sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"),
+        percent,
+        0.2,
+      ),
     ],
   };
 }
@@ -88,11 +96,15 @@ export async function install(stage) {
 export async function box(stage) {
   const took = await firstTime(stage, async (page) => {
     await page.evaluate(async () => {
-      const pressed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => resolve(timeStamp), true));
+      const pressed = new Promise((resolve) =>
+        addEventListener("keydown", ({ timeStamp }) => resolve(timeStamp), true),
+      );
       await import("/pkg/install.js");
       for (let call = 1; call <= 50; call++) await (await fetch(`/api/list-${"x".repeat(call)}?size=2 KB`)).json();
       const rows = () =>
-        [...document.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.querySelectorAll("[aria-haspopup]") ?? [])]);
+        [...document.querySelectorAll("*")].flatMap((host) => [
+          ...(host.shadowRoot?.querySelectorAll("[aria-haspopup]") ?? []),
+        ]);
       globalThis.drawn = pressed.then(async (start) => {
         do await new Promise(requestAnimationFrame);
         while (rows().length < 50);

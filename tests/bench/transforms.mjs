@@ -23,7 +23,12 @@ export async function reshape(stage) {
   for (const [index, name] of (await namesIn(page)).entries()) {
     const [ours, peer] = await medians(page, index, ["ours", "peer"]);
     ratios.push(peer / ours);
-    table.push({ Reshaped: name, "Maple Mock": ms(ours), "Parse, edit, stringify": ms(peer), Faster: times(peer / ours) });
+    table.push({
+      Reshaped: name,
+      "Maple Mock": ms(ours),
+      "Parse, edit, stringify": ms(peer),
+      Faster: times(peer / ours),
+    });
   }
   await page.close();
   const [mean, least] = [geometricMean(ratios), Math.min(...ratios)];
@@ -42,7 +47,9 @@ async function peakMemory(stage, index, side) {
   const bytes = await page.evaluate(
     ([index, side]) => {
       let instance;
-      WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct: (Real, parts) => (instance = new Real(...parts)) });
+      WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+        construct: (Real, parts) => (instance = new Real(...parts)),
+      });
       globalThis.cases[index][side]();
       return instance.exports.memory.buffer.byteLength;
     },
@@ -68,5 +75,8 @@ export async function tenTimes(stage) {
   }
   await page.close();
   const value = `${times(time)} the time and ${times(memory)} the memory, at worst`;
-  return { tables: [table], figures: [{ name: "Ten times the body", value, must: ["12x", Math.max(time, memory) <= 12] }] };
+  return {
+    tables: [table],
+    figures: [{ name: "Ten times the body", value, must: ["12x", Math.max(time, memory) <= 12] }],
+  };
 }

@@ -30,7 +30,13 @@ export async function installTarball(folder) {
   await run(folder, "npm", ["install", "--ignore-scripts", `./${filename}`]);
 }
 
-const TYPES = { ".html": "text/html", ".css": "text/css", ".txt": "text/plain", ".js": "text/javascript", ".json": "application/json" };
+const TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".txt": "text/plain",
+  ".js": "text/javascript",
+  ".json": "application/json",
+};
 
 /** Serves the files in `folders`; the first that has one wins. */
 export const serveFiles = (...folders) =>

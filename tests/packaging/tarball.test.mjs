@@ -20,7 +20,15 @@ after(() => browser.close());
 const alias = { "@maple-kit/mock/install": "@maple-kit/mock/off" };
 
 const withEsbuild = (options) => (outdir, guarded) =>
-  esbuild.build({ absWorkingDir: app, entryPoints: ["main.js"], bundle: true, minify: true, outdir, alias: guarded ? alias : {}, ...options });
+  esbuild.build({
+    absWorkingDir: app,
+    entryPoints: ["main.js"],
+    bundle: true,
+    minify: true,
+    outdir,
+    alias: guarded ? alias : {},
+    ...options,
+  });
 
 const BUNDLERS = {
   "Vite's build": (outDir, guarded) =>
@@ -87,7 +95,9 @@ describe("elsewhere", () => {
   });
 
   it("reshapes in Node", async () => {
-    const output = await inNode(`import { reshape } from "@maple-kit/mock"; console.log(reshape('[{"id":1},{"id":2}]', "one").body)`);
+    const output = await inNode(
+      `import { reshape } from "@maple-kit/mock"; console.log(reshape('[{"id":1},{"id":2}]', "one").body)`,
+    );
     assert.equal(output, '[{"id":1}]\n');
   });
 

@@ -74,7 +74,7 @@ export const NAMING_THESE = [
     name(`/call/${state}`, { state, delayMs: state === "slow" ? 1 : undefined }),
   ),
   ...[...Object.keys(UNTOUCHED), "/hop", "/stream"].flatMap((path) => name(path, { state: "one" })),
-...name("/delayed/echo", { state: "slow", delayMs: 1 }),
+  ...name("/delayed/echo", { state: "slow", delayMs: 1 }),
 ];
 export const NAMING_ANOTHER = name("/elsewhere", { state: "error" });
 
@@ -119,7 +119,7 @@ export function createApi({ real }) {
     "/unnamed/stream": stream,
     "/unnamed/list": (request, response) => list(response),
     "/unnamed/echo": UNTOUCHED["/echo"],
-"/delayed/echo": UNTOUCHED["/echo"],
+    "/delayed/echo": UNTOUCHED["/echo"],
     "/hop": ({ query }, response) => response.writeHead(302, { location: `${query.get("to")}/call/one` }).end(),
   };
 

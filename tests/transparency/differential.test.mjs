@@ -1,12 +1,13 @@
 // A page must not be able to tell the patch from the browser, nor a mocked answer from a server's.
 // Every scenario runs unpatched first, and each patched run has to leave the same trace.
 //
-// SUITE_BROWSER is chromium (the default), firefox or webkit. 
+// SUITE_BROWSER is chromium (the default), firefox or webkit.
 // SUITE_SETUP and SUITE_ONLY are patterns for the set-ups and the scenarios to run.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { bundle, mockLink, selfSigned, sendHtml, sendScript, serve } from "../support/index.mjs";
 import { createApi, NAMING_ANOTHER, NAMING_THESE } from "./api.mjs";
+import { DEPARTURES } from "./departures.mjs";
 import { drivers } from "./drivers.mjs";
 import { SCRIPTS, SETUPS } from "./setups.mjs";
 
@@ -73,8 +74,11 @@ for (const [title, setup] of Object.entries(SETUPS).filter(([title]) => title.ma
   describe(`${SUITE_BROWSER}, ${title}`, { timeout: 600_000 }, () => {
     const real = !setup.inert;
     let oracle;
-    const matchesOracle = (options) => async () => {
+    const matchesOracle = (options) => async (test) => {
       const found = differences(oracle, await run(setup, { patched: true, ...options }));
+      for (const [scenario, what] of Object.entries(options.calls && real ? DEPARTURES[SUITE_BROWSER] : {})) {
+        if (found.delete(scenario)) test.diagnostic(`not compared: ${scenario}, where ${what}`);
+      }
       assert.ok(found.size === 0, `${found.size} scenarios differ:\n\n${[...found.values()].join("\n\n")}\n`);
     };
 

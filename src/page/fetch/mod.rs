@@ -104,12 +104,18 @@ fn send_then_record(call: &Invocation) -> Outcome {
 fn keep_headers_readable(call: &Invocation) {
     let headers = js::get(&call.arg(1), "headers");
     if js::get(&headers, "next").is_function() {
-        let listed = js::call(&js::global("Array"), "from", &[&headers]).unwrap_or_default();
-        let own =
-            js::object(&[("headers", &js::object(&[("value", &listed), ("enumerable", &JsValue::TRUE)]))]);
-        call.args()
-            .set(1, js::call(&js::global("Object"), "create", &[&call.arg(1), &own]).unwrap_or_default());
+        replace_setting(
+            call,
+            "headers",
+            &js::call(&js::global("Array"), "from", &[&headers]).unwrap_or_default(),
+        );
     }
+}
+
+/// Changes a setting for this call, and not in the page's own object.
+fn replace_setting(call: &Invocation, name: &str, value: &JsValue) {
+    let own = js::object(&[(name, &js::object(&[("value", value), ("enumerable", &JsValue::TRUE)]))]);
+    call.args().set(1, js::call(&js::global("Object"), "create", &[&call.arg(1), &own]).unwrap_or_default());
 }
 
 /// A setting of `init`, or else of the Request that it overrides.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{network_error, setting};
+use super::{network_error, replace_setting, setting};
 use crate::http::{Request, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
@@ -35,6 +35,11 @@ pub struct Fetch {
 
 impl Fetch {
     pub(super) fn take(call: &Invocation) -> Outcome<Rc<Self>> {
+        // WebKit's Request goes on reading from the page's object.
+        let content = js::get(&call.arg(1), "body");
+        if let Some(copy) = body::snapshot(&content).ok().filter(|copy| *copy != content) {
+            replace_setting(call, "body", &copy);
+        }
         let request = js::construct("Request", &[&call.arg(0), &call.arg(1)])?;
         let deferred = js::apply(&host::lent("defer"), &JsValue::UNDEFINED, &[])?;
         let [promise, resolve, reject] =

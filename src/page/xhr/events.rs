@@ -110,7 +110,7 @@ pub fn fire(target: &JsValue, name: &str, amount: Option<Amount>) {
 }
 
 /// Moves to a state and says so.
-pub fn enter(xhr: &JsValue, view: &JsValue, state: u8) {
+fn enter(xhr: &JsValue, view: &JsValue, state: u8) {
     if state == DONE {
         view::stop(view);
     }
@@ -135,7 +135,11 @@ pub fn begin_answer(xhr: &JsValue, view: &JsValue) {
 
 /// Reports more of an answer that goes through as it arrives.
 pub fn continue_answer(xhr: &JsValue, view: &JsValue) {
-    run(xhr, view, &[Step::Enter(3)], NOTHING, false);
+    enter(xhr, view, 3);
+    // The inner request has been stopped by then, and would not report it.
+    if !view::is_showing(xhr, view) {
+        fire(xhr, "progress", Some(NOTHING));
+    }
 }
 
 const ENDING: [Step; 3] = [Step::Enter(DONE), Step::Fire("load"), Step::Fire("loadend")];
@@ -166,8 +170,8 @@ pub fn deliver(xhr: &JsValue, view: &JsValue, amount: Amount, is_async: bool) {
     run(xhr, view, &steps, amount, is_async);
 }
 
-/// Ends an asynchronous request with `error`, `timeout` or `abort`; the last is over before it returns.
-pub fn fail(xhr: &JsValue, view: &JsValue, event: &'static str) {
+/// Ends a request with `error`, `timeout` or `abort`.
+pub fn fail(xhr: &JsValue, view: &JsValue, event: &'static str, is_async: bool) {
     let steps = [
         Step::Fail,
         Step::FireIfUploading(event),
@@ -175,5 +179,5 @@ pub fn fail(xhr: &JsValue, view: &JsValue, event: &'static str) {
         Step::Fire(event),
         Step::Fire("loadend"),
     ];
-    run(xhr, view, &steps, NOTHING, event != "abort");
+    run(xhr, view, &steps, NOTHING, is_async);
 }

@@ -29,14 +29,14 @@ pub fn ready_state(xhr: &JsValue) -> Option<u8> {
 
 fn fail_owed(call: &Invocation, _: &str) -> Outcome {
     drop(js::call(&js::get(&call.arg(0), "inner"), "abort", &[]));
-    events::fail(&call.receiver(), &call.arg(0), "error");
+    events::fail(&call.receiver(), &call.arg(0), "error", true);
     Ok(JsValue::UNDEFINED)
 }
 
 fn abort(call: &Invocation, _: &str) -> Outcome {
     let xhr = call.receiver();
     let Some(view) = view::of(&xhr) else { return call.pass() };
-    events::fail(&xhr, &view, "abort");
+    events::fail(&xhr, &view, "abort", false);
     view::discard(&view, 0);
     Ok(JsValue::UNDEFINED)
 }

@@ -171,6 +171,6 @@ fn ended(call: &Invocation, _: &str) -> Outcome {
 
 /// Fails a request that the last instance trapped on before it could decide.
 pub fn fail_unsent(xhr: &JsValue) -> Outcome {
-    events::fail(xhr, &view::begin(xhr, &notes(xhr), None), "error");
+    events::fail(xhr, &view::begin(xhr, &notes(xhr), None), "error", true);
     Ok(JsValue::UNDEFINED)
 }

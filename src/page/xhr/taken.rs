@@ -10,6 +10,7 @@ use super::{CLASS, text_of, view, watch};
 use crate::http::{Headers, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
+use crate::page::engine::{Engine, engine};
 use crate::page::exchange::{Exchange, Transport};
 use crate::page::hook::Invocation;
 use crate::page::host::Callback;
@@ -53,22 +54,6 @@ fn upload_size(content: &JsValue) -> Option<f64> {
     Some(js::number(&js::construct("Blob", &[&parts]).ok()?, "size")).filter(|size| *size > 0.0)
 }
 
-/// A body as it is now, whatever the page does to it before it is sent.
-fn snapshot(content: &JsValue) -> Outcome {
-    match body::class(content).as_str() {
-        "URLSearchParams" => js::construct("URLSearchParams", &[content]),
-        "FormData" => {
-            let copy = js::construct("FormData", &[])?;
-            for field in js::items(content) {
-                js::call(&js::get(&copy, "append"), "apply", &[&copy, &field])?;
-            }
-            Ok(copy)
-        }
-        _ if js::get(content, "byteLength").is_truthy() => js::call(&body::as_view(content)?, "slice", &[]),
-        _ => Ok(content.clone()),
-    }
-}
-
 impl Taken {
     pub fn new(call: &Invocation, notes: &JsValue, content: &JsValue, is_async: bool) -> Rc<Self> {
         let (xhr, upload) = (call.receiver(), upload_size(content).filter(|_| is_async));
@@ -76,7 +61,7 @@ impl Taken {
         call.set_result(&JsValue::UNDEFINED);
         let (exchange, reading, amount, callbacks, error) = Default::default();
         let (notes, send) = (notes.clone(), call.original());
-        let content = snapshot(content).unwrap_or_else(|_| content.clone());
+        let content = body::snapshot(content).unwrap_or_else(|_| content.clone());
         let taken = Rc::new(Self {
             xhr,
             notes,
@@ -120,7 +105,7 @@ impl Taken {
         self.clear_timer();
         let timeout = js::number(&self.xhr, "timeout");
         if timeout > 0.0 {
-            let expire = self.callback(|taken, _| events::fail(&taken.xhr, &taken.view, "timeout"));
+            let expire = self.callback(|taken, _| events::fail(&taken.xhr, &taken.view, "timeout", true));
             let timer =
                 js::call(&js_sys::global(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
             js::set(&self.view, "timer", &timer.unwrap_or_default());
@@ -350,8 +335,12 @@ impl Taken {
 
     fn break_off(&self, error: Option<JsValue>) {
         self.answered();
+        // Only WebKit fires the events of a synchronous failure as well as throwing.
+        if self.is_async || engine() == Engine::WebKit {
+            events::fail(&self.xhr, &self.view, "error", self.is_async);
+        }
         if self.is_async {
-            return events::fail(&self.xhr, &self.view, "error");
+            return;
         }
         let made = || {
             js::construct("DOMException", &[&"A network error occurred.".into(), &"NetworkError".into()]).ok()

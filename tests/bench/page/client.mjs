@@ -3,7 +3,8 @@ import { createTRPCUntypedClient, httpBatchLink, httpBatchStreamLink } from "@tr
 
 function tenCalls(link) {
   const client = createTRPCUntypedClient({ links: [link({ url: "/api/trpc" })] });
-  return async (size) => (await Promise.all(Array.from({ length: 10 }, (_, index) => client.query(`list${index}`, size))))[0];
+  return async (size) =>
+    (await Promise.all(Array.from({ length: 10 }, (_, index) => client.query(`list${index}`, size))))[0];
 }
 
 const JOBS = {

@@ -7,7 +7,11 @@ const recorded = new Map();
 
 async function record(request, response) {
   const isStream = request.headers.has("trpc-accept");
-  const lines = async () => (await response.text()).trimEnd().split("\n").map((line) => JSON.parse(line));
+  const lines = async () =>
+    (await response.text())
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line));
   // A stream's client aborts once it has every answer, which may cut the copy short.
   recorded.set(request.url, await (isStream ? lines().catch(() => null) : response.json()));
 }

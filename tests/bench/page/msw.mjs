@@ -24,7 +24,9 @@ function patchLines(edit) {
 
 export function start(state) {
   const edit = PLAIN[state];
-  const rest = http.get("/api/list", async ({ request }) => HttpResponse.json(edit(await (await fetch(bypass(request))).json())));
+  const rest = http.get("/api/list", async ({ request }) =>
+    HttpResponse.json(edit(await (await fetch(bypass(request))).json())),
+  );
   const trpc = http.get("/api/trpc/*", async ({ request }) => {
     const real = await fetch(bypass(request));
     if (request.headers.has("trpc-accept")) {

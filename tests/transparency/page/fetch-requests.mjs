@@ -85,7 +85,7 @@ export default {
       await fetch(new Request(url, post("once")), { keepalive: true });
       log(await ask("hits"), await ask("arrived"));
     },
-    }),
+  }),
   ...on(ECHOED, {
     async "a keepalive request leaves from pagehide"(log, path) {
       const { url, ask } = tagged(path);

@@ -58,7 +58,8 @@ export function watch(xhr, log, target = xhr) {
       // Progress that a browser has throttled comes late, at the very end.
       const seen = type === "progress" ? snapshot(xhr).replace("state 4", "state 3") : snapshot(xhr);
       // An upload's events race with the answer's headers.
-      const line = target === xhr ? `${type}${amount}${flags}: ${seen}` : `upload ${type}${amount}${flags}: ${xhr.readyState}`;
+      const line =
+        target === xhr ? `${type}${amount}${flags}: ${seen}` : `upload ${type}${amount}${flags}: ${xhr.readyState}`;
       if (type === "loadstart") reported.clear();
       if (type === "progress" || xhr.readyState === 3) {
         if (reported.has(line)) return;

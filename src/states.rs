@@ -79,19 +79,21 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
     let state = state.as_string().and_then(|name| State::from_name(&name)?.body());
     let state = state.ok_or_else(|| misuse("state must be empty, one, many, long, sparse or mixed"))?;
     let bytes = bytes_of(&body)?;
-    if !options.is_null_or_undefined() && !options.is_object() {
+    // Each look at a JavaScript value is a call out of wasm, which a small body would feel.
+    let options = Some(&options).filter(|options| !options.is_null_or_undefined());
+    if options.is_some_and(|options| !options.is_object()) {
         return Err(misuse("options must be an object"));
     }
-    let (id, keep) = (paths(&options, "id")?, paths(&options, "keep")?);
-    let (list, url, headers) = (text(&options, "list")?, url(&options)?, headers(&options)?);
+    let (id, keep) = (paths(options, "id")?, paths(options, "keep")?);
+    let (list, url, headers) = (text(options, "list")?, url(options)?, headers(options)?);
     let options = Options {
-        count: count(&options)?,
+        count: count(options)?,
         list: list.as_deref(),
         id: &id,
         keep: &keep,
         headers: headers.as_ref(),
         url: url.as_deref().unwrap_or_default(),
-        dialect: dialect(&options)?,
+        dialect: dialect(options)?,
         recording: None,
     };
     let reshaped = crate::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
@@ -139,17 +141,17 @@ fn bytes_of(body: &JsValue) -> Outcome<Vec<u8>> {
     Ok(bytes.to_vec())
 }
 
-fn option(options: &JsValue, name: &str) -> Option<JsValue> {
-    Some(js::get(options, name)).filter(|value| !value.is_null_or_undefined())
+fn option(options: Option<&JsValue>, name: &str) -> Option<JsValue> {
+    Some(js::get(options?, name)).filter(|value| !value.is_null_or_undefined())
 }
 
-fn text(options: &JsValue, name: &str) -> Outcome<Option<String>> {
+fn text(options: Option<&JsValue>, name: &str) -> Outcome<Option<String>> {
     let read =
         |value: JsValue| value.as_string().ok_or_else(|| misuse(&[name, " must be a string"].concat()));
     option(options, name).map(read).transpose()
 }
 
-fn url(options: &JsValue) -> Outcome<Option<String>> {
+fn url(options: Option<&JsValue>) -> Outcome<Option<String>> {
     match option(options, "url") {
         Some(url) => url
             .is_object()
@@ -160,7 +162,7 @@ fn url(options: &JsValue) -> Outcome<Option<String>> {
     }
 }
 
-fn paths(options: &JsValue, name: &str) -> Outcome<Vec<String>> {
+fn paths(options: Option<&JsValue>, name: &str) -> Outcome<Vec<String>> {
     let Some(value) = option(options, name) else { return Ok(Vec::new()) };
     if value.is_string() || value.is_array() && js::items(&value).iter().all(JsValue::is_string) {
         return Ok(js::texts(&value));
@@ -168,7 +170,7 @@ fn paths(options: &JsValue, name: &str) -> Outcome<Vec<String>> {
     Err(misuse(&[name, " must be a string or an array of strings"].concat()))
 }
 
-fn count(options: &JsValue) -> Outcome<Option<u32>> {
+fn count(options: Option<&JsValue>) -> Outcome<Option<u32>> {
     let read = |value: JsValue| {
         let count =
             value.as_f64().filter(|count| f64::from(*count as u32) == *count).map(|count| count as u32);
@@ -179,12 +181,12 @@ fn count(options: &JsValue) -> Outcome<Option<u32>> {
     option(options, "count").map(read).transpose()
 }
 
-fn dialect(options: &JsValue) -> Outcome<Dialect> {
+fn dialect(options: Option<&JsValue>) -> Outcome<Dialect> {
     let named = text(options, "dialect")?.map_or(Some(Dialect::Json), |name| Dialect::from_name(&name));
     named.ok_or_else(|| misuse("dialect must be json, graphql or superjson"))
 }
 
-fn headers(options: &JsValue) -> Outcome<Option<Headers>> {
+fn headers(options: Option<&JsValue>) -> Outcome<Option<Headers>> {
     let Some(given) = option(options, "headers") else { return Ok(None) };
     let mut headers = Headers::default();
     let given = js::construct("Headers", &[&given])

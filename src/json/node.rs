@@ -73,6 +73,7 @@ impl<'d> Node<'d> {
     }
 
     /// Its JSON type.
+    #[inline]
     pub fn kind(self) -> Kind {
         match self.doc.bytes.get(self.entry().start as usize) {
             Some(b'"') => Kind::String,
@@ -96,6 +97,7 @@ impl<'d> Node<'d> {
     }
 
     /// Its bytes without a string's quotes; escapes stay as they are.
+    #[inline]
     pub fn text(self) -> &'d [u8] {
         match self.raw() {
             [b'"', text @ .., _] | text => text,
@@ -103,6 +105,7 @@ impl<'d> Node<'d> {
     }
 
     /// A member's name without its quotes, escapes as they are. Empty for any other value.
+    #[inline]
     pub fn raw_key(self) -> &'d [u8] {
         let Entry { from, start, .. } = self.entry();
         let lead = self.doc.bytes.get(from as usize + 1..start as usize);
@@ -122,6 +125,7 @@ impl<'d> Node<'d> {
     }
 
     /// An array's items or an object's member values. Nothing for a scalar.
+    #[inline]
     pub fn children(self) -> Children<'d> {
         Children { next: self.peer(self.index() + 1), end: self.entry().next }
     }
@@ -132,6 +136,7 @@ impl<'d> Node<'d> {
     }
 
     /// Whether it has no children.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.extent().len() <= 1
     }

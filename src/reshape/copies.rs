@@ -80,7 +80,7 @@ impl<'l, 'd> Copier<'l, 'd> {
     /// Notes what the reviewer should know about the copies.
     pub fn finish(self, job: &mut Job) {
         if self.twins {
-            job.remark(Some(self.list), "no id found, so copies are identical");
+            job.remark(Some(self.list), &["no id found, so copies are identical"]);
         }
     }
 

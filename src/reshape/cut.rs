@@ -25,7 +25,7 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>], count: usize) {
         let kept: Vec<_> =
             list.items.iter().take(turn.shown() as usize).map(|item| Edits::of(*item)).collect();
         if kept.len() as u64 != turn.shown() {
-            job.remark(Some(list), NO_ITEM);
+            job.remark(Some(list), &[NO_ITEM]);
             continue;
         }
         turn::apply(job, list, &at, turn, kept.last());

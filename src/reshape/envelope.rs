@@ -155,10 +155,11 @@ pub fn is_paged(object: Node) -> bool {
 
 /// Gives the page fields of `holder` to the lists inside it that they describe.
 pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
-    let mut fields = Vec::new();
-    if !lists.is_empty() {
-        gather(holder, lists, 0, 0, &mut fields);
+    if lists.is_empty() || holder.is_empty() {
+        return;
     }
+    let mut fields = Vec::new();
+    gather(holder, lists, 0, 0, &mut fields);
     fields.retain(|field| !job.is_kept(field.node));
     if fields.is_empty() {
         return;
@@ -183,6 +184,7 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
         let marks = marks.iter().fold(0, |marks, mark| marks << 1 | u64::from(*mark));
         marks << 32 | if shared { 0 } else { list.len as u64 }
     };
+    let rank = |list: &List| if several { rank(list) } else { 0 };
     let best = lists.iter().map(rank).max().unwrap_or_default();
     // Fields that could be any of dozens of lists' are none's.
     let claimed = lists.iter().filter(|list| rank(list) == best).nth(FIELDS).is_none();
@@ -208,7 +210,11 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
         settle(&mut own, list);
         let paged = surroundings.make_a_page(&mut own, list);
         list.paged |= paged && owns;
-        list.fields.append(&mut own);
+        if list.fields.is_empty() {
+            list.fields = own;
+        } else {
+            list.fields.append(&mut own);
+        }
     }
 }
 
@@ -252,11 +258,14 @@ struct Surroundings<'d> {
 
 impl<'d> Surroundings<'d> {
     fn new(holder: Node<'d>, headers: bool) -> Self {
-        // Beside a `totalAmount`, a `total` is not that.
-        let billing = |name: Name| name.has(BILL) && !name.has(TOTAL);
-        let bill = Name::of(holder).is(BILL)
-            || holder.children().any(|member| member.kind() != Kind::Array && billing(Name::of(member)));
-        Self { holder, record: scalar_in(holder, OWN | NAME).is_some(), bill, headers }
+        let (mut bill, mut record) = (Name::of(holder).is(BILL), false);
+        for member in holder.children().filter(|member| member.kind() != Kind::Array) {
+            let name = Name::of(member);
+            // Beside a `totalAmount`, a `total` is not that.
+            bill |= name.has(BILL) && !name.has(TOTAL);
+            record |= name.is(OWN | NAME) && matches!(member.kind(), Kind::String | Kind::Number);
+        }
+        Self { holder, record, bill, headers }
     }
 
     /// Whether the fields make a page. If not, only those that plainly count the list are left.

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::job::{Job, counted};
+use super::job::Job;
 use super::list::{List, Standing};
 use super::name::Name;
 use super::turn::{self, Standpoint, Turn};
@@ -147,27 +147,24 @@ pub fn head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped 
     let page = PageHeaders::new(Some(headers));
     let Ok(doc) = Doc::parse(page.json()) else { return Reshaped::default() };
     let root = doc.root();
-    let mut job = Job::new(options, &doc, root, root, Default::default());
+    let options = Options { list: None, ..*options };
+    let mut job = Job::new(&options, &doc, root, root, Default::default());
     let mut lists =
         [List { len: 0, alone: true, ..List::new(root, root, job.request.subject, Standing::Data) }];
     envelope::attach(&job, root, &mut lists);
     let [list] = &lists;
     let at = Standpoint::new(&job, list);
     let wanted = options.count.unwrap_or(DEFAULT_COUNT).into();
-    let turn = match (state, at.total) {
-        (_, None) => Err("no count found".into()),
-        (BodyState::Empty, _) => Ok(Turn::Only(0)),
-        (BodyState::One, _) => Ok(Turn::Only(1)),
-        (BodyState::Many, Some(total)) if total <= wanted => Ok(Turn::Only(wanted)),
-        (_, Some(total)) => Err(["the count stays at ", &counted(total, "item")].concat()),
-    };
-    let note = turn.map_or_else(
-        |reason| reason,
-        |turn| {
-            turn::apply(&mut job, list, &at, turn, None);
-            job.note()
-        },
-    );
+    match (state, at.total) {
+        (_, None) => job.remark(None, &["no count found"]),
+        (BodyState::Empty, _) => turn::apply(&mut job, list, &at, Turn::Only(0), None),
+        (BodyState::One, _) => turn::apply(&mut job, list, &at, Turn::Only(1), None),
+        (BodyState::Many, Some(total)) if total <= wanted => {
+            turn::apply(&mut job, list, &at, Turn::Only(wanted), None)
+        }
+        (_, Some(total)) => job.tally(None, ["the count stays at", " "], total, "item"),
+    }
+    let note = job.take_note();
     let rewritten = page.rewrite(&job.header_edits, job.header_turn);
     Reshaped { changed: rewritten != *headers, headers: rewritten, note, ..Reshaped::default() }
 }

@@ -29,7 +29,8 @@ pub struct Job<'d> {
     /// The hash of each id in use; for a made-up one, with the hash of the copy that has it.
     pub ids: Table,
     kept: Table,
-    remarks: Vec<String>,
+    note: String,
+    remarks: usize,
 }
 
 /// A key for a value that holds across documents.
@@ -58,7 +59,8 @@ impl<'d> Job<'d> {
             made_up: Vec::new(),
             ids: Table::default(),
             kept: Table::default(),
-            remarks: Vec::new(),
+            note: String::new(),
+            remarks: 0,
         };
         if let Some(path) = options.list {
             resolve(data, path, &mut job.targets);
@@ -126,35 +128,38 @@ impl<'d> Job<'d> {
     }
 
     /// Adds to the note. With several lists, a remark begins with the name of the one it is about.
-    pub fn remark(&mut self, about: Option<&List>, remark: &str) {
-        if self.remarks.len() > REMARKS {
+    pub fn remark(&mut self, about: Option<&List>, parts: &[&str]) {
+        self.remarks += 1;
+        if self.remarks > REMARKS + 1 {
             return;
         }
-        let name = about.filter(|list| !list.alone).map(|list| list.node.key()).unwrap_or_default();
-        self.remarks.push(match (self.remarks.len(), name.is_empty()) {
-            (REMARKS, _) => "and more".into(),
-            (_, true) => remark.into(),
-            (_, false) => [&name, ": ", remark].concat(),
-        });
+        self.note.reserve(64);
+        self.note.push_str(if self.remarks > 1 { "; " } else { "" });
+        if self.remarks > REMARKS {
+            return self.note.push_str("and more");
+        }
+        if let Some(name) =
+            about.filter(|list| !list.alone).map(|list| list.node.key()).filter(|name| !name.is_empty())
+        {
+            self.note.extend([&name, ": "]);
+        }
+        self.note.extend(parts.iter().copied());
     }
 
-    /// Notes how many of something the state changed.
-    pub fn tally(&mut self, count: usize, noun: &str, verb: &str) {
-        self.remark(None, &[&counted(count as u64, noun), " ", verb].concat());
+    /// Makes a remark that ends with a count: "… 1 item", "… 2 items".
+    pub fn tally(&mut self, about: Option<&List>, lead: [&str; 2], count: u64, noun: &str) {
+        let [before, word] = lead;
+        self.remark(about, &[before, word, &count.to_string(), " ", noun, if count == 1 { "" } else { "s" }]);
     }
 
-    pub fn note(&self) -> String {
+    /// What happened, or why nothing did.
+    pub fn take_note(&mut self) -> String {
         match self.options.list {
             Some(path) if self.targets.is_empty() => ["no list found at ", path].concat(),
-            _ if self.remarks.is_empty() => "no list found".into(),
-            _ => self.remarks.join("; "),
+            _ if self.remarks == 0 => "no list found".into(),
+            _ => std::mem::take(&mut self.note),
         }
     }
-}
-
-/// "1 item", "2 items".
-pub fn counted(count: u64, noun: &str) -> String {
-    [count.to_string().as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
 }
 
 /// Collects the values at a dotted path. A name may itself hold dots, a number picks an array's

@@ -44,7 +44,8 @@ pub struct List<'d> {
 
 impl<'d> List<'d> {
     pub fn new(node: Node<'d>, holder: Node<'d>, name: Name, standing: Standing) -> Self {
-        let items: Vec<_> = node.children().collect();
+        let mut items = Vec::with_capacity(node.len());
+        items.extend(node.children());
         let (len, fields) = (items.len(), Vec::new());
         Self { node, holder, name, items, len, fields, paged: false, parallel: false, standing, alone: false }
     }
@@ -91,10 +92,9 @@ pub fn is_point(list: &List) -> bool {
 
 /// Whether an array is a few different parts, such as `[paging, rows]` or `[rows, count]`.
 pub fn is_compound(array: Node) -> bool {
-    let kinds = kinds(array);
     let rows =
         |part: Node| part.kind() == Kind::Array && part.children().all(|row| row.kind() == Kind::Object);
-    kinds.count_ones() > 1 && array.children().nth(4).is_none() && array.children().any(rows)
+    array.children().nth(4).is_none() && kinds(array).count_ones() > 1 && array.children().any(rows)
 }
 
 /// Whether an object's names are ids, which makes its members items.

@@ -19,8 +19,8 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
         return Err(Error::TooLarge);
     }
     match grown {
-        0 => job.remark(None, "no text or amount to grow"),
-        _ => job.tally(grown, "value", "grown"),
+        0 => job.remark(None, &["no text or amount to grow"]),
+        _ => job.tally(None, ["grew", " "], grown as u64, "value"),
     }
     Ok(())
 }

@@ -4,7 +4,7 @@
 use super::copies::Copier;
 use super::cut::NO_ITEM;
 use super::form::is_constant;
-use super::job::{Job, counted};
+use super::job::Job;
 use super::list::{List, Standing};
 use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::{ASIDE, FREE, PROGRAM};
@@ -21,9 +21,9 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
             job.edits.fill(list.node, Vec::new());
             turn::apply(job, list, &at, Turn::Past(wanted as u64), None);
         } else if list.len >= wanted {
-            job.remark(Some(list), &["already has ", &counted(list.len as u64, "item")].concat());
+            job.tally(Some(list), ["already has", " "], list.len as u64, "item");
         } else if let Some(reason) = obstacle(job, list, &at) {
-            job.remark(Some(list), reason);
+            job.remark(Some(list), &[reason]);
         } else {
             let copied = list.items.iter().cycle().take(wanted.min(MAX_BYTES) - list.len);
             weight += copied.map(|item| item.raw().len() as u64 + 1).sum::<u64>();

@@ -7,7 +7,7 @@
 use super::copies::Copier;
 
 use super::grow::grow;
-use super::job::{Job, counted};
+use super::job::Job;
 use super::list::{List, SAMPLE, Standing};
 use super::name::{Name, scalar_in};
 use super::survey::{Field, Survey};
@@ -35,7 +35,7 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     let repeated = repeats_an_entity(job.data, lists);
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
         if list.len == 0 {
-            job.remark(Some(list), "the list is empty");
+            job.remark(Some(list), &["the list is empty"]);
         } else {
             weight += mixer.mix(job, list, repeated);
         }
@@ -137,7 +137,7 @@ impl<'d> Mixer<'d> {
             groups.push(group);
         }
         if groups.iter().all(|group| group.needed < 2) {
-            job.remark(Some(list), "its items have no field to vary");
+            job.remark(Some(list), &["its items have no field to vary"]);
             return 0;
         }
         let keys = |group: &Rows| {
@@ -171,11 +171,11 @@ impl<'d> Mixer<'d> {
         wanted
             .truncate((DEFAULT_COUNT as usize).checked_sub(list.len).filter(|room| *room >= 4).unwrap_or(4));
         if wanted.is_empty() {
-            let varied = [&counted(rows.len() as u64, "item"), " varied"].concat();
-            job.remark(
-                Some(list),
-                if job.edits.len() > edits_before { &varied } else { "its items already show every case" },
-            );
+            if job.edits.len() > edits_before {
+                job.tally(Some(list), ["varied", " "], rows.len() as u64, "item");
+            } else {
+                job.remark(Some(list), &["its items already show every case"]);
+            }
             return 0;
         }
         let mut copier = Copier::new(job, list);

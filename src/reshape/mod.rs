@@ -163,7 +163,7 @@ pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Resha
     let body = written.filter(|written| written != body);
     let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
-    Ok(Reshaped { body, headers, changed, note: job.note(), made_up: job.made_up })
+    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up })
 }
 
 /// Puts the count that a HEAD request asks for into the state that its GET is in.

@@ -17,7 +17,9 @@ fn near(at: usize, len: usize) -> impl Iterator<Item = usize> {
 
 /// Works out each list's standing from the lists around it.
 pub fn settle(lists: &mut Vec<List>) {
-    align(lists);
+    if lists.len() > 1 {
+        align(lists);
+    }
     lists.retain(|list| list.parallel || !is_point(list));
     if lists.iter().any(|list| list.standing == Standing::Referred) {
         // `{ type, id }` stands for a record that was sent along.

@@ -15,8 +15,8 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) {
         thinner.walk(root);
     }
     match thinner.thinned {
-        0 => job.remark(None, "nothing shows that a field may be missing"),
-        thinned => job.tally(thinned, "value", "nulled or left out"),
+        0 => job.remark(None, &["nothing shows that a field may be missing"]),
+        thinned => job.tally(None, ["nulled or left out", " "], thinned as u64, "value"),
     }
 }
 

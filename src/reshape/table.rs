@@ -32,6 +32,7 @@ pub fn mix(state: u64, number: u64) -> u64 {
     product ^ product >> 32
 }
 
+#[inline]
 pub fn hash(mut bytes: &[u8]) -> u64 {
     let mut state = mix(0, bytes.len() as u64);
     while let Some((word, rest)) = bytes.split_first_chunk() {

@@ -3,7 +3,7 @@
 
 use super::envelope::{Field, Role};
 use super::form::{path_start, write_number};
-use super::job::{Job, counted};
+use super::job::Job;
 use super::list::List;
 use super::name::{Name, scalar_in};
 use super::vocabulary::*;
@@ -130,12 +130,11 @@ pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn
         Turn::Only(after) => (at.total.unwrap_or(list.len as u64), after),
         _ => (list.len as u64, turn.shown()),
     };
-    let remark = match turn {
-        Turn::Past(_) => "a later page, now empty".into(),
-        _ if before == after => ["already ", &counted(after, "item")].concat(),
-        _ => [&before.to_string(), " to ", &counted(after, "item")].concat(),
-    };
-    job.remark(Some(list), &remark);
+    match turn {
+        Turn::Past(_) => job.remark(Some(list), &["a later page, now empty"]),
+        _ if before == after => job.tally(Some(list), ["already", " "], after, "item"),
+        _ => job.tally(Some(list), [&before.to_string(), " to "], after, "item"),
+    }
 }
 
 struct Rewrite<'r, 'd> {

@@ -95,6 +95,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
         url: url.as_deref().unwrap_or_default(),
         dialect: dialect(options)?,
         recording: None,
+        shape: None,
     };
     let reshaped = crate::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
 

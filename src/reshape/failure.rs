@@ -17,6 +17,8 @@ pub struct Hints<'a> {
     /// A real error body of this call or its origin.
     pub recorded: Option<&'a [u8]>,
     pub recorded_type: Option<&'a str>,
+    /// The call's shape, whose `error` describes its failures.
+    pub shape: Option<&'a [u8]>,
     /// The host's `errorBody`, as JSON.
     pub template: Option<&'a [u8]>,
     /// Any media types that the call is known to speak.

@@ -69,6 +69,8 @@ pub struct Options<'a> {
     pub dialect: Dialect,
     /// An earlier real answer, which lends items to a list that has none.
     pub recording: Option<&'a [u8]>,
+    /// The call's shape, `{ schema, superjson?, error? }`, which no state goes outside of.
+    pub shape: Option<&'a [u8]>,
 }
 
 /// An id that the server has never heard of.
@@ -92,6 +94,8 @@ pub struct Reshaped {
     /// What changed, or why nothing did.
     pub note: String,
     pub made_up: Vec<MadeUp>,
+    /// Whether an item came from the schema.
+    pub sampled: bool,
 }
 
 /// Why a body could not be reshaped.
@@ -163,7 +167,7 @@ pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Resha
     let body = written.filter(|written| written != body);
     let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
-    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up })
+    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up, sampled: false })
 }
 
 /// Puts the count that a HEAD request asks for into the state that its GET is in.

@@ -33,6 +33,7 @@ impl States {
             .raw("keep", &list(options.keep))
             .text("headers", &headers.to_lines())
             .text("url", options.url)
+            .text_if("shape", options.shape.map(String::from_utf8_lossy).as_deref())
             .text("dialect", options.dialect.name());
         let delivery = self.0(&order.end(), body.unwrap_or_default(), options.recording.unwrap_or_default());
         let (receipt, body) = match delivery {
@@ -45,9 +46,16 @@ impl States {
             body,
             headers: Headers::from_lines(&text("headers")),
             changed: doc.root().get("changed").is_some(),
+            sampled: doc.root().get("sampled").is_some(),
             note: text("note").into(),
             made_up: doc.root().get("madeUp").map(MadeUp::read_all).unwrap_or_default(),
         }
+    }
+
+    /// An answer made from a shape alone, if the shape allows one.
+    pub fn sample(self, shape: &str) -> Option<(Vec<u8>, Dialect)> {
+        let (dialect, body) = self.0("{\"sample\":true}", shape.as_bytes(), &[]).ok()?;
+        body.zip(Dialect::from_name(&dialect))
     }
 
     /// The media type and the body of a failure. Without the states it is still a failure, in the plainest shape.
@@ -56,6 +64,7 @@ impl States {
             .raw("failure", &status.to_string())
             .text_if("type", hints.recorded_type)
             .text_if("template", hints.template.map(String::from_utf8_lossy).as_deref())
+            .text_if("shape", hints.shape.map(String::from_utf8_lossy).as_deref())
             .text("accept", hints.accept);
         match self.0(&order.end(), hints.request_body.unwrap_or_default(), hints.recorded.unwrap_or_default())
         {
@@ -73,6 +82,8 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
     let (order, recording) = (doc.root(), Some(recording).filter(|bytes| !bytes.is_empty()));
     let number = |name| order.get(name).and_then(Node::as_u64);
     let text = |name| order.string(name).unwrap_or_default();
+    let shape = order.string("shape");
+    let shape = shape.as_deref().map(str::as_bytes);
     if let Some(status) = number("failure") {
         let (media_type, template, accept) = (order.string("type"), order.string("template"), text("accept"));
         let template = template.as_deref().map(str::as_bytes);
@@ -80,6 +91,7 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
             recorded: recording,
             recorded_type: media_type.as_deref(),
             template,
+            shape,
             accept: &accept,
             request_body: Some(body),
         };
@@ -104,6 +116,7 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
         url: &text("url"),
         dialect: Dialect::from_name(&text("dialect")).unwrap_or_default(),
         recording,
+        shape,
     };
     let state = |name| State::from_name(&text(name)).and_then(State::body);
     let reshaped = match state("head") {
@@ -118,6 +131,7 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
     let receipt = Object::new()
         .text("headers", &reshaped.headers.to_lines())
         .raw_if("changed", reshaped.changed.then_some("true"))
+        .raw_if("sampled", reshaped.sampled.then_some("true"))
         .text("note", &reshaped.note)
         .raw("madeUp", &MadeUp::write_all(&mut reshaped.made_up.iter()));
     (receipt.end(), reshaped.body)

@@ -95,7 +95,7 @@ impl Session {
                 (reshaped, source, flight.borrowed) = (lent, Source::Recording, true);
             }
         }
-        let Reshaped { body, headers, changed, note, made_up } = reshaped;
+        let Reshaped { body, headers, changed, note, made_up, .. } = reshaped;
         let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
         self.report.tell(
             *row,
@@ -150,6 +150,7 @@ impl Session {
             .cloned()
             .unwrap_or_default();
         let options = reshape::Options {
+            shape: None,
             count: entry.and_then(|entry| entry.count),
             list: entry.and_then(|entry| entry.list.as_deref()).or(hints.list.as_deref()),
             id: &hints.id,

@@ -18,6 +18,8 @@ export interface MockHandle {
   apply(recipe: Recipe | string): void;
   /** Forgets the recipe and reloads. */
   turnOff(): void;
+  /** Reloads with the short link that could not be loaded. */
+  retry(): void;
   /** Lets the calls that `loading` holds go on: those with this key, or all. */
   release(key?: string): void;
   /** Answers a question about a write. */

@@ -43,6 +43,11 @@ export function linkRecipe(url: string | URL, recipe: Recipe | undefined): strin
   return guard((page) => page.linkRecipe(url, recipe));
 }
 
+/** An address with the id of a recipe that the route has stored, in place of any recipe. */
+export function linkRecipeId(url: string | URL, id: string): string {
+  return guard((page) => page.linkRecipeId(url, id));
+}
+
 /** The recipe in an address; with none given, the page's link's or else the tab's. Throws `InvalidRecipeError`. */
 export function readRecipe(url?: string | URL): Recipe | undefined {
   return guard((page) => page.readRecipe(url));

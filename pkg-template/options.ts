@@ -20,6 +20,21 @@ export interface MockOptions {
   errorBody?: unknown;
   /** Corrections to what is guessed about a call's answers, by key. */
   calls?: Record<string, CallHints>;
+  /** Where Maple's route is mounted, for shapes and short links. Short links alone default to `/api/maple`. */
+  route?: string;
+  /** A call's shape, asked for before the route is. */
+  shape?: (key: string) => Shape | undefined | Promise<Shape | undefined>;
+}
+
+/** What a call's answers look like. */
+export interface Shape {
+  /** A JSON Schema of its data. */
+  schema: object | boolean;
+  source?: "supplied" | "router" | "validator" | "introspection" | "sample";
+  /** Whether its data travels in superjson. */
+  superjson?: boolean;
+  /** A JSON Schema of its errors. */
+  error?: object;
 }
 
 export type IgnoreRule = string | RegExp | ((url: URL) => boolean);

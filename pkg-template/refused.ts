@@ -3,7 +3,7 @@
 import { alert } from "./alert.js";
 
 const NAME = "maple-mock";
-const PARAMETER = /([?&])maple-mock(=[^&#]*)?(&|(?=#)|$)/g;
+const PARAMETER = /([?&])maple-mock(-id)?(?:=[^&#]*)?(&|(?=#)|$)/g;
 const APPLIED = Symbol.for("@maple-kit/mock.refused");
 
 const writes = (method: unknown) => !/^(GET|HEAD|OPTIONS)$/i.test(String(method ?? "GET"));

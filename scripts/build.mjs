@@ -1,7 +1,7 @@
 // Compiles each wasm module, inlines it beside its glue in pkg-template/generated/, and bundles the
 // shim into pkg/. Run it through scripts/build, which provides the tools.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
@@ -92,11 +92,12 @@ export function instantiate(module: WebAssembly.Module): Exports;\n`,
 
 function bundle() {
   console.error("Bundling the shim");
-  const entries = (...names) => names.map((name) => `pkg-template/${name}.ts`).filter(existsSync);
   const options = { bundle: true, target: "es2020", minify: !dev, outdir: "pkg", logLevel: "warning" };
   rmSync("pkg", { recursive: true, force: true });
-  buildSync({ ...options, format: "esm", splitting: true, entryPoints: entries("index", "install", "client", "off") });
-  buildSync({ ...options, format: "iife", entryPoints: entries("script") });
+  // A file per source file, so that a host's bundler keeps and splits them as it would its own.
+  const sources = readdirSync("pkg-template", { recursive: true }).filter((file) => /(?<!\.d|^script)\.[jt]s$/.test(file));
+  buildSync({ ...options, bundle: false, format: "esm", entryPoints: sources.map((file) => `pkg-template/${file}`) });
+  buildSync({ ...options, format: "iife", entryPoints: ["pkg-template/script.ts"] });
   if (!dev) execFileSync("tsc", { stdio: "inherit" });
 }
 

@@ -3,6 +3,8 @@
 //! Every call catches: an exception that unwinds through wasm frames would leave its stack and its
 //! borrows as they were.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -10,12 +12,37 @@ use wasm_bindgen::prelude::*;
 /// A value, or what JavaScript threw.
 pub type Outcome<T = JsValue> = Result<T, JsValue>;
 
+#[wasm_bindgen]
+extern "C" {
+    type Indexed;
+
+    #[wasm_bindgen(method, structural, indexing_getter, catch)]
+    fn member(this: &Indexed, name: &JsValue) -> Result<JsValue, JsValue>;
+}
+
+thread_local! {
+    static NAMES: RefCell<Vec<(String, JsValue)>> = RefCell::new(vec![Default::default(); 509]);
+}
+
+/// A name as a JavaScript string. The same few are asked for again and again, and decoding one
+/// takes far longer than the lookup that it is for.
+fn key(name: &str) -> JsValue {
+    let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    NAMES.with_borrow_mut(|names| {
+        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else { return name.into() };
+        if slot.0 != name {
+            *slot = (name.to_owned(), name.into());
+        }
+        slot.1.clone()
+    })
+}
+
 /// A property, or `undefined` where there is none to read.
 pub fn get(target: &JsValue, name: &str) -> JsValue {
     if target.is_null_or_undefined() {
         return JsValue::UNDEFINED;
     }
-    Reflect::get(target, &name.into()).unwrap_or_default()
+    target.unchecked_ref::<Indexed>().member(&key(name)).unwrap_or_default()
 }
 
 /// A property that is a string.
@@ -30,7 +57,7 @@ pub fn global(name: &str) -> JsValue {
 
 /// Sets a property, and says whether it took.
 pub fn set(target: &JsValue, name: &str, value: &JsValue) -> bool {
-    Reflect::set(target, &name.into(), value).unwrap_or(false)
+    Reflect::set(target, &key(name), value).unwrap_or(false)
 }
 
 pub fn array(items: &[&JsValue]) -> Array {

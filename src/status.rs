@@ -1,7 +1,7 @@
 //! What the page module tells others about itself. The modules share no memory, so this is plain
 //! data, read through the handle.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::recipe::State;
 
@@ -9,8 +9,9 @@ use crate::recipe::State;
 pub const HANDLE_KEY: &str = "@maple-kit/mock.installed";
 
 /// Everything that the box and the banner show.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     /// The page's address.
     pub url: String,
@@ -34,10 +35,27 @@ pub struct Snapshot {
     pub guarding: bool,
     /// The key that opens and closes the box, if one does.
     pub shortcut: Option<String>,
+    /// The base URL of Maple's route.
+    pub endpoint: String,
+    /// Whether the host named that route, or it is only the default.
+    pub endpoint_known: bool,
+    /// What keeps the recipe of the short link that opened this page from being in force.
+    pub short_link: Option<ShortLink>,
+}
+
+/// Where a short link's recipe is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum ShortLink {
+    /// The page's requests wait for it.
+    Loading,
+    /// Reads go through and writes are rejected, until Retry or Turn off.
+    Failed,
 }
 
 /// A call that the page attempted.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct SeenCall {
     pub key: String,
@@ -55,7 +73,7 @@ pub struct SeenCall {
 }
 
 /// What became of one call of the recipe.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct ReportRow {
     pub key: String,
@@ -71,7 +89,7 @@ pub struct ReportRow {
 }
 
 /// What a state did to a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Effect {
@@ -85,16 +103,17 @@ pub enum Effect {
 }
 
 /// Where a reshaped answer's data came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Live,
     Recording,
+    Schema,
 }
 
 /// A call that `loading` holds.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct HeldCall {
     pub key: String,
@@ -103,7 +122,7 @@ pub struct HeldCall {
 }
 
 /// A write that waits for "Send" or "Block". Requests for the same operations share one question.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Question {
     pub id: u32,
@@ -116,7 +135,7 @@ pub struct Question {
 }
 
 /// A call's latest answer before and after its state, as JSON text, masked as stored bodies are.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Comparison {
     /// Null when the answer was too large to keep.

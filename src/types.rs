@@ -39,6 +39,7 @@ fn main() {
         status::Question,
         status::ReportRow,
         status::SeenCall,
+        status::ShortLink,
         status::Snapshot,
         status::Source,
     ];

@@ -6,7 +6,9 @@ use wasm_bindgen::JsValue;
 use crate::client::{Message, Modifier};
 use crate::js::{self, Outcome};
 use crate::recipe::State;
-use crate::status::{Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, Snapshot, Source};
+use crate::status::{
+    Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source,
+};
 
 fn text(from: &JsValue, name: &str) -> String {
     js::text(from, name).unwrap_or_default()
@@ -41,6 +43,10 @@ pub fn snapshot(from: &JsValue) -> Snapshot {
         problems: texts(from, "problems"),
         guarding: flag(from, "guarding"),
         shortcut: js::text(from, "shortcut"),
+        endpoint: text(from, "endpoint"),
+        endpoint_known: flag(from, "endpointKnown"),
+        short_link: js::text(from, "shortLink")
+            .map(|stage| if stage == "loading" { ShortLink::Loading } else { ShortLink::Failed }),
     }
 }
 

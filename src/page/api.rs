@@ -53,6 +53,13 @@ pub fn link_recipe(url: &JsValue, recipe: &JsValue) -> JsValue {
     }))
 }
 
+#[wasm_bindgen(js_name = linkRecipeId)]
+pub fn link_recipe_id(url: &JsValue, id: &JsValue) -> JsValue {
+    host::returned(
+        text_of(url, "The URL").and_then(|url| Ok(link::write_id(&url, &text_of(id, "The id")?).into())),
+    )
+}
+
 #[wasm_bindgen(js_name = readRecipe)]
 pub fn read_recipe(url: &JsValue) -> JsValue {
     let read = if url.is_undefined() {

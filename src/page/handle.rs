@@ -9,8 +9,7 @@ use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 use crate::status::HANDLE_KEY;
 
-const MEMBERS: &str =
-    "current report snapshot comparison subscribe apply turnOff release answer dismiss configure dispose";
+const MEMBERS: &str = "current report snapshot comparison subscribe apply turnOff retry release answer dismiss configure dispose";
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
 
@@ -49,6 +48,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         "subscribe" => Some(overlay::subscribe(&first)?),
         "apply" => Some(lifecycle::reload_into(Some(&api::recipe_of(&first)?))?),
         "turnOff" => Some(lifecycle::reload_into(None)?),
+        "retry" => Some(lifecycle::retry()?),
         "configure" => {
             options::read(&first)?.apply();
             None

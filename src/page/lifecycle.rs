@@ -30,6 +30,8 @@ pub fn install(given: &JsValue) -> JsValue {
         host::keep("instance", &js::object(&[]));
         state::open(opening.recipe);
         options.apply();
+        host::keep("shortLink", &opening.id.as_deref().into());
+        follow_short_link();
         let groups = [
             ("fetch", fetch::HOOKS),
             ("watch", watch::HOOKS),
@@ -52,6 +54,33 @@ pub fn install(given: &JsValue) -> JsValue {
     }))
 }
 
+fn follow_short_link() {
+    if let Some(id) = host::kept("shortLink").as_string() {
+        state::read(|session| session.await_short_link());
+        super::endpoint::load_recipe(id);
+    }
+}
+
+/// Makes a short link's recipe the tab's. Its id leaves the address, so as not to be passed on by accident.
+pub fn adopt(recipe: Recipe) {
+    let json = recipe.to_json();
+    storage::write(storage::RECIPE, Some(&json));
+    host::keep("recipe", &json.into());
+    host::keep("shortLink", &JsValue::UNDEFINED);
+    show_address(&link::write(&state::address(), None));
+    super::states::load();
+    state::change(|session| session.take_short_link(recipe));
+}
+
+/// Loads the page again with its short link, which a router may have dropped from the address.
+pub fn retry() -> Outcome {
+    host::kept("shortLink")
+        .as_string()
+        .iter()
+        .for_each(|id| show_address(&link::write_id(&state::address(), id)));
+    reload()
+}
+
 /// Takes over from an instance that trapped. Its hooks are still in place, and now lead here.
 #[wasm_bindgen]
 pub fn recover(cause: &str) {
@@ -63,6 +92,7 @@ pub fn recover(cause: &str) {
     if let Ok(options) = options::read(&JsValue::UNDEFINED) {
         options.apply();
     }
+    follow_short_link();
     if host::kept("guarding").is_truthy() {
         state::read(|session| session.start_guarding());
     }
@@ -122,7 +152,7 @@ pub fn reload_into(recipe: Option<&Recipe>) -> Outcome {
     storage::write(storage::RECIPE, recipe.map(Recipe::to_json).as_deref());
     storage::write(storage::CHANGED, Some("1"));
     // To navigate to the same address with a hash would not load anything.
-    show_address(&link::write(&state::address(), recipe));
+    show_address(&resolve::address(&state::address(), recipe));
     reload()
 }
 
@@ -161,7 +191,7 @@ fn page_show(call: &Invocation, _: &str) -> Outcome {
 fn pop_state(_: &Invocation, _: &str) -> Outcome {
     let address = state::address();
     if storage::read(storage::CHANGED).is_some() && link::read(&address).is_some() {
-        state::read(|session| link::write(&address, session.recipe()))
+        state::read(|session| resolve::address(&address, session.recipe()))
             .iter()
             .for_each(|address| show_address(address));
     }

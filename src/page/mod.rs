@@ -6,6 +6,7 @@
 mod api;
 mod beacon;
 mod body;
+mod endpoint;
 mod engine;
 mod exchange;
 mod fetch;

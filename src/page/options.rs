@@ -14,7 +14,7 @@ use crate::recipe::{State, key};
 use crate::resolve::{CallHints, Options, Writes};
 use crate::words::listed;
 
-const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls";
+const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls route shape";
 
 /// Options that are known to be good.
 pub struct Checked {
@@ -78,6 +78,16 @@ pub fn read(changes: &JsValue) -> Outcome<Checked> {
         Some("block") => Writes::Block,
         Some(_) => return refuse("writes", "\"ask\", \"send\" or \"block\""),
     };
+    options.route = match option("route")
+        .map(|route| route.as_string().filter(|route| route.starts_with('/') || route.starts_with("http")))
+    {
+        Some(None) => return refuse("route", "a path or URL, such as \"/api/maple\""),
+        route => route.flatten().map(|route| route.trim_end_matches('/').to_owned()),
+    };
+    if option("shape").is_some_and(|shape| !shape.is_function()) {
+        return refuse("shape", "a function from a call's key to its shape");
+    }
+    options.has_shapes = options.route.is_some() || option("shape").is_some();
     options.reads = texts(option("reads"), "reads")?.into_iter().map(spelled).collect();
     options.paths = texts(option("paths"), "paths")?;
     options.error_body = option("errorBody").as_ref().map(js::json_text).transpose()?;
@@ -146,9 +156,14 @@ fn rules(ignore: &JsValue) -> Vec<JsValue> {
     if ignore.is_array() || ignore.is_undefined() { js::items(ignore) } else { vec![ignore.clone()] }
 }
 
+/// An option as the host gave it.
+pub fn given(name: &str) -> JsValue {
+    js::get(&host::kept("options"), name)
+}
+
 /// Whether the host has said that a request is not the page's data.
 pub fn ignores(request: &Request) -> bool {
-    let ignore = js::get(&host::kept("options"), "ignore");
+    let ignore = given("ignore");
     let matches = |rule: &JsValue| {
         if let Some(prefix) = rule.as_string() {
             return request.url.starts_with(&prefix) || Url::new(&request.url).path.starts_with(&prefix);
@@ -172,7 +187,7 @@ pub fn threw(what: &str, error: &JsValue) {
 
 /// Tells the host's logger, or else the console.
 pub fn warn(message: &str) {
-    let logger = Some(js::get(&host::kept("options"), "logger")).filter(JsValue::is_object);
+    let logger = Some(given("logger")).filter(JsValue::is_object);
     drop(js::call(
         &logger.unwrap_or_else(|| js::global("console")),
         "warn",

@@ -58,6 +58,9 @@ fn changed() {
     if guarding {
         host::keep("guarding", &JsValue::TRUE);
     }
+    if read(|session| session.wants_shapes()) == Some(true) {
+        super::endpoint::load_shapes();
+    }
     for problem in untold {
         options::warn(&problem);
     }
@@ -80,7 +83,8 @@ pub fn address() -> String {
 
 /// Decides on a request; `None` for one that is none of our business.
 pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decision> {
-    if !request.url.starts_with("http") || options::ignores(&request) {
+    let is_own = read(|session| session.options.is_own(&request.url))?;
+    if is_own || !request.url.starts_with("http") || options::ignores(&request) {
         return None;
     }
     restore(false);

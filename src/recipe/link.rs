@@ -10,6 +10,8 @@ use crate::http::{self, Url, decode_form};
 
 /// The parameter that carries a recipe.
 pub const PARAM: &str = "maple-mock";
+/// The parameter that carries the id of a recipe that the route has stored.
+pub const ID_PARAM: &str = "maple-mock-id";
 
 /// A recipe as the parameter's value.
 pub fn encode(recipe: &Recipe) -> String {
@@ -47,10 +49,21 @@ pub fn decode(value: &str) -> Result<Recipe, InvalidRecipe> {
 
 /// The recipe in an address, before its hash or after it.
 pub fn read(url: &str) -> Option<Result<Recipe, InvalidRecipe>> {
+    param(url, PARAM).map(decode)
+}
+
+/// The id in a short link, less whatever a chat app put after it.
+pub fn read_id(url: &str) -> Option<&str> {
+    param(url, ID_PARAM)?
+        .split(|mark: char| !mark.is_ascii_alphanumeric() && mark != '-' && mark != '_')
+        .next()
+}
+
+fn param<'a>(url: &'a str, name: &str) -> Option<&'a str> {
     let url = Url::new(url);
     let after_hash = url.fragment.and_then(|fragment| Url::new(fragment).query);
     let mut pairs = url.pairs().chain(http::pairs(after_hash.unwrap_or_default()));
-    pairs.find(|(name, _)| *name == PARAM).map(|(_, value)| decode(value))
+    pairs.find(|(held, _)| *held == name).map(|(_, value)| value)
 }
 
 /// Reads whatever a person pastes: JSON, a whole link, or the parameter's value.
@@ -65,13 +78,25 @@ pub fn read_pasted(text: &str) -> Result<Recipe, InvalidRecipe> {
 
 /// An address with this recipe in it, or with none.
 pub fn write(url: &str, recipe: Option<&Recipe>) -> String {
-    let bare = without(url, &mut |name, _| name == PARAM);
-    let Some(recipe) = recipe else { return bare };
+    with(url, PARAM, recipe.map(encode))
+}
+
+/// An address with a stored recipe's id in it.
+pub fn write_id(url: &str, id: &str) -> String {
+    with(url, ID_PARAM, Some(http::encode(id)))
+}
+
+fn with(url: &str, param: &str, value: Option<String>) -> String {
+    let bare = without(url, &mut |name, _| name == PARAM || name == ID_PARAM);
+    let Some(value) = value else { return bare };
     let url = Url::new(&bare);
     let rest = url.query.unwrap_or_default();
-    let query = [rest, if rest.is_empty() { "" } else { "&" }, PARAM, "=", &encode(recipe)].concat();
+    let query = [rest, if rest.is_empty() { "" } else { "&" }, param, "=", &value].concat();
     Url { query: Some(&query), ..url }.write()
 }
+
+/// A link longer than this is refused by some servers and firewalls.
+pub const LONG: usize = 2000;
 
 /// A link to hand to someone else.
 pub struct Shared {
@@ -92,6 +117,12 @@ pub fn share(url: &str, recipe: &Recipe) -> Shared {
         secret
     });
     Shared { link: write(&clean, Some(recipe)), left_out }
+}
+
+/// The same link, short.
+pub fn share_id(url: &str, id: &str) -> Shared {
+    let shared = share(url, &Recipe::default());
+    Shared { link: write_id(&shared.link, id), ..shared }
 }
 
 /// An address without some parameters, in its query and in its fragment.

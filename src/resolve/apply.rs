@@ -59,7 +59,9 @@ impl Session {
 
     pub(super) fn last_dialect(&mut self, flight: &Flight, call: &Call) -> Option<Dialect> {
         self.digest();
-        self.inventory.recording(&flight.ticket.origin, &call.key, &|_| true).map(|last| last.dialect)
+        let recorded =
+            self.inventory.recording(&flight.ticket.origin, &call.key, &|_| true).map(|last| last.dialect);
+        recorded.or(self.shapes.is_superjson(&call.key).then_some(Dialect::Superjson))
     }
 
     /// The answer that replaces the server's for one call, if any does.

@@ -2,6 +2,7 @@
 //! what it decides, and hold no rule of their own.
 
 mod apply;
+mod depart;
 mod flight;
 mod guard;
 mod made_up;
@@ -10,6 +11,7 @@ mod options;
 mod record;
 mod reply;
 mod report;
+mod shapes;
 mod tab;
 
 use std::rc::Rc;
@@ -19,12 +21,12 @@ use crate::http::{Request, Url};
 use crate::inventory::Inventory;
 use crate::recipe::{Recipe, key, path};
 use crate::reshape::remote::States;
-use crate::status::{SeenCall, Snapshot};
+use crate::status::{SeenCall, ShortLink, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
 pub use reply::Reading;
-pub use tab::{Arrival, Opening, open};
+pub use tab::{Arrival, Opening, address, open};
 
 /// Problems past this many push out the oldest.
 const MAX_PROBLEMS: usize = 5;
@@ -33,6 +35,8 @@ const MAX_PROBLEMS: usize = 5;
 pub struct Session {
     pub options: Options,
     recipe: Option<Recipe>,
+    short_link: Option<ShortLink>,
+    shapes: shapes::Shapes,
     report: report::Report,
     inventory: Inventory,
     states: States,
@@ -67,10 +71,12 @@ pub enum Decision {
 impl Session {
     /// `keep` puts a recorded answer wherever the edge holds bodies.
     pub fn new(recipe: Option<Recipe>, keep: Keep, states: States) -> Self {
-        let mut session = Self {
+        Self {
             options: Options::default(),
             report: report::Report::new(recipe.as_ref()),
             recipe,
+            short_link: None,
+            shapes: shapes::Shapes::default(),
             inventory: Inventory::default(),
             states,
             recorder: record::Recorder::new(keep),
@@ -79,11 +85,23 @@ impl Session {
             problems: Vec::new(),
             untold: Vec::new(),
             flights: 0,
-        };
-        if session.recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some() || recipe.shown_as.is_some()) {
-            session.problem("This mock also sets flags or a role, which this version does not apply.");
         }
-        session
+    }
+
+    /// Holds every request until `take_short_link` or `lose_short_link`.
+    pub fn await_short_link(&mut self) {
+        self.short_link = Some(ShortLink::Loading);
+    }
+
+    /// Takes the recipe that a short link named. The parked flights must then be advanced.
+    pub fn take_short_link(&mut self, recipe: Recipe) {
+        self.report = report::Report::new(Some(&recipe));
+        (self.recipe, self.short_link) = (Some(recipe), None);
+    }
+
+    /// Gives up on a short link. The parked flights must then be advanced.
+    pub fn lose_short_link(&mut self) {
+        self.short_link = Some(ShortLink::Failed);
     }
 
     /// The tab's recipe, whichever route it is for.
@@ -98,12 +116,24 @@ impl Session {
 
     /// Whether every request is sure to pass, so that an edge may send it before asking.
     pub fn is_idle(&self) -> bool {
-        self.recipe.is_none() && !self.guard.armed
+        self.recipe.is_none() && self.short_link.is_none() && !self.guard.armed
     }
 
     /// Lists a request's calls and decides its fate.
     pub fn begin(&mut self, request: Request, situation: Situation) -> Decision {
+        let flight = self.plan(request, situation);
+        if flight.is_plain(self) {
+            self.sending(&flight.ticket);
+            return Decision::Pass(flight.ticket);
+        }
+        Decision::Mock(Box::new(flight))
+    }
+
+    fn plan(&mut self, request: Request, situation: Situation) -> Flight {
         let (Split { mut calls, wire }, claimed) = self.split(&request, situation.page);
+        // A request that waits for a short link's recipe is planned again, and listed then.
+        let waits = situation.can_wait && self.short_link == Some(ShortLink::Loading);
+        let claimed = claimed && !waits;
         let route = path::route(situation.page, &self.options.paths);
         let url = Url::new(&request.url);
         let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
@@ -134,21 +164,13 @@ impl Session {
             }
         }
         let ticket = self.ticket(route, origin, &request, &calls, wire);
-        if self.is_idle() {
-            self.sending(&ticket);
-            return Decision::Pass(ticket);
-        }
         let rows = calls
             .iter()
             .map(|call| claimed.then(|| self.take_row(call, &request, &ticket.origin, situation.page))?);
         let rows = rows.collect();
         self.flights += 1;
         let flight = Flight::new(self, request, calls, rows, ticket, situation);
-        if flight.is_plain(self) {
-            self.sending(&flight.ticket);
-            return Decision::Pass(flight.ticket);
-        }
-        Decision::Mock(Box::new(flight))
+        Flight { waits_at: waits.then(|| situation.page.to_owned()), ..flight }
     }
 
     /// A request that none of the host's codecs claims is not mocked, but its writes are still held.
@@ -178,6 +200,9 @@ impl Session {
             problems: self.problems.clone(),
             guarding: self.guard.armed,
             shortcut: self.options.shortcut.clone(),
+            endpoint: self.options.endpoint().to_owned(),
+            endpoint_known: self.options.route.is_some(),
+            short_link: self.short_link,
         }
     }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::codec::{self, Call, Codec};
+use crate::http::Url;
 use crate::recipe::key;
 
 /// A host's options.
@@ -19,6 +20,10 @@ pub struct Options {
     pub calls: Vec<CallHints>,
     /// The key that opens the box, in lower case.
     pub shortcut: Option<String>,
+    /// The base of Maple's route, with no trailing slash.
+    pub route: Option<String>,
+    /// Whether the edge can look shapes up.
+    pub has_shapes: bool,
 }
 
 /// What happens to a write once the page has been given mocked data.
@@ -58,11 +63,26 @@ impl Default for Options {
             error_body,
             calls,
             shortcut: Some("m".to_owned()),
+            route: None,
+            has_shapes: false,
         }
     }
 }
 
 impl Options {
+    /// The base of Maple's route, or where it is by default.
+    pub fn endpoint(&self) -> &str {
+        self.route.as_deref().unwrap_or("/api/maple")
+    }
+
+    /// Whether a request is for that route. An app may have paths of its own under the default.
+    pub fn is_own(&self, url: &str) -> bool {
+        let (base, url) = (Url::new(self.endpoint()), Url::new(url));
+        let under = if self.route.is_some() && !base.path.is_empty() { "/" } else { "/mock/" };
+        (base.origin.is_empty() || base.origin == url.origin)
+            && url.path.strip_prefix(base.path).is_some_and(|rest| rest.starts_with(under))
+    }
+
     pub(super) fn is_read(&self, call: &Call, path: &str) -> bool {
         self.reads
             .iter()

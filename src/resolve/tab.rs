@@ -15,6 +15,8 @@ pub struct Arrival<'a> {
 #[derive(Default)]
 pub struct Opening {
     pub recipe: Option<Recipe>,
+    /// The id of the stored recipe that the link names instead.
+    pub id: Option<String>,
     /// Why there is none, when there should have been one.
     pub problem: Option<String>,
     /// The address to show instead, when this one names a mock that is no longer on.
@@ -25,7 +27,11 @@ pub struct Opening {
 /// tab's mock off and says so, since real data looks just like a mock that works.
 pub fn open(arrival: &Arrival) -> Opening {
     let linked = link::read(arrival.url);
-    let is_stale = arrival.revisited && linked.is_some();
+    let id = link::read_id(arrival.url).filter(|_| linked.is_none());
+    let is_stale = arrival.revisited && (linked.is_some() || id.is_some());
+    if let Some(id) = id.filter(|_| !is_stale) {
+        return Opening { id: Some(id.to_owned()), ..Opening::default() };
+    }
     let (read, what) = match linked.filter(|_| !is_stale) {
         Some(read) => (Some(read), "This link's mock"),
         None => (arrival.stored.map(Recipe::parse), "This tab's mock"),
@@ -39,6 +45,13 @@ pub fn open(arrival: &Arrival) -> Opening {
         }
         None => {}
     }
-    opening.address = is_stale.then(|| link::write(arrival.url, opening.recipe.as_ref()));
+    opening.address = is_stale.then(|| address(arrival.url, opening.recipe.as_ref()));
     opening
+}
+
+/// The address that the tab shows for a recipe. One too long to reload safely leaves it to the tab's storage.
+pub fn address(url: &str, recipe: Option<&Recipe>) -> String {
+    Some(link::write(url, recipe))
+        .filter(|link| link.len() <= link::LONG)
+        .unwrap_or_else(|| link::write(url, None))
 }

@@ -1,0 +1,111 @@
+// Our failure is not the page's: WebAssembly refused, missing, or trapping in the middle of a request.
+/* global memories, held */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { apps } from "../support/app.mjs";
+
+const open = apps();
+const rows = [1, 2, 3].map((id) => ({ id }));
+const api = { "/api/rows": rows, "/api/big": Array(4000).fill({ text: "x".repeat(1000) }) };
+const empty = [{ key: "rest:GET /api/rows", state: "empty" }];
+
+const xhr = (method, url) =>
+  new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.open(method, url);
+    request.onload = request.onerror = ({ type }) => resolve(type);
+    request.send();
+  });
+
+for (const [cause, setup, fix] of [
+  ["refused by a CSP", { headers: { "content-security-policy": "script-src 'self'" } }, /'wasm-unsafe-eval'/],
+  ["missing", { init: () => delete globalThis.WebAssembly }, /no WebAssembly/],
+]) {
+  test(`with wasm ${cause} and no recipe, the page works as if we were absent`, async (t) => {
+    const app = await open(t, { api, ...setup });
+    assert.deepEqual((await app.call("/api/rows")).body, rows);
+    assert.equal((await app.call("/api/rows", { method: "POST" })).status, 200);
+    assert.equal(await app.page.getByRole("alert").count(), 0);
+    assert.match(app.warnings.join(), fix);
+    assert.deepEqual(app.errors, []);
+  });
+
+  test(`with wasm ${cause} and a link, an alert names the fix and writes are rejected`, async (t) => {
+    const html = '<form method="post"><button>Save</button></form>';
+    const app = await open(t, { api, ...setup, html, calls: empty, at: "/a?x=1#top" });
+    assert.match(await app.page.getByRole("alert").innerText(), fix);
+    assert.deepEqual((await app.call("/api/rows")).body, rows);
+    assert.equal(await app.call("/api/rows", { method: "delete" }), "TypeError");
+    assert.equal(await app.page.evaluate(`(${xhr})("PUT", "/api/rows")`), "error");
+    assert.equal(await app.page.evaluate(() => navigator.sendBeacon("/api/rows")), false);
+    await app.page.getByRole("button", { name: "Save" }).click();
+    assert.deepEqual(app.reached(), ["GET /api/rows"]);
+
+    await Promise.all([app.page.waitForEvent("load"), app.page.getByRole("button", { name: "Turn off" }).click()]);
+    assert.equal(app.page.url(), `${app.server.origin}/a?x=1#top`);
+    assert.equal((await app.call("/api/rows", { method: "POST" })).status, 200);
+  });
+}
+
+test("the one keyword is all that the strictest policy needs", async (t) => {
+  const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; require-trusted-types-for 'script'";
+  const init = () => addEventListener("securitypolicyviolation", (event) => reportError(new Error(event.violatedDirective)));
+  const app = await open(t, { api, calls: empty, init, headers: { "content-security-policy": policy } });
+  assert.deepEqual((await app.call("/api/rows")).body, []);
+  await app.page.keyboard.press("m");
+  await app.page.getByRole("dialog", { name: "Maple Mock" }).waitFor();
+  assert.deepEqual(app.errors, []);
+});
+
+/** Keeps each module's memory, so that a test can take all that is left and make an allocation trap. */
+function keepMemories() {
+  globalThis.memories = {};
+  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+    construct(Instance, args) {
+      const instance = new Instance(...args);
+      const { memory, enter, serve } = instance.exports;
+      memories[enter ? "page" : serve ? "states" : "overlay"] = memory;
+      return instance;
+    },
+  });
+}
+
+const exhaust = (app, module) =>
+  app.page.evaluate((module) => void memories[module].grow(65536 - memories[module].buffer.byteLength / 65536), module);
+
+test("after a trap, held requests are rejected, none is sent twice, and the next one works", async (t) => {
+  const calls = [...empty, { key: "rest:GET /api/big", state: "one" }, { key: "rest:GET /api/slow", state: "loading" }];
+  const app = await open(t, { api, calls, init: keepMemories });
+  await app.call("/api/rows");
+  await app.page.evaluate(`void (globalThis.held = Promise.all([
+    fetch("/api/slow").catch((error) => error.name),
+    (${xhr})("GET", "/api/slow"),
+    fetch("/api/save", { method: "POST" }).catch((error) => error.name),
+  ]))`);
+  await exhaust(app, "page");
+  assert.equal(await app.call("/api/big"), "TypeError");
+  assert.deepEqual(await app.page.evaluate(() => held), ["TypeError", "error", "TypeError"]);
+  assert.deepEqual(app.reached(), ["GET /api/rows", "GET /api/big"]);
+
+  const { guarding, problems } = await app.snapshot();
+  assert.deepEqual([guarding, problems.length], [true, 1]);
+  assert.equal((await app.call("/api/big")).body.length, 1);
+  assert.deepEqual(app.errors, []);
+});
+
+test("a trap while deciding on a write does not send it", async (t) => {
+  const app = await open(t, { api, calls: empty, init: keepMemories });
+  await exhaust(app, "page");
+  const write = () => fetch("/api/save", { method: "POST", body: "x".repeat(8e6) }).catch((error) => error.name);
+  assert.equal(await app.page.evaluate(write), "TypeError");
+  assert.deepEqual(app.reached(), []);
+});
+
+test("a trap in a transform settles that request, and the next one works", async (t) => {
+  const app = await open(t, { api, calls: [...empty, { key: "rest:GET /api/big", state: "one" }], init: keepMemories });
+  await app.call("/api/rows");
+  await exhaust(app, "states");
+  assert.equal((await app.call("/api/big")).body.length, 4000);
+  assert.match((await app.report())[1].note, /reshaping failed/);
+  assert.equal((await app.call("/api/big")).body.length, 1);
+});

@@ -95,7 +95,9 @@ function bundle() {
   const options = { bundle: true, target: "es2020", minify: !dev, outdir: "pkg", logLevel: "warning" };
   rmSync("pkg", { recursive: true, force: true });
   // A file per source file, so that a host's bundler keeps and splits them as it would its own.
-  const sources = readdirSync("pkg-template", { recursive: true }).filter((file) => /(?<!\.d|^script)\.[jt]s$/.test(file));
+  const sources = readdirSync("pkg-template", { recursive: true }).filter((file) =>
+    /(?<!\.d|^script)\.[jt]s$/.test(file),
+  );
   buildSync({ ...options, bundle: false, format: "esm", entryPoints: sources.map((file) => `pkg-template/${file}`) });
   buildSync({ ...options, format: "iife", entryPoints: ["pkg-template/script.ts"] });
   if (!dev) execFileSync("tsc", { stdio: "inherit" });

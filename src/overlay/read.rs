@@ -77,6 +77,7 @@ fn report_row(from: &JsValue) -> Option<ReportRow> {
         source: match text(from, "source").as_str() {
             "live" => Some(Source::Live),
             "recording" => Some(Source::Recording),
+            "schema" => Some(Source::Schema),
             _ => None,
         },
         note: text(from, "note"),

@@ -12,7 +12,7 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, "pagehide", page_hide),
     Hooks(Place::Events, "pageshow", page_show),
     Hooks(Place::Events, "popstate", pop_state),
-    Hooks(Place::Loose, "beforeUnload", before_unload),
+    Hooks(Place::Events, "beforeunload", before_unload),
 ];
 
 /// Installs, and gives the handle.
@@ -157,14 +157,23 @@ pub fn reload_into(recipe: Option<&Recipe>) -> Outcome {
 }
 
 fn reload() -> Outcome {
-    js::set(&js_sys::global(), "onbeforeunload", &JsValue::NULL);
-    hook::listen(&js_sys::global(), "beforeunload", &hook::function("beforeUnload", None));
+    host::keep("reloading", &JsValue::TRUE);
     js::call(&js::global("location"), "reload", &[])
 }
 
-/// The reviewer has just asked for this reload, and need not be asked again.
+/// The reviewer has just asked for this reload, and need not be asked again. The page's handlers
+/// still run, since they may save a draft, but each of their three ways to prompt does nothing.
 fn before_unload(call: &Invocation, _: &str) -> Outcome {
-    js::call(&call.arg(0), "stopImmediatePropagation", &[]).map(|_| JsValue::UNDEFINED)
+    if host::kept("reloading").is_truthy() {
+        let (event, window) = (call.arg(0), js_sys::global());
+        let inert = js::object(&[("value", &host::lent("nothing")), ("writable", &JsValue::TRUE)]);
+        let members = js::object(&[("preventDefault", &inert), ("returnValue", &inert)]);
+        js::call(&js::global("Object"), "defineProperties", &[&event, &members])?;
+        let handler = js::global("onbeforeunload");
+        js::set(&window, "onbeforeunload", &JsValue::NULL);
+        drop(js::apply(&handler, &window, &[&event]));
+    }
+    Ok(JsValue::UNDEFINED)
 }
 
 fn page_hide(_: &Invocation, _: &str) -> Outcome {

@@ -61,25 +61,25 @@ impl Session {
             }
             flight.stage = Stage::Held;
         }
+        let delay = flight.own().map(Planned::delay).max().filter(|_| flight.can_wait).unwrap_or(0);
+        let note = ["delayed ", &delay.to_string(), " ms"].concat();
         if flight.stage == Stage::Held {
             if self.report.is_held(flight.id) {
                 return Step::Park;
             }
             flight.stage = Stage::Ready;
             self.tell_all(flight, State::Loading, Effect::Unchanged, "released");
-            let delay = flight.own().map(Planned::delay).max().filter(|delay| *delay > 0 && flight.can_wait);
-            let Some(delay) = delay else {
-                self.tell_all(flight, State::Slow, Effect::Unchanged, "not delayed");
-                return self.depart(flight);
-            };
-            self.tell_all(
-                flight,
-                State::Slow,
-                Effect::Held,
-                &["delayed ", &delay.to_string(), " ms"].concat(),
-            );
-            return Step::Delay(delay);
+            if delay > 0 {
+                self.tell_all(flight, State::Slow, Effect::Held, &note);
+                return Step::Delay(delay);
+            }
         }
+        self.tell_all(
+            flight,
+            State::Slow,
+            if delay > 0 { Effect::Changed } else { Effect::Unchanged },
+            &note,
+        );
         self.depart(flight)
     }
 

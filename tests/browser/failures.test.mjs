@@ -48,8 +48,10 @@ for (const [cause, setup, fix] of [
 }
 
 test("the one keyword is all that the strictest policy needs", async (t) => {
-  const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; require-trusted-types-for 'script'";
-  const init = () => addEventListener("securitypolicyviolation", (event) => reportError(new Error(event.violatedDirective)));
+  const policy =
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; require-trusted-types-for 'script'";
+  const init = () =>
+    addEventListener("securitypolicyviolation", (event) => reportError(new Error(event.violatedDirective)));
   const app = await open(t, { api, calls: empty, init, headers: { "content-security-policy": policy } });
   assert.deepEqual((await app.call("/api/rows")).body, []);
   await app.page.keyboard.press("m");

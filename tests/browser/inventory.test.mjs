@@ -20,7 +20,9 @@ async function stored(app) {
 async function recorded(t, read = (app) => app.call("/api/rows?page=1")) {
   const outage = {};
   const list = (request, response) => (outage.answer ?? ((_, response) => sendJson(response, rows)))(request, response);
-  const app = await open(t, { api: { "/api/rows": list, "/api/private": (_, response) => sendJson(response, {}, 401) } });
+  const app = await open(t, {
+    api: { "/api/rows": list, "/api/private": (_, response) => sendJson(response, {}, 401) },
+  });
   await read(app);
   outage.answer = (_, response) => send(response, "text/html", "<h1>Bad Gateway</h1>", 502);
   return { ...app, outage };
@@ -44,7 +46,8 @@ test("no secret is stored", async (t) => {
   await app.call(`/api/reset/${JWT}`);
   const kept = await stored(app);
   assert.doesNotMatch(kept, /SECRET|eyJ/);
-  for (const value of ["usr_1", "kept-handle", "kept-cursor", "kept-version", "POST /api/notes"]) assert.ok(kept.includes(value), value);
+  for (const value of ["usr_1", "kept-handle", "kept-cursor", "kept-version", "POST /api/notes"])
+    assert.ok(kept.includes(value), value);
 });
 
 for (const [how, read] of Object.entries({
@@ -73,7 +76,8 @@ for (const [how, read] of Object.entries({
 test("a recording stands in only for the same read, after an outage", async (t) => {
   const app = await recorded(t);
   await app.visit(one);
-  const status = (url, init) => app.page.evaluate(([url, init]) => fetch(url, init).then(({ status }) => status), [url, init]);
+  const status = (url, init) =>
+    app.page.evaluate(([url, init]) => fetch(url, init).then(({ status }) => status), [url, init]);
   assert.equal(await status("/api/rows?page=2"), 502);
   assert.equal(await status("/api/rows?page=1", { headers: { authorization: "Bearer another" } }), 502);
   assert.match((await app.report())[0].note, /the server answered 502/);
@@ -87,7 +91,10 @@ test("a recording stands in only for the same read, after an outage", async (t) 
   app.outage.answer = (request) => request.socket.destroy();
   assert.equal(await status("/api/rows?page=1"), 200);
   assert.equal((await app.snapshot()).guarding, true);
-  await app.page.getByRole("status").getByText(/recording stood in/i).waitFor();
+  await app.page
+    .getByRole("status")
+    .getByText(/recording stood in/i)
+    .waitFor();
 });
 
 for (const [what, args] of Object.entries({
@@ -156,9 +163,14 @@ test("memory stays bounded after one 40 MB answer and 10,000 small ones", async 
   const app = await open(t, { api, init });
   const devtools = await app.page.context().newCDPSession(app.page);
   async function retained() {
-    for (let round = 0; round < 2; round++) await devtools.send("HeapProfiler.collectGarbage");
-    const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
-    return usedSize + backingStorageSize;
+    // Only a snapshot counts the strings that the browser holds outside the JavaScript heap.
+    const chunks = [];
+    const add = ({ chunk }) => chunks.push(chunk);
+    await devtools.on("HeapProfiler.addHeapSnapshotChunk", add).send("HeapProfiler.takeHeapSnapshot");
+    devtools.off("HeapProfiler.addHeapSnapshotChunk", add);
+    const { snapshot, nodes } = JSON.parse(chunks.join(""));
+    const fields = snapshot.meta.node_fields;
+    return nodes.reduce((sum, value, at) => (fields[at % fields.length] === "self_size" ? sum + value : sum), 0);
   }
   const before = await retained();
   await app.page.evaluate(async () => {
@@ -168,9 +180,12 @@ test("memory stays bounded after one 40 MB answer and 10,000 small ones", async 
       await Promise.all(Array.from({ length: 50 }, async (_, call) => (await fetch(`/call-${call}`)).json()));
     }
   });
-  const [grown, wasm] = [(await retained()) - before, await app.page.evaluate(() => memories.map(({ buffer }) => buffer.byteLength))];
+  const [grown, wasm] = [
+    (await retained()) - before,
+    await app.page.evaluate(() => memories.map(({ buffer }) => buffer.byteLength)),
+  ];
   t.diagnostic(`retained ${grown} bytes; wasm memory ${wasm} bytes`);
-  assert.ok(grown < 32e6, `${grown}`);
+  assert.ok(grown > 10e6 && grown < 32e6, `${grown}`);
   assert.ok(wasm.length === 1 && wasm[0] < 16e6, `${wasm}`);
 });
 
@@ -185,9 +200,13 @@ test("an answer past a limit goes through untouched, with a note", async (t) => 
   const calls = Object.keys(api).map((path) => ({ key: `rest:GET ${path}`, state: "many", count: 10_000 }));
   const app = await open(t, { api, calls });
   const lengths = [];
-  for (const path of Object.keys(api)) lengths.push(await app.page.evaluate(async (path) => (await (await fetch(path)).text()).length, path));
+  for (const path of Object.keys(api))
+    lengths.push(await app.page.evaluate(async (path) => (await (await fetch(path)).text()).length, path));
   assert.deepEqual(lengths, [deep.length, huge.length, huge.length, JSON.stringify(api["/api/grows"]).length]);
   const report = await app.report();
   assert.ok(report.every(({ effect }) => effect === "unchanged"));
-  assert.deepEqual(report.map(({ note }) => note.match(/128|64 MB/)?.[0]), ["128", "64 MB", "64 MB", "64 MB"]);
+  assert.deepEqual(
+    report.map(({ note }) => note.match(/128|64 MB/)?.[0]),
+    ["128", "64 MB", "64 MB", "64 MB"],
+  );
 });

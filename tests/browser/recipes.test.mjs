@@ -24,7 +24,9 @@ test("the recipe functions work with no page", () => {
   assert.deepEqual([maple.readRecipe(), maple.activeRecipe(), maple.installMock()], [undefined, undefined, undefined]);
   assert.throws(
     () => maple.parseRecipe({ version: 2, calls: [{ key: "x", state: "y" }] }),
-    (error) => error instanceof maple.InvalidRecipeError && error.issues.map(({ path }) => path).join() === "calls.0.key,calls.0.state",
+    (error) =>
+      error instanceof maple.InvalidRecipeError &&
+      error.issues.map(({ path }) => path).join() === "calls.0.key,calls.0.state",
   );
 });
 
@@ -64,7 +66,14 @@ test("Apply and Turn off reload with no prompt, and leave the address as it was"
   app.page.on("dialog", (dialog) => app.errors.push(dialog.type()) && dialog.accept());
   const guardLeaving = async () => {
     await app.page.mouse.click(300, 10);
-    await app.page.evaluate(() => addEventListener("beforeunload", (event) => event.preventDefault()));
+    await app.page.evaluate(() => {
+      addEventListener("beforeunload", (event) => {
+        event.preventDefault();
+        event.returnValue = "Unsaved";
+        localStorage.saves = `${localStorage.saves ?? ""}a`;
+      });
+      globalThis.onbeforeunload = () => (localStorage.saves += "b");
+    });
   };
   await guardLeaving();
   await reloading(app, (calls) => mock.apply({ version: 2, calls }), empty);
@@ -75,6 +84,7 @@ test("Apply and Turn off reload with no prompt, and leave the address as it was"
   assert.equal(app.page.url(), `${app.server.origin}/a?q=a+b%2c&flag#part`);
   assert.equal(await count(app), 3);
   assert.deepEqual(app.errors, []);
+  assert.equal([...(await app.page.evaluate(() => localStorage.saves))].sort().join(""), "aabb");
 });
 
 for (const [how, leave] of Object.entries({
@@ -103,11 +113,22 @@ test("skip, times, query, status and origin choose which requests are mocked", a
   ];
   const app = await open(t, { api, calls });
   const statuses = [];
-  for (const url of ["/api/rows", "/api/rows", "/api/rows", "/api/rows?page=2", `${other.origin}/api/rows`, "/api/other", "/api/me"]) {
+  for (const url of [
+    "/api/rows",
+    "/api/rows",
+    "/api/rows",
+    "/api/rows?page=2",
+    `${other.origin}/api/rows`,
+    "/api/other",
+    "/api/me",
+  ]) {
     statuses.push((await app.call(url)).status);
   }
   assert.deepEqual(statuses, [200, 503, 200, 403, 404, 429, 200]);
-  assert.deepEqual((await app.report()).map(({ hits, effect }) => `${hits} ${effect}`), Array(4).fill("1 answered"));
+  assert.deepEqual(
+    (await app.report()).map(({ hits, effect }) => `${hits} ${effect}`),
+    Array(4).fill("1 answered"),
+  );
 });
 
 test("Release lets a loading call have its real answer", async (t) => {
@@ -130,7 +151,10 @@ test("slow gives the real answer after its neighbours", async (t) => {
 test("a host's paths, hints and error body correct the guesses", async (t) => {
   const options = `{ paths: ["/api/posts/:slug"], errorBody: { problem: { message: "" } },
     calls: { "GET /api/posts/:id": { list: "tags" } } }`;
-  const calls = [{ key: "rest:GET /api/posts/:id", state: "empty" }, { key, state: "error" }];
+  const calls = [
+    { key: "rest:GET /api/posts/:id", state: "empty" },
+    { key, state: "error" },
+  ];
   const app = await open(t, { api: { "/api/posts/hello": { tags: ["a"], comments: rows } }, calls, options });
   assert.deepEqual((await app.call("/api/posts/hello")).body, { tags: [], comments: rows });
   assert.equal((await app.snapshot()).calls[0].key, "rest:GET /api/posts/:id");
@@ -150,7 +174,11 @@ test("a bad option is refused by name, and changes nothing", async (t) => {
 
 test("the shortcut can be another key, or none", async (t) => {
   const app = await open(t, { options: '{ shortcut: "K" }' });
-  const taken = (key) => app.page.evaluate((key) => !document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })), key);
+  const taken = (key) =>
+    app.page.evaluate(
+      (key) => !document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })),
+      key,
+    );
   assert.deepEqual([await taken("m"), await taken("k")], [false, true]);
   await app.page.getByRole("dialog", { name: "Maple Mock" }).waitFor();
   await app.visit();
@@ -165,8 +193,15 @@ const CODEC = `{
 }`;
 
 test("a host's codec mocks one call of its own batch, and cannot leak a failed one", async (t) => {
-  const batch = ({ body }, response) => sendJson(response, JSON.parse(body).map(() => rows));
-  const calls = [{ key: "batch:getA", state: "one" }, { key: "batch:drop", state: "forbidden" }];
+  const batch = ({ body }, response) =>
+    sendJson(
+      response,
+      JSON.parse(body).map(() => rows),
+    );
+  const calls = [
+    { key: "batch:getA", state: "one" },
+    { key: "batch:drop", state: "forbidden" },
+  ];
   const app = await open(t, { api: { "/batch": batch }, calls });
   const run = async (prepare) => {
     await app.page.evaluate(`mock.configure({ codecs: [{ ...${CODEC}, prepare: ${prepare} }] })`);
@@ -175,7 +210,9 @@ test("a host's codec mocks one call of its own batch, and cannot leak a failed o
   assert.equal(await run("undefined"), "TypeError");
   assert.equal(await run("(request) => request"), "TypeError");
   assert.deepEqual(app.reached(), []);
-  const { body } = await run("(request, calls) => ({ ...request, body: JSON.stringify(calls.map(({ key }) => key.slice(6))) })");
+  const { body } = await run(
+    "(request, calls) => ({ ...request, body: JSON.stringify(calls.map(({ key }) => key.slice(6))) })",
+  );
   assert.deepEqual(body, [[{ id: 1 }], { message: "Forbidden" }, rows]);
   assert.equal(app.server.requests.at(-1).body, '["getA","getB"]');
 });

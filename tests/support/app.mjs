@@ -41,7 +41,8 @@ export function apps() {
     page.on("pageerror", (error) => errors.push(error.message));
     if (init) await page.addInitScript(init);
     /** Loads a path of the app, with these calls mocked. */
-    const visit = (mocked, path = at) => page.goto(mocked ? mockLink(server.origin + path, mocked) : server.origin + path);
+    const visit = (mocked, path = at) =>
+      page.goto(mocked ? mockLink(server.origin + path, mocked) : server.origin + path);
     await visit(calls);
     return {
       page,

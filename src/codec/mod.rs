@@ -141,6 +141,7 @@ pub struct Failure<'a> {
     pub dialect: Option<Dialect>,
     /// The host's `errorBody`.
     pub template: Option<&'a str>,
+    pub shape: Option<&'a str>,
     pub states: States,
 }
 

@@ -79,7 +79,7 @@ impl Wire for Rest {
         let (media_type, body) = failure.states.failure(
             failure.status,
             &failure::Hints {
-                shape: None,
+                shape: failure.shape.map(str::as_bytes),
                 recorded: failure.real_error.map(|error| error.body.as_slice()),
                 recorded_type: failure.real_error.map(|error| error.headers.content_type()),
                 template: failure.template.map(str::as_bytes),

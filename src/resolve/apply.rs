@@ -1,8 +1,8 @@
 //! Puts one call in its state: writes its failure, or reshapes its answer or an honest stand-in.
 
 use super::flight::{Flight, Part, Planned};
-use super::{Session, made_up};
-use crate::codec::{Answer, Call, Failure, Framing, Worth};
+use super::{Session, made_up, shapes};
+use crate::codec::{self, Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
 use crate::inventory::{Print, Recording};
 use crate::recipe::State;
@@ -52,6 +52,7 @@ impl Session {
             media_type: last.as_ref().map(Headers::content_type).unwrap_or_default(),
             dialect,
             template: self.options.error_body.as_deref(),
+            shape: self.shapes.of(&call.key),
             states: self.states,
         };
         Some(flight.ticket.wire.fail(call, &failure))
@@ -76,7 +77,12 @@ impl Session {
         }
         let Some(state) = entry.state.body().and(Some(entry.state)) else { return opened };
         let is_outage = live.worth == Worth::Failure && (live.status == 0 || live.status >= 500);
-        let stand_in = is_outage.then(|| self.recording(flight, planned, true)).flatten();
+        let recording = is_outage.then(|| self.recording(flight, planned, true)).flatten();
+        let mut source = if recording.is_some() { Source::Recording } else { Source::Live };
+        let is_unbuilt = live.status == 404 && shapes::names_no_record(flight, planned);
+        let stand_in = recording.or_else(|| {
+            (is_outage || is_unbuilt).then(|| self.sample(planned))?.inspect(|_| source = Source::Schema)
+        });
         let Some(before) = stand_in.as_ref().or(opened.as_ref()).or(has_data.then_some(live)) else {
             let why = if live.worth == Worth::Failure {
                 &failed(live.status)
@@ -87,17 +93,17 @@ impl Session {
             return None;
         };
         let mut reshaped = self.reshape(flight, planned, state, before, None);
-        let mut source = if stand_in.is_some() { Source::Recording } else { Source::Live };
         // An empty list has no item to repeat, but an earlier answer may.
-        if !reshaped.changed && matches!(state, State::One | State::Many) {
+        if (!reshaped.changed || reshaped.sampled) && matches!(state, State::One | State::Many) {
             let lender =
                 self.recording(flight, planned, false).filter(|lender| lender.body.len() > before.body.len());
             let lent = lender.map(|lender| self.reshape(flight, planned, state, before, Some(&lender.body)));
-            if let Some(lent) = lent.filter(|lent| lent.changed) {
+            if let Some(lent) = lent.filter(|lent| lent.changed && !lent.sampled) {
                 (reshaped, source, flight.borrowed) = (lent, Source::Recording, true);
             }
         }
-        let Reshaped { body, headers, changed, note, made_up, .. } = reshaped;
+        let Reshaped { body, headers, changed, note, made_up, sampled } = reshaped;
+        let source = if sampled { Source::Schema } else { source };
         let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
         self.report.tell(
             *row,
@@ -129,6 +135,14 @@ impl Session {
         opened.map(|body| Answer { body, ..live.clone() })
     }
 
+    /// An answer made from a read's shape. A GraphQL shape does not say which fields were selected.
+    fn sample(&self, planned: &Planned) -> Option<Answer> {
+        let Call { key, write, .. } = &planned.call;
+        let (body, dialect) =
+            self.states.sample(self.shapes.of(key).filter(|_| !write && !key.starts_with("graphql:"))?)?;
+        Some(Answer { headers: codec::json_headers(None), dialect: Some(dialect), ..Answer::new(200, body) })
+    }
+
     /// An earlier answer to the same person's read, and if `same_input` to the very same read.
     fn recording(&mut self, flight: &Flight, planned: &Planned, same_input: bool) -> Option<Answer> {
         self.digest();
@@ -152,7 +166,7 @@ impl Session {
             .cloned()
             .unwrap_or_default();
         let options = reshape::Options {
-            shape: None,
+            shape: self.shapes.of(&planned.call.key).map(str::as_bytes),
             count: entry.and_then(|entry| entry.count),
             list: entry.and_then(|entry| entry.list.as_deref()).or(hints.list.as_deref()),
             id: &hints.id,

@@ -103,10 +103,11 @@ impl Session {
             204 | 205 | 304 => "the answer has no body",
             _ if flight.request.method == "HEAD" => return Reading::Head,
             _ if length > Some(MAX_BYTES as u64) => TOO_LARGE,
+            404 if flight.ticket.wire.framing() == Framing::Bare => return Reading::Head,
             // Such a REST failure always goes through; in other protocols a call beside it may not have failed.
             300..500 if flight.ticket.wire.framing() == Framing::Bare => &failed(status),
             _ if http::is_json(headers.content_type()) => return Reading::Whole,
-            500..600 => return Reading::Head,
+            404 | 500..600 => return Reading::Head,
             _ if headers.content_type().starts_with("multipart/") => FOREIGN,
             200..300 => "the answer is not JSON",
             _ => &failed(status),

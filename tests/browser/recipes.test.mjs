@@ -72,7 +72,7 @@ test("Apply and Turn off reload with no prompt, and leave the address as it was"
         event.returnValue = "Unsaved";
         localStorage.saves = `${localStorage.saves ?? ""}a`;
       });
-      globalThis.onbeforeunload = () => (localStorage.saves += "b");
+      globalThis.onbeforeunload = () => (localStorage.saves = `${localStorage.saves ?? ""}b`);
     });
   };
   await guardLeaving();

@@ -45,4 +45,4 @@ console.log(
     })),
   ),
 );
-process.exitCode = figures.every(({ must }) => must[1]) ? 0 : 1;
+process.exitCode = figures.every(({ must }) => !must || must[1]) ? 0 : 1;

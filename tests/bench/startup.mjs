@@ -1,7 +1,7 @@
 // The rows about what a page pays before any request: bytes, and time on the main thread.
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
 import { bundle, fromRoot } from "../support/index.mjs";
 import { kb, median, ms } from "./measure.mjs";
 
@@ -14,19 +14,22 @@ const under = (name, value, unit, must, aim) => ({
   aim: aim && [unit(aim), value < aim],
 });
 
-/** What the install import loads at once, as an app's bundler would minify it, and the files that it loads later. */
-async function installBundle() {
-  const later = new Set();
-  const split = {
-    name: "split",
-    setup: (plugin) =>
-      plugin.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
-        if (kind !== "dynamic-import") return;
-        later.add(join(resolveDir, path));
-        return { path, external: true };
-      }),
-  };
-  return { atOnce: await bundle('import "../pkg/install.js";', { minify: true, plugins: [split] }), later };
+/** The gzipped size of what the install import loads at once, and of each module that it loads later. */
+async function downloads() {
+  const entry = "pkg/install.js";
+  const options = { absWorkingDir: fromRoot(), bundle: true, write: false, metafile: true };
+  const { inputs } = (await build({ ...options, entryPoints: [entry] })).metafile;
+  const withImports = (file) => [
+    file,
+    ...inputs[file].imports.filter(({ kind }) => kind !== "dynamic-import").flatMap(({ path }) => withImports(path)),
+  ];
+  const weigh = (files) => [...new Set(files)].reduce((sum, file) => sum + gzipped(readFileSync(fromRoot(file))), 0);
+  const atOnce = withImports(entry);
+  const later = (name) =>
+    withImports(Object.keys(inputs).find((file) => file.startsWith(`pkg/${name}-`))).filter(
+      (file) => !atOnce.includes(file),
+    );
+  return { atOnce: weigh(atOnce), overlay: weigh(later("overlay")), states: weigh(later("states")) };
 }
 
 const sourceBytes = (folder, suffix) =>
@@ -35,13 +38,7 @@ const sourceBytes = (folder, suffix) =>
     .reduce((sum, file) => sum + statSync(fromRoot(folder, file)).size, 0);
 
 export async function size() {
-  const { atOnce, later } = await installBundle();
-  const overlay = await bundle([...later].map((file) => `export * from ${JSON.stringify(file)};`).join(""), {
-    minify: true,
-    format: "esm",
-    // The chunks that it shares with the install import have been loaded by then.
-    external: ["./chunk-*"],
-  });
+  const { atOnce, overlay, states } = await downloads();
   const msw = await bundle(
     'export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";',
     {
@@ -53,8 +50,9 @@ export async function size() {
   const percent = (share) => `${Math.round(share * 100)}%`;
   return {
     figures: [
-      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, gzipped(atOnce), kb, 140e3, 95e3),
-      under("The overlay, gzipped", gzipped(overlay), kb, 110e3, 60e3),
+      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 140e3, 95e3),
+      under("The overlay, gzipped", overlay, kb, 110e3, 60e3),
+      { name: "The states, gzipped, loaded when a mock is on", value: kb(states) },
       under(
         "The shim's source, beside the Rust",
         sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"),
@@ -79,7 +77,8 @@ async function firstTime(stage, measure) {
 }
 
 export async function install(stage) {
-  const { atOnce } = await installBundle();
+  const external = ["./overlay-*", "./states-*"];
+  const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
   const took = await firstTime(stage, (page) =>
     page.evaluate((textContent) => {
       const [script, native] = [Object.assign(document.createElement("script"), { textContent }), fetch];

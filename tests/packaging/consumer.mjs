@@ -66,11 +66,11 @@ export async function assertMocks(browser, origin) {
   await page.close();
 }
 
-/** Neither our names nor the start of a wasm module in base64 is in any script under `folder`. */
+/** Neither our names nor a use of WebAssembly is in any script under `folder`. */
 export function assertNoTrace(folder) {
   const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".js"));
   assert.notDeepEqual(scripts, []);
-  const traced = scripts.filter((file) => /maple[- ](mock|kit)|AGFzbQ/i.test(readFileSync(join(folder, file), "utf8")));
+  const traced = scripts.filter((file) => /maple[- ](mock|kit)|WebAssembly\.Module/i.test(readFileSync(join(folder, file), "utf8")));
   assert.deepEqual(traced, []);
 }
 

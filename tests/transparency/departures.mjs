@@ -2,6 +2,7 @@
 // follows the standard. With no recipe there is no exception.
 
 const REOPENED = { "XHR: open in readystatechange at state 2": "the old answer leaks into the reopened request" };
+const OLD_TOTAL = "the events that follow count from zero but keep the old total";
 const REASON_LOST = "an abort's reason is replaced by an AbortError";
 
 /** By browser, a scenario and what that browser does in it. */
@@ -9,6 +10,10 @@ export const DEPARTURES = {
   chromium: REOPENED,
   firefox: {
     "XHR: abort before send, and after the end": "an abort before send cancels the request that follows",
+    "XHR: abort in readystatechange at state 3": OLD_TOTAL,
+    "XHR: open in readystatechange at state 3": OLD_TOTAL,
+    "XHR: open in readystatechange at state 4": OLD_TOTAL,
+    "XHR: each responseType": "a failed request has an empty ArrayBuffer, not null",
   },
   webkit: {
     ...REOPENED,
@@ -19,7 +24,7 @@ export const DEPARTURES = {
     "fetch: a timeout signal": REASON_LOST,
     "fetch: the body after a clone": "a Response that was constructed keeps its first stream",
     "XHR: abort in readystatechange at state 2": "the aborted request still collects its text",
-    "XHR: abort in readystatechange at state 3": "a last progress event has the old total",
+    "XHR: abort in readystatechange at state 3": OLD_TOTAL,
     "XHR: overrideMimeType": "JSON is decoded by the charset, not as UTF-8",
     "XHR: a timeout set after send": "it never fires",
   },

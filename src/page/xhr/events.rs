@@ -55,12 +55,7 @@ impl Sequence {
                 enter(xhr, view, DONE);
             }
             Step::Fire(name) => {
-                let is_reset = is_interrupted
-                    && match engine() {
-                        _ if name == "progress" => true,
-                        Engine::Gecko => view::of(xhr).as_ref() != Some(view),
-                        engine => engine == Engine::Blink,
-                    };
+                let is_reset = is_interrupted && (name == "progress" || engine() == Engine::Blink);
                 fire(xhr, name, Some(if is_reset { NOTHING } else { self.amount }));
             }
             Step::FireIfUploading(name) if js::get(view, "upload").is_truthy() => {

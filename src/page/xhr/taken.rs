@@ -335,8 +335,12 @@ impl Taken {
 
     fn break_off(&self, error: Option<JsValue>) {
         self.answered();
-        // Only WebKit fires the events of a synchronous failure as well as throwing.
-        if self.is_async || engine() == Engine::WebKit {
+        // Gecko keeps the address of a failed request, but not of these.
+        if !self.is_async || !body::is_own_origin(&js::text(&self.notes, "url").unwrap_or_default()) {
+            js::set(&self.view, "responseURL", &"".into());
+        }
+        // Only Blink keeps to the standard, where a synchronous failure throws and fires nothing.
+        if self.is_async || engine() != Engine::Blink {
             events::fail(&self.xhr, &self.view, "error", self.is_async);
         }
         if self.is_async {

@@ -1,0 +1,65 @@
+// The demo in Chromium, and the overlay's parts by the roles and names that are public.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before } from "node:test";
+import { startDemo } from "../../www/serve.mjs";
+import { fromRoot, launchChromium, mockLink } from "../support/index.mjs";
+
+export const TICKETS = "rest:GET /api/tickets";
+
+/** Starts the demo and a browser for a test file. Gives `visit`, which opens a tab for one test. */
+export function useDesk() {
+  let demo, browser;
+  before(async () => ([demo, browser] = await Promise.all([startDemo(), launchChromium()])));
+  after(() => Promise.all([demo?.close(), browser?.close()]));
+
+  /** The test fails if the page throws or breaks its CSP. */
+  return async function visit(t, path, { recipe, init, ...options } = {}) {
+    const context = await browser.newContext({ baseURL: demo.url, ...options });
+    context.setDefaultTimeout(15_000);
+    const page = await context.newPage();
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (line) => /Content Security|Trusted|same key/.test(line.text()) && errors.push(line.text()));
+    t.after(async () => {
+      await context.close();
+      assert.deepEqual(errors, []);
+    });
+    if (init) await page.addInitScript(init);
+    await page.goto(recipe ? mockLink(demo.url + path, recipe) : path);
+    await page.locator("h1").waitFor();
+    return page;
+  };
+}
+
+export const box = (page) => page.getByRole("dialog", { name: "Maple Mock" });
+export const banner = (page) => page.getByRole("status");
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const callButton = (page, call) =>
+  box(page).getByRole("button", { name: call }).and(page.locator("[aria-haspopup]"));
+export const shown = (scope, text) => scope.getByText(text).first().waitFor();
+export const hasFocus = (locator) => locator.evaluate((node) => node.getRootNode().activeElement === node);
+
+export async function openBox(page) {
+  await page.keyboard.press("m");
+  await box(page).waitFor();
+}
+
+export async function pick(page, call, state) {
+  await callButton(page, call).click();
+  await page.getByRole("menuitemradio", { name: state }).click();
+}
+
+/** Runs an action and waits for the reload that it causes. */
+export async function reloading(page, action) {
+  await Promise.all([page.waitForEvent("load"), action()]);
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(readFileSync(fromRoot("tests/node_modules/axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`)),
+    [],
+  );
+}

@@ -176,11 +176,17 @@ fn a_key_at_two_origins_has_a_row_for_each() {
 }
 
 #[test]
-fn a_real_row_says_when_a_wider_row_mocks_it() {
-    let mut client = open(page(&[call(LIST), SeenCall { write: true, ..call("rest:POST /api/tickets") }]));
+fn a_real_row_shows_the_state_that_a_wider_row_gives_it() {
+    let (write, session) = ("rest:POST /api/tickets", "rest:GET /api/session");
+    let calls =
+        [call(LIST), SeenCall { write: true, ..call(write) }, SeenCall { exempt: true, ..call(session) }];
+    let mut client = open(page(&calls));
     pick(&mut client, "any:reads", Some(State::Loading));
-    assert_eq!(row(&client, LIST).summary, "loading by All reads");
-    assert_eq!(row(&client, "rest:POST /api/tickets").summary, "");
+    assert_eq!(
+        [LIST, write, session].map(|key| row(&client, key).inherited),
+        [Some(State::Loading), None, None]
+    );
+    assert_eq!(row(&client, LIST).summary, "set by All reads");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::status::Comparison;
 
 const ITEMS: usize = 3;
 const LINES: usize = 300;
-const COLUMNS: usize = 240;
+const COLUMNS: usize = 200;
 
 /// An answer before and after its state, as indented JSON.
 #[derive(Clone, Serialize)]
@@ -25,6 +25,8 @@ pub struct CodeLine {
     pub text: String,
     /// Whether the other side has something else at this place, or nothing.
     pub changed: bool,
+    /// Whether it stands for a whole list or object, of which the start is enough.
+    pub folded: bool,
 }
 
 impl Sides {
@@ -52,7 +54,11 @@ impl Lines {
         let mut text = "  ".repeat(depth);
         text.extend(marks.by_ref().take(COLUMNS));
         text.extend(marks.next().map(|_| '…'));
-        self.0.push(CodeLine { text, changed });
+        self.0.push(CodeLine {
+            text,
+            changed,
+            folded: parts.last().is_some_and(|last| last.starts_with(['[', '{'])),
+        });
     }
 
     /// Writes `node`; `other` is what the other side has in its place.

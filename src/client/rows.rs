@@ -49,6 +49,8 @@ pub struct Row {
     pub name: String,
     /// The state in the draft; null is Real.
     pub state: Option<State>,
+    /// For a row left Real, the state that a wider row gives its call all the same.
+    pub inherited: Option<State>,
     /// What sets it apart: its host and its modifiers, such as "when page=2".
     pub summary: String,
     /// Its hits and what changed, or what is wrong with it.
@@ -127,6 +129,9 @@ impl Client {
         };
         let expanded = self.details == Some(line.id) && line.rule.state.is_some();
         let compared = self.compared.as_ref().filter(|(row, _)| expanded && line.report_row() == Some(*row));
+        let covering = made.filter(|_| line.rule.state.is_none()).and_then(|call| self.covering(call));
+        let mut summary = self.summary(line, made);
+        summary.extend(covering.map(|(_, by)| ["set by ", by].concat()));
         let (kind, name) = title(&line.key);
         Row {
             id: line.id,
@@ -135,7 +140,8 @@ impl Client {
             kind: kind.to_owned(),
             name: name.to_owned(),
             state: line.rule.state,
-            summary: self.summary(line, made),
+            inherited: covering.map(|(state, _)| state),
+            summary: summary.join(" · "),
             note,
             tone,
             fields: Modifier::ALL.into_iter().filter_map(field).collect(),
@@ -160,13 +166,13 @@ impl Client {
         }
     }
 
-    fn summary(&self, line: &Line, made: Option<&SeenCall>) -> String {
+    fn summary(&self, line: &Line, made: Option<&SeenCall>) -> Vec<String> {
         let phrase = |(modifier, text): (Modifier, &str)| match modifier {
             Modifier::Origin => host(text).to_owned(),
             _ => modifier.phrase(text),
         };
         let mut parts: Vec<_> = line.rule.modifiers().map(phrase).collect();
-        let Some(call) = made else { return parts.join(" · ") };
+        let Some(call) = made else { return parts };
         if line.rule.text(Modifier::Origin).trim().is_empty() {
             if self.page.calls.iter().any(|other| other.key == call.key && other.origin != call.origin) {
                 parts.push("any origin".to_owned());
@@ -174,14 +180,11 @@ impl Client {
                 parts.push(host(&call.origin).to_owned());
             }
         }
-        if line.rule.state.is_none() {
-            parts.extend(self.covering(call));
-        }
-        parts.join(" · ")
+        parts
     }
 
-    /// Says so when a call that is left Real is mocked all the same, by a wider line.
-    fn covering(&self, call: &SeenCall) -> Option<String> {
+    /// The state that a wider line gives a call, and that line's name.
+    fn covering(&self, call: &SeenCall) -> Option<(State, &'static str)> {
         let any = if call.write { key::ANY_WRITES } else { key::ANY_READS };
         let by = |wanted: &str| {
             self.draft.lines.iter().find_map(|line| {
@@ -192,10 +195,8 @@ impl Client {
                     .filter(|_| line.key == wanted && whole && (origin.is_empty() || origin == call.origin))
             })
         };
-        let named = by(&call.key).map(|state| [state.name(), " by another row"].concat());
-        named.or_else(|| {
-            by(any).filter(|_| !call.exempt).map(|state| [state.name(), " by ", title(any).1].concat())
-        })
+        let named = by(&call.key).map(|state| (state, "another row"));
+        named.or_else(|| Some((by(any).filter(|_| !call.exempt)?, title(any).1)))
     }
 }
 

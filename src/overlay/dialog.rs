@@ -45,12 +45,11 @@ fn body(view: &View) -> El {
     let list = |rows: Vec<El>| (!rows.is_empty()).then(|| el("ul", "").children(rows));
     let titled = |id, title: &str, group| Some(section(id, text("h3", "", title), Some(list(rows(group))?)));
 
-    let nothing = if view.filter.trim().is_empty() {
-        "No calls yet. Use the page, and they appear here."
-    } else {
-        "None of them matches."
+    let nothing = match view.filter.trim() {
+        "" => Some("No calls yet. Use the page, and they appear here."),
+        _ => view.rows.is_empty().then_some("No call matches."),
     };
-    let seen = list(rows(Group::Seen)).or_else(|| Some(text("p", "blank", nothing)));
+    let seen = list(rows(Group::Seen)).or_else(|| Some(text("p", "blank", nothing?)));
 
     let background = rows(Group::Background);
     let count = background.len();
@@ -60,7 +59,11 @@ fn body(view: &View) -> El {
         .child(icon("chevron", row::CHEVRON));
 
     el("div", "body")
-        .child(section("seen", text("h3", "", &["Calls on ", &view.route].concat()), seen))
+        .child(
+            seen.map(|seen| {
+                section("seen", text("h3", "", &["Calls on ", &view.route].concat()), Some(seen))
+            }),
+        )
         .child(titled("named", "Not made on this route", Group::Named))
         .child(titled("typed", "Add a call", Group::Typed))
         .child(titled("any", "Every call not set above", Group::Any))

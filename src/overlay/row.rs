@@ -58,9 +58,10 @@ pub fn draw(row: &Row, menu_open: bool) -> El {
 fn pick(row: &Row, menu_open: bool) -> El {
     let call =
         if row.kind.is_empty() { [&row.name, " (", &row.key, ")"] } else { [&row.kind, " ", &row.name, ""] };
+    let shown = row.state.or(row.inherited);
     let apart = if row.summary.is_empty() { "" } else { ", " };
     let label =
-        [call.concat().as_str(), apart, &row.summary, ": ", row.state.map_or("Real", State::name)].concat();
+        [call.concat().as_str(), apart, &row.summary, ": ", shown.map_or("Real", State::name)].concat();
     button("pick", "", Message::Menu(Some(row.id)))
         .attr("id", id("pick", row.id))
         .attr("aria-label", label)
@@ -68,7 +69,8 @@ fn pick(row: &Row, menu_open: bool) -> El {
         .attr("aria-haspopup", "menu")
         .flag("aria-expanded", menu_open)
         .when("data-mocked", row.state.is_some())
-        .child(state(row.state))
+        .when("data-inherited", row.inherited.is_some())
+        .child(state(shown))
         .child(icon("chevron", CHEVRON))
 }
 
@@ -121,7 +123,9 @@ pub fn text_field(placeholder: &'static str, value: &str, message: Message) -> E
 
 fn comparison(sides: &Sides) -> El {
     let side = |label: &'static str, mark: &'static str, lines: &[CodeLine]| {
-        let line = |line: &CodeLine| text(if line.changed { mark } else { "span" }, "", &line.text);
+        let line = |line: &CodeLine| {
+            text(if line.changed { mark } else { "span" }, "", &line.text).when("data-folded", line.folded)
+        };
         let code = el("pre", "").attr("role", "group").attr("aria-label", label).attr("tabindex", "0");
         el("div", "field")
             .child(text("span", "", label))

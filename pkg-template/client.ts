@@ -2,6 +2,7 @@
 import type { Exports } from "./generated/overlay.js";
 import type { MockClientState, MockModifier, State } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
+import { installed } from "./installed.js";
 import { startOverlayModule } from "./overlay.js";
 
 export type { MockBanner, MockClientState, MockField, MockModifier, MockQuestion, MockRow } from "./generated/types.js";
@@ -12,8 +13,6 @@ export interface MockClientOptions {
 }
 
 export type MockClient = ReturnType<typeof createMockClient>;
-
-const HANDLE = Symbol.for("@maple-kit/mock.installed");
 
 /** A controller for the page's mock. It touches nothing until `start()`, so a server may create one. */
 export function createMockClient(options: MockClientOptions = {}) {
@@ -41,7 +40,7 @@ export function createMockClient(options: MockClientOptions = {}) {
   return {
     /** Follows the page's installation, if it has one. Returns the way to stop. */
     start(): () => void {
-      const handle = options.handle ?? (globalThis as { [HANDLE]?: MockHandle })[HANDLE];
+      const handle = options.handle ?? installed();
       if (handle) model ??= new (startOverlayModule().Model)(handle, publish);
       publish();
       return stop;

@@ -10,8 +10,31 @@ export function startOverlayModule(): Exports {
   return instantiate((compiled ??= compile(bytes)));
 }
 
-/** Draws whatever the page has to show, until `unmount`. Throws where WebAssembly is refused. */
-export function mountOverlay(handle: MockHandle): { toggle(): void; unmount(): void } {
-  const overlay = new (startOverlayModule().Overlay)(handle);
-  return { toggle: () => overlay.toggle(), unmount: () => overlay.free() };
+export interface MountedOverlay {
+  open(): void;
+  toggle(): void;
+  unmount(): void;
+}
+
+// Kept on the handle, so that a page has one overlay however many copies of this module mount it.
+const SHARED = Symbol.for("@maple-kit/mock.overlay");
+type Shared = { [SHARED]?: { overlay: InstanceType<Exports["Overlay"]>; users: Set<MountedOverlay> } };
+
+/** Draws whatever the page has to show, until everyone has unmounted. Throws where WebAssembly is refused. */
+export function mountOverlay(handle: MockHandle & Shared): MountedOverlay {
+  const { overlay, users } = (handle[SHARED] ??= {
+    overlay: new (startOverlayModule().Overlay)(handle),
+    users: new Set(),
+  });
+  const mounted = {
+    open: () => overlay.open(),
+    toggle: () => overlay.toggle(),
+    unmount() {
+      if (!users.delete(mounted) || users.size > 0) return;
+      delete handle[SHARED];
+      overlay.free();
+    },
+  };
+  users.add(mounted);
+  return mounted;
 }

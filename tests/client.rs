@@ -275,7 +275,7 @@ fn the_banner_says_what_did_not_happen() {
     let notes = [
         "No hit yet on a, b, c and 2 more.",
         "same is unchanged: no list found.",
-        "The server failed, so a recording stood in for old.",
+        "A recording stood in for old.",
     ];
     assert_eq!(banner.notes, notes);
     assert_eq!(banner.holding.unwrap(), "Holding x, and in the same batch y and z.");

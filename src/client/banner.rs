@@ -62,7 +62,7 @@ fn notes(recipe: &Recipe, report: &[ReportRow]) -> Vec<String> {
 
     let stood_in = calls(|row| row.source == Some(Source::Recording));
     notes.extend(
-        stood_in.map(|calls| ["The server failed, so a recording stood in for ", &calls, "."].concat()),
+        stood_in.map(|calls| ["A recording stood in for ", &calls, "."].concat()),
     );
     if recipe.flags.is_some() || recipe.shown_as.is_some() {
         notes.push("This build does not apply the mock's flags or identity.".to_owned());

@@ -46,6 +46,10 @@ impl Overlay {
         Ok(Self { _listeners: events::listen(&screen)?, screen })
     }
 
+    pub fn open(&self) -> Outcome<()> {
+        self.screen.session.send(Message::Open)
+    }
+
     /// Opens the box, or closes it.
     pub fn toggle(&self) -> Outcome<()> {
         self.screen.session.send(Message::Toggle)

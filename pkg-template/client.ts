@@ -70,6 +70,8 @@ export function createMockClient(options: MockClientOptions = {}) {
     turnOff: () => send("turnOff"),
     copyLink: () => send("copyLink"),
     copyRecipe: () => send("copyRecipe"),
+    /** Tries again to load a short link that failed. */
+    retry: () => send("retry"),
     release: () => send("release"),
     answer: (question: number, sendIt: boolean) => send("answer", question, sendIt),
     dismiss: () => send("dismiss"),

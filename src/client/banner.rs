@@ -28,6 +28,10 @@ pub struct Banner {
 }
 
 impl Banner {
+    pub(super) fn saying(title: &str) -> Self {
+        Self { title: title.to_owned(), state: None, more: 0, notes: Vec::new(), holding: None }
+    }
+
     pub(super) fn new(recipe: &Recipe, page: &Snapshot) -> Self {
         let first = recipe.calls.first().filter(|_| page.applies);
         let title = match (first, &recipe.route) {
@@ -61,9 +65,9 @@ fn notes(recipe: &Recipe, report: &[ReportRow]) -> Vec<String> {
     }
 
     let stood_in = calls(|row| row.source == Some(Source::Recording));
-    notes.extend(
-        stood_in.map(|calls| ["A recording stood in for ", &calls, "."].concat()),
-    );
+    notes.extend(stood_in.map(|calls| ["A recording stood in for ", &calls, "."].concat()));
+    let sampled = calls(|row| row.source == Some(Source::Schema));
+    notes.extend(sampled.map(|calls| ["A sample from the schema stood in for ", &calls, "."].concat()));
     if recipe.flags.is_some() || recipe.shown_as.is_some() {
         notes.push("This build does not apply the mock's flags or identity.".to_owned());
     }

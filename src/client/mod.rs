@@ -7,15 +7,17 @@ mod compare;
 mod draft;
 mod modifier;
 mod rows;
+mod share;
 mod view;
 
-use crate::recipe::{Recipe, State, link};
+use crate::recipe::{Recipe, State};
 use crate::status::{Comparison, Snapshot};
 pub use banner::{Ask, Banner};
 pub use compare::{CodeLine, Sides};
 use draft::Draft;
 pub use modifier::Modifier;
 pub use rows::{Field, Group, Row, Tone};
+pub use share::{Store, Stored};
 pub use view::{Notice, View};
 
 /// What a reviewer can do. A number is a row's `id`, except in `Answer`, where it is a question's.
@@ -46,6 +48,8 @@ pub enum Message {
     TurnOff,
     CopyLink,
     CopyRecipe,
+    /// Tries again to load the short link that failed.
+    Retry,
     Release,
     Answer(u32, bool),
     Dismiss,
@@ -59,6 +63,9 @@ pub enum Command {
     TurnOff,
     /// Write to the clipboard, then call [`Client::copied`].
     Copy(String),
+    /// Store a recipe on the route, then copy the link that [`Client::stored`] gives.
+    Store(Store),
+    Retry,
     Release,
     Answer(u32, bool),
     Dismiss,
@@ -79,6 +86,8 @@ pub struct Client {
     notice: Option<Notice>,
     /// What to say once the clipboard has taken its text.
     copying: Option<Notice>,
+    /// Whether the route stores recipes, once that is known.
+    stores: Option<bool>,
     /// The before and after view, and the row of the report that it is for.
     compared: Option<(usize, Option<Sides>)>,
 }
@@ -139,7 +148,8 @@ impl Client {
             Message::Apply => return self.apply(),
             Message::TurnOff => return Some(Command::TurnOff),
             Message::CopyLink => return self.copy_link(),
-            Message::CopyRecipe => return self.copy(self.shareable()?.to_json(), "Recipe copied.".into()),
+            Message::CopyRecipe => return self.copy_recipe(),
+            Message::Retry => return Some(Command::Retry),
             Message::Release => return Some(Command::Release),
             Message::Answer(question, send) => return Some(Command::Answer(question, send)),
             Message::Dismiss => return Some(Command::Dismiss),
@@ -149,13 +159,12 @@ impl Client {
 
     /// Hears whether the clipboard took the text. If it did not, the box shows it.
     pub fn copied(&mut self, taken: bool) {
-        self.notice = self.copying.take().map(|done| {
-            if taken {
-                Notice { by_hand: None, ..done }
-            } else {
-                let text = "The browser refused the clipboard. Copy it from here:".into();
-                Notice { text, tone: Tone::Warning, ..done }
-            }
+        let Some(done) = self.copying.clone() else { return };
+        let refused = "The browser refused the clipboard. Copy it from here:";
+        self.notice = Some(if taken {
+            Notice { by_hand: None, ..done }
+        } else {
+            Notice { text: refused.into(), tone: Tone::Warning, ..done }
         });
     }
 
@@ -184,18 +193,11 @@ impl Client {
         }
     }
 
-    fn copy_link(&mut self) -> Option<Command> {
-        let shared = link::share(&self.page.url, &self.shareable()?);
-        let mut said = "Link copied.".to_owned();
-        if !shared.left_out.is_empty() {
-            said += &[" Left out as secret: ", &shared.left_out.join(", "), "."].concat();
-        }
-        self.copy(shared.link, said)
-    }
-
-    fn copy(&mut self, text: String, said: String) -> Option<Command> {
-        self.copying = Some(Notice { text: said, tone: Tone::Plain, by_hand: Some(text.clone()) });
-        Some(Command::Copy(text))
+    fn copy_recipe(&mut self) -> Option<Command> {
+        let json = self.shareable()?.to_json();
+        self.copying =
+            Some(Notice { text: "Recipe copied.".into(), tone: Tone::Plain, by_hand: Some(json.clone()) });
+        Some(Command::Copy(json))
     }
 }
 

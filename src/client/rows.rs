@@ -239,7 +239,11 @@ fn proof(report: &ReportRow) -> (String, Tone) {
         Effect::Answered => ("answered without the server", Tone::Plain),
         Effect::Held => ("held", Tone::Plain),
     };
-    let source = if report.source == Some(Source::Recording) { "from a recording" } else { "" };
+    let source = match report.source {
+        Some(Source::Recording) => "from a recording",
+        Some(Source::Schema) => "from the schema",
+        _ => "",
+    };
     let hits = counted(report.hits as usize, "hit");
     let parts = [&hits, effect, &report.note, source].into_iter().filter(|part| !part.is_empty());
     (parts.collect::<Vec<_>>().join(" · "), tone)

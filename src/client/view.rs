@@ -4,6 +4,10 @@ use serde::Serialize;
 
 use super::{Ask, Banner, Client, Group, Row, Tone, says_nothing};
 use crate::recipe::{key, link};
+use crate::status::ShortLink;
+
+const NOT_LOADED: &str =
+    "The shared mock could not be loaded. This page shows real data, and its writes are blocked.";
 
 /// The state of the box and the banner.
 #[derive(Serialize)]
@@ -26,6 +30,10 @@ pub struct View {
     pub can_copy: bool,
     /// Whether the tab has a mock, or a link that could not be read, to turn off.
     pub can_turn_off: bool,
+    /// Whether a short link failed to load.
+    pub can_retry: bool,
+    /// Whether `problems` has any that can be dismissed, which a short link that failed cannot.
+    pub can_dismiss: bool,
     /// What the last action has to say, or why the draft cannot be applied.
     pub notice: Option<Notice>,
     pub banner: Option<Banner>,
@@ -66,6 +74,11 @@ impl Client {
         });
         let can_copy = recipe.as_ref().is_ok_and(|recipe| !says_nothing(recipe));
         let mocks_background = rows.iter().any(|row| row.group == Group::Background && row.state.is_some());
+        let can_retry = self.page.short_link == Some(ShortLink::Failed);
+        let banner = match self.page.short_link {
+            Some(ShortLink::Loading) => Some(Banner::saying("Loading the shared mock…")),
+            _ => self.applied.as_ref().map(|recipe| Banner::new(recipe, &self.page)),
+        };
         View {
             open: self.open,
             route: self.page.route.clone(),
@@ -76,11 +89,17 @@ impl Client {
             everywhere: self.draft.everywhere,
             can_apply: can_copy || (recipe.is_ok() && self.page.applies),
             can_copy,
-            can_turn_off: self.applied.is_some() || link::read(&self.page.url).is_some(),
+            can_turn_off: banner.is_some() || can_retry || link::read(&self.page.url).is_some(),
+            can_retry,
+            can_dismiss: !self.page.problems.is_empty(),
             notice: self.notice.clone().or(blocked),
-            banner: self.applied.as_ref().map(|recipe| Banner::new(recipe, &self.page)),
+            banner,
             question: Ask::first(&self.page.questions),
-            problems: self.page.problems.clone(),
+            problems: can_retry
+                .then(|| NOT_LOADED.to_owned())
+                .into_iter()
+                .chain(self.page.problems.clone())
+                .collect(),
             shortcut: self.page.shortcut.clone(),
         }
     }

@@ -7,20 +7,39 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::dom::{self, Listener};
+use super::store::settled;
 use crate::js::{self, Outcome};
 
+fn clipboard() -> JsValue {
+    js::get(&js::global("navigator"), "clipboard")
+}
+
 /// Writes `text`, then tells `done` whether the clipboard took it.
-pub fn write(text: String, done: impl FnOnce(bool) + 'static) -> Outcome<()> {
-    let clipboard = js::get(&js::global("navigator"), "clipboard");
-    let Ok(writing) = js::call(&clipboard, "writeText", &[&text.as_str().into()]) else {
-        done(by_command(text)?);
-        return Ok(());
+pub fn write(text: String, done: impl FnOnce(bool) + 'static) {
+    let Ok(writing) = js::call(&clipboard(), "writeText", &[&text.as_str().into()]) else {
+        return done(by_command(text).unwrap_or(false));
     };
-    // `writeText` is fulfilled with nothing, so any value is the reason for a refusal.
-    let settled = Closure::once_into_js(move |refusal: JsValue| {
+    // A write is fulfilled with nothing, so any value is the reason for a refusal.
+    settled(&writing, move |refusal| {
         done(refusal.is_undefined() || by_command(text).unwrap_or(false));
+        JsValue::UNDEFINED
     });
-    js::call(&writing, "then", &[&settled, &settled]).map(drop)
+}
+
+/// Writes a promised text. Safari allows a write only during the click, so it begins now, with the promise.
+pub fn write_later(text: JsValue, done: impl FnOnce(bool) + 'static) {
+    let item = js::construct("ClipboardItem", &[&js::object(&[("text/plain", &text)])]);
+    let writing = item.and_then(|item| js::call(&clipboard(), "write", &[&js::array(&[&item])]));
+    settled(&writing.unwrap_or_else(|refusal| refusal), move |refusal| {
+        settled(&text, move |text| {
+            if refusal.is_undefined() {
+                done(true)
+            } else {
+                write(text.as_string().unwrap_or_default(), done)
+            }
+            JsValue::UNDEFINED
+        })
+    });
 }
 
 /// Answers the copy event itself, which leaves the page's selection and focus as they are.

@@ -10,6 +10,7 @@ mod notices;
 mod read;
 mod row;
 mod session;
+mod store;
 
 use std::cell::RefCell;
 use std::rc::Rc;

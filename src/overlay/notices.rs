@@ -57,7 +57,8 @@ fn problems(view: &View) -> Option<El> {
             (view.can_turn_off && view.banner.is_none())
                 .then(|| button("quiet", "Turn off", Message::TurnOff)),
         )
-        .child(button("plain", "Dismiss", Message::Dismiss));
+        .child(view.can_dismiss.then(|| button("plain", "Dismiss", Message::Dismiss)))
+        .child(view.can_retry.then(|| button("primary", "Retry", Message::Retry)));
     Some(el("div", "problem").attr("role", "alert").child(icon("sign", WARNING)).child(words).child(buttons))
 }
 

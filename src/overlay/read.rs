@@ -128,6 +128,7 @@ pub fn message(action: &str, args: &JsValue) -> Outcome<Message> {
         "turnOff" => Message::TurnOff,
         "copyLink" => Message::CopyLink,
         "copyRecipe" => Message::CopyRecipe,
+        "retry" => Message::Retry,
         "release" => Message::Release,
         "answer" => Message::Answer(id()?, flag(args, "1")),
         "dismiss" => Message::Dismiss,

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::{clipboard, read};
+use super::{clipboard, read, store};
 use crate::client::{Client, Command, Message, View};
 use crate::js::{self, Outcome};
 
@@ -65,15 +65,27 @@ impl Session {
             Command::Release => call("release", &[]),
             Command::Answer(question, send) => call("answer", &[&question.into(), &send.into()]),
             Command::Dismiss => call("dismiss", &[]),
+            Command::Retry => call("retry", &[]),
             Command::Copy(text) => {
-                let session = Rc::downgrade(self);
-                clipboard::write(text, move |taken| {
-                    if let Some(session) = session.upgrade() {
-                        session.client.borrow_mut().copied(taken);
-                        (session.changed)();
-                    }
-                })
+                clipboard::write(text, self.on_copied());
+                Ok(())
             }
+            Command::Store(recipe) => {
+                let session = Rc::clone(self);
+                let link = store::store(recipe, move |recipe, stored| {
+                    session.client.borrow_mut().stored(recipe, stored).into()
+                });
+                clipboard::write_later(link, self.on_copied());
+                Ok(())
+            }
+        }
+    }
+
+    fn on_copied(self: &Rc<Self>) -> impl FnOnce(bool) + 'static {
+        let session = Rc::clone(self);
+        move |taken| {
+            session.client.borrow_mut().copied(taken);
+            (session.changed)();
         }
     }
 

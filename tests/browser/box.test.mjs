@@ -7,6 +7,8 @@ import {
   box,
   button,
   callButton,
+  CLIPBOARD,
+  clipboard,
   hasFocus,
   openBox,
   pick,
@@ -17,8 +19,6 @@ import {
 } from "./desk.mjs";
 
 const visit = useDesk();
-const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 const rowOf = (page, call) =>
   box(page)
     .getByRole("listitem")

@@ -32,6 +32,8 @@ export function useDesk() {
   };
 }
 
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 export const box = (page) => page.getByRole("dialog", { name: "Maple Mock" });
 export const banner = (page) => page.getByRole("status");
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });

@@ -1,74 +1,9 @@
-//! The box's model: what it lists, the recipe it writes, and what the banner says.
-#![cfg(not(target_arch = "wasm32"))]
+//! The list, and the recipe that it writes.
 
-use maple_mock::client::{Client, Command, Group, Message, Modifier, Row, Tone};
-use maple_mock::recipe::{Recipe, State, link};
-use maple_mock::status::{Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, Snapshot, Source};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::{Value, json};
 
-const APP: &str = "https://app.test";
-const LIST: &str = "rest:GET /api/tickets";
-const STATS: &str = "rest:GET /api/stats";
-
-fn call(key: &str) -> SeenCall {
-    SeenCall { key: key.into(), origin: APP.into(), hits: 1, status: Some(200), ..SeenCall::default() }
-}
-
-fn page(calls: &[SeenCall]) -> Snapshot {
-    Snapshot {
-        url: format!("{APP}/tickets"),
-        route: "/tickets".into(),
-        calls: calls.to_vec(),
-        ..Snapshot::default()
-    }
-}
-
-/// A page with a recipe in force, each of whose calls has had one hit that changed it.
-fn mocked(calls: Value) -> Snapshot {
-    let json = json!({ "version": 3, "calls": calls, "route": "/tickets" }).to_string();
-    let report = Recipe::parse(&json).unwrap().calls.into_iter().map(|entry| ReportRow {
-        key: entry.key,
-        state: entry.state,
-        hits: 1,
-        effect: Effect::Changed,
-        source: Some(Source::Live),
-        note: "137 to 0 items".into(),
-    });
-    Snapshot {
-        report: report.collect(),
-        recipe: Some(json),
-        applies: true,
-        ..page(&[call(STATS), call(LIST)])
-    }
-}
-
-fn open(page: Snapshot) -> Client {
-    let mut client = Client::default();
-    client.observe(page);
-    client.update(Message::Open);
-    client
-}
-
-fn row(client: &Client, key: &str) -> Row {
-    client.view().rows.into_iter().find(|row| row.key == key).unwrap()
-}
-
-fn pick(client: &mut Client, key: &str, state: Option<State>) -> u32 {
-    let id = row(client, key).id;
-    client.update(Message::Pick(id, state));
-    id
-}
-
-fn applied(client: &mut Client) -> Value {
-    let Some(Command::Apply(json)) = client.update(Message::Apply) else { panic!("nothing was applied") };
-    serde_json::from_str(&json).unwrap()
-}
-
-fn listed(client: &Client) -> Vec<(Group, String)> {
-    client.view().rows.into_iter().map(|row| (row.group, row.name)).collect()
-}
+use super::*;
 
 #[test]
 fn lists_the_routes_calls_then_the_recipes_then_the_catch_alls_then_telemetry() {
@@ -241,79 +176,6 @@ fn escape_closes_the_menu_and_then_the_box() {
     assert_eq!((client.view().menu, client.view().open), (None, true));
     client.update(Message::Escape);
     assert!(!client.view().open);
-}
-
-#[test]
-fn a_copied_link_names_the_secrets_it_leaves_out_and_a_refused_copy_is_shown() {
-    let mut client =
-        open(Snapshot { url: format!("{APP}/tickets?tab=1&access_token=abc"), ..page(&[call(LIST)]) });
-    pick(&mut client, LIST, Some(State::Empty));
-    let Some(Command::Copy(copied)) = client.update(Message::CopyLink) else { panic!("nothing was copied") };
-    assert!(copied.starts_with("https://app.test/tickets?tab=1&maple-mock="));
-    assert_eq!(link::read(&copied).unwrap().unwrap().calls[0].key, LIST);
-    assert!(client.view().notice.is_none());
-    client.copied(true);
-    assert_eq!(client.view().notice.unwrap().text, "Link copied. Left out as secret: access_token.");
-
-    client.update(Message::CopyLink);
-    client.copied(false);
-    assert_eq!(client.view().notice.unwrap().by_hand, Some(copied));
-}
-
-#[test]
-fn the_banner_says_what_did_not_happen() {
-    let keys = ["trpc:a", "trpc:b", "trpc:c", "trpc:d", "trpc:e", "trpc:same", "trpc:old"];
-    let mut page = mocked(keys.map(|key| json!({ "key": key, "state": "empty" })).into());
-    assert!(open(page.clone()).view().banner.unwrap().notes.is_empty());
-    page.report[..5].iter_mut().for_each(|row| (row.hits, row.effect) = (0, Effect::None));
-    (page.report[5].effect, page.report[5].note) = (Effect::Unchanged, "no list found".into());
-    page.report[6].source = Some(Source::Recording);
-    page.held = vec![HeldCall { key: "trpc:x".into(), with: vec!["trpc:y".into(), "trpc:z".into()] }];
-
-    let banner = open(page.clone()).view().banner.unwrap();
-    assert_eq!((banner.title.as_str(), banner.state, banner.more), ("a", Some(State::Empty), 6));
-    let notes = [
-        "No hit yet on a, b, c and 2 more.",
-        "same is unchanged: no list found.",
-        "A recording stood in for old.",
-    ];
-    assert_eq!(banner.notes, notes);
-    assert_eq!(banner.holding.unwrap(), "Holding x, and in the same batch y and z.");
-
-    let elsewhere = open(Snapshot { applies: false, route: "/other".into(), ..page }).view();
-    assert!(elsewhere.rows.iter().all(|row| row.state.is_none()));
-    let banner = elsewhere.banner.unwrap();
-    assert_eq!((banner.title.as_str(), banner.state), ("The mock is for another route, /tickets", None));
-}
-
-#[test]
-fn questions_are_asked_one_at_a_time() {
-    let ask = |id| Question { id, operations: vec!["member.remove".into()], origin: APP.into(), waiting: 3 };
-    let question = open(Snapshot { questions: vec![ask(7), ask(8)], ..page(&[]) }).view().question.unwrap();
-    assert_eq!(question.id, 7);
-    assert!(
-        question.text.contains("app.test")
-            && question.text.ends_with("3 requests wait on it. Next: 1 more question.")
-    );
-}
-
-#[test]
-fn the_comparison_folds_lists_and_marks_what_differs() {
-    let mut client = open(mocked(json!([{ "key": LIST, "state": "one" }])));
-    assert_eq!(client.wanted_comparison(), None);
-    client.update(Message::Details(row(&client, LIST).id));
-    assert_eq!(client.wanted_comparison(), Some(0));
-    let body = |count: u32| {
-        let items: Vec<_> = (0..count).map(|id| json!({ "id": id })).collect();
-        Some(json!({ "items": items, "total": count, "page": 1 }).to_string())
-    };
-    client.compare(0, Some(&Comparison { before: body(5000), after: body(1) }));
-    assert_eq!(client.wanted_comparison(), None);
-
-    let before = row(&client, LIST).comparison.unwrap().before;
-    let changed: Vec<_> = before.iter().filter(|line| line.changed).map(|line| line.text.trim()).collect();
-    assert_eq!(changed, [r#"{"id":1}"#, r#"{"id":2}"#, "… 4997 more", "total: 5000"]);
-    assert_eq!(before.len(), 10);
 }
 
 fn message() -> impl Strategy<Value = Message> {

@@ -1,0 +1,123 @@
+//! Copies, the banner, questions and the comparison.
+
+use super::*;
+
+#[test]
+fn a_copied_link_names_the_secrets_it_leaves_out_and_a_refused_copy_is_shown() {
+    let mut client =
+        open(Snapshot { url: format!("{APP}/tickets?tab=1&access_token=abc"), ..page(&[call(LIST)]) });
+    pick(&mut client, LIST, Some(State::Empty));
+    let Some(Command::Copy(copied)) = client.update(Message::CopyLink) else { panic!("nothing was copied") };
+    assert!(copied.starts_with("https://app.test/tickets?tab=1&maple-mock="));
+    assert_eq!(link::read(&copied).unwrap().unwrap().calls[0].key, LIST);
+    assert!(client.view().notice.is_none());
+    client.copied(true);
+    assert_eq!(client.view().notice.unwrap().text, "Link copied. Left out as secret: access_token.");
+
+    client.update(Message::CopyLink);
+    client.copied(false);
+    assert_eq!(client.view().notice.unwrap().by_hand, Some(copied));
+}
+
+fn store(client: &mut Client) -> Store {
+    let Some(Command::Store(store)) = client.update(Message::CopyLink) else { panic!("nothing was stored") };
+    store
+}
+
+#[test]
+fn a_link_is_short_when_the_route_stores_it_and_inline_otherwise() {
+    let recipe =
+        json!({ "version": 2, "calls": [{ "key": LIST, "state": "one" }], "request": "x".repeat(2000) });
+    let page = Snapshot {
+        endpoint: "/api/maple".into(),
+        recipe: Some(recipe.to_string()),
+        applies: true,
+        ..page(&[])
+    };
+    let mut client = open(page);
+    let first = store(&mut client);
+    assert_eq!((first.address.as_str(), first.probe), ("/api/maple/mock/recipes", true));
+    assert!(!first.json.contains("request"));
+    assert!(client.stored(first, Stored::Id("not an id".into())).contains("?maple-mock="));
+    client.copied(true);
+    assert_eq!(
+        client.view().notice.unwrap().text,
+        "Link copied. This link may be too long for some servers."
+    );
+
+    let (second, id) = (store(&mut client), "0123456789abcdef".repeat(2));
+    assert_eq!(client.stored(second, Stored::Id(id.clone())), format!("{APP}/tickets?maple-mock-id={id}"));
+    let third = store(&mut client);
+    assert!(!third.probe);
+    client.stored(third, Stored::NoRoute);
+    assert!(matches!(client.update(Message::CopyLink), Some(Command::Copy(_))));
+}
+
+#[test]
+fn a_short_link_is_told_of_until_it_is_in_force() {
+    let view = |stage| open(Snapshot { short_link: Some(stage), ..page(&[]) }).view();
+    assert_eq!(view(ShortLink::Loading).banner.unwrap().title, "Loading the shared mock…");
+    let failed = view(ShortLink::Failed);
+    assert!(
+        failed.problems[0].contains("real data")
+            && failed.can_retry
+            && failed.can_turn_off
+            && !failed.can_dismiss
+    );
+}
+
+#[test]
+fn the_banner_says_what_did_not_happen() {
+    let keys = ["trpc:a", "trpc:b", "trpc:c", "trpc:d", "trpc:e", "trpc:same", "trpc:old"];
+    let mut page = mocked(keys.map(|key| json!({ "key": key, "state": "empty" })).into());
+    assert!(open(page.clone()).view().banner.unwrap().notes.is_empty());
+    page.report[..5].iter_mut().for_each(|row| (row.hits, row.effect) = (0, Effect::None));
+    (page.report[5].effect, page.report[5].note) = (Effect::Unchanged, "no list found".into());
+    page.report[6].source = Some(Source::Recording);
+    page.held = vec![HeldCall { key: "trpc:x".into(), with: vec!["trpc:y".into(), "trpc:z".into()] }];
+
+    let banner = open(page.clone()).view().banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state, banner.more), ("a", Some(State::Empty), 6));
+    let notes = [
+        "No hit yet on a, b, c and 2 more.",
+        "same is unchanged: no list found.",
+        "A recording stood in for old.",
+    ];
+    assert_eq!(banner.notes, notes);
+    assert_eq!(banner.holding.unwrap(), "Holding x, and in the same batch y and z.");
+
+    let elsewhere = open(Snapshot { applies: false, route: "/other".into(), ..page }).view();
+    assert!(elsewhere.rows.iter().all(|row| row.state.is_none()));
+    let banner = elsewhere.banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state), ("The mock is for another route, /tickets", None));
+}
+
+#[test]
+fn questions_are_asked_one_at_a_time() {
+    let ask = |id| Question { id, operations: vec!["member.remove".into()], origin: APP.into(), waiting: 3 };
+    let question = open(Snapshot { questions: vec![ask(7), ask(8)], ..page(&[]) }).view().question.unwrap();
+    assert_eq!(question.id, 7);
+    assert!(
+        question.text.contains("app.test")
+            && question.text.ends_with("3 requests wait on it. Next: 1 more question.")
+    );
+}
+
+#[test]
+fn the_comparison_folds_lists_and_marks_what_differs() {
+    let mut client = open(mocked(json!([{ "key": LIST, "state": "one" }])));
+    assert_eq!(client.wanted_comparison(), None);
+    client.update(Message::Details(row(&client, LIST).id));
+    assert_eq!(client.wanted_comparison(), Some(0));
+    let body = |count: u32| {
+        let items: Vec<_> = (0..count).map(|id| json!({ "id": id })).collect();
+        Some(json!({ "items": items, "total": count, "page": 1 }).to_string())
+    };
+    client.compare(0, Some(&Comparison { before: body(5000), after: body(1) }));
+    assert_eq!(client.wanted_comparison(), None);
+
+    let before = row(&client, LIST).comparison.unwrap().before;
+    let changed: Vec<_> = before.iter().filter(|line| line.changed).map(|line| line.text.trim()).collect();
+    assert_eq!(changed, [r#"{"id":1}"#, r#"{"id":2}"#, "… 4997 more", "total: 5000"]);
+    assert_eq!(before.len(), 10);
+}

@@ -31,7 +31,7 @@ export function mountOverlay(handle: MockHandle & Shared): MountedOverlay {
     toggle: () => overlay.toggle(),
     unmount() {
       if (!users.delete(mounted) || users.size > 0) return;
-      delete handle[SHARED];
+      handle[SHARED] = undefined;
       overlay.free();
     },
   };

@@ -19,6 +19,8 @@ pub mod http;
 
 pub mod recipe;
 
+pub mod shape;
+
 pub mod reshape;
 
 pub mod codec;

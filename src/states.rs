@@ -31,6 +31,9 @@ pub struct ReshapeOptions {
     #[ts(optional, type = "string | URL")]
     pub url: Option<()>,
     pub dialect: Option<Dialect>,
+    /// A JSON Schema of the body's data, which the result stays inside.
+    #[ts(optional, type = "object | boolean")]
+    pub schema: Option<()>,
 }
 
 /// An answer in a state.
@@ -86,6 +89,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
     }
     let (id, keep) = (paths(options, "id")?, paths(options, "keep")?);
     let (list, url, headers) = (text(options, "list")?, url(options)?, headers(options)?);
+    let shape = shape(options)?;
     let options = Options {
         count: count(options)?,
         list: list.as_deref(),
@@ -95,7 +99,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
         url: url.as_deref().unwrap_or_default(),
         dialect: dialect(options)?,
         recording: None,
-        shape: None,
+        shape: shape.as_deref().map(str::as_bytes),
     };
     let reshaped = crate::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
 
@@ -180,6 +184,16 @@ fn count(options: Option<&JsValue>) -> Outcome<Option<u32>> {
             .ok_or_else(|| misuse("count must be a whole number from 1 to 10000"))
     };
     option(options, "count").map(read).transpose()
+}
+
+/// The `schema` option, as the shape that it makes.
+fn shape(options: Option<&JsValue>) -> Outcome<Option<String>> {
+    let Some(schema) = option(options, "schema") else { return Ok(None) };
+    let usable = schema.is_object() && !schema.is_array() || schema.as_bool().is_some();
+    let json = js::json_text(&schema).ok().filter(|_| usable);
+    let json =
+        json.ok_or_else(|| misuse("schema must be a JSON Schema object, with `$ref` for any cycle"))?;
+    Ok(Some(["{\"schema\":", &json, "}"].concat()))
 }
 
 fn dialect(options: Option<&JsValue>) -> Outcome<Dialect> {

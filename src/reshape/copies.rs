@@ -11,7 +11,7 @@ use super::name::{Name, scalar_in};
 use super::renew::Form;
 use super::table::{hash, mix};
 use super::vocabulary::*;
-use crate::json::{Edits, Kind, Node};
+use crate::json::{Edits, Kind, Node, unescape};
 
 /// An id this long is not in a text by chance.
 const UNMISTAKABLE: usize = 8;
@@ -32,12 +32,15 @@ pub struct Copier<'l, 'd> {
     plans: Vec<Option<Vec<Id<'d>>>>,
     /// Whether some record was copied with nothing to tell it from its source.
     twins: bool,
+    /// Whether some copy could not be made.
+    cramped: bool,
     fresh: Vec<u8>,
 }
 
 impl<'l, 'd> Copier<'l, 'd> {
     pub fn new(job: &mut Job<'d>, list: &'l List<'d>) -> Self {
-        let mut copier = Self { list, model: None, plans: Vec::new(), twins: false, fresh: Vec::new() };
+        let mut copier =
+            Self { list, model: None, plans: Vec::new(), twins: false, cramped: false, fresh: Vec::new() };
         job.ids.reserve(list.items.len() * 2 + SAMPLE);
         for item in &list.items {
             copier.plans.push(None);
@@ -53,28 +56,37 @@ impl<'l, 'd> Copier<'l, 'd> {
         copier
     }
 
-    /// The `round`th copy of the item at `place`, counting from one.
+    /// The `round`th copy of the item at `place`, counting from one. `None` if the schema leaves no
+    /// room for another.
     pub fn copy(&mut self, job: &mut Job<'d>, place: usize, round: usize) -> Option<Edits<'d>> {
         let item = *self.list.items.get(place)?;
         let plan = self.plans.get_mut(place)?.take().unwrap_or_else(|| self.plan(job, item));
         let mut copy = Edits::of(item);
-        self.twins |= plan.is_empty() && item.kind() == Kind::Object;
+        let mut room =
+            !plan.is_empty() || !job.rules.branch(self.list.node).is_some_and(|branch| branch.unique);
         for (at, id) in plan.iter().enumerate() {
-            self.renew(job, id, round);
+            room = room && self.renew(job, id, round);
             if at == 0 && self.list.node.kind() == Kind::Object {
                 copy.rename(self.fresh.clone());
             }
             for (node, span) in &id.sites {
                 copy.compose(*node, &mut |out| {
-                    out.extend_from_slice(node.raw().get(..span.start).unwrap_or_default());
-                    out.extend_from_slice(&self.fresh);
-                    out.extend_from_slice(node.raw().get(span.end..).unwrap_or_default());
+                    self.write_site(*node, span, out);
                     true
                 });
             }
         }
+        self.twins |= room && plan.is_empty() && item.kind() == Kind::Object;
+        self.cramped |= !room;
         *self.plans.get_mut(place)? = Some(plan);
-        Some(copy)
+        room.then_some(copy)
+    }
+
+    /// Appends a value with the fresh id in it.
+    fn write_site(&self, node: Node, span: &Range<usize>, out: &mut Vec<u8>) {
+        out.extend_from_slice(node.raw().get(..span.start).unwrap_or_default());
+        out.extend_from_slice(&self.fresh);
+        out.extend_from_slice(node.raw().get(span.end..).unwrap_or_default());
     }
 
     /// Notes what the reviewer should know about the copies.
@@ -82,27 +94,47 @@ impl<'l, 'd> Copier<'l, 'd> {
         if self.twins {
             job.remark(Some(self.list), &["no id found, so copies are identical"]);
         }
+        if self.cramped {
+            job.remark(Some(self.list), &["its schema leaves no room for more distinct items"]);
+        }
     }
 
-    /// Leaves an unused value in `fresh`. It depends on the real value and the round alone, so two
-    /// lists of the same items, such as `edges` and `nodes`, agree.
-    fn renew(&mut self, job: &mut Job, id: &Id, round: usize) {
+    /// Leaves an unused value in `fresh`, if there is one. It depends on the real value and the round
+    /// alone, so two lists of the same items, such as `edges` and `nodes`, agree.
+    fn renew(&mut self, job: &mut Job, id: &Id, round: usize) -> bool {
         let owner = mix(hash(id.text), round as u64) | 1;
+        let mut narrower = None;
         for attempt in 0..64 {
             self.fresh.clear();
-            id.form.write(id.text, round as u64, attempt, &mut self.fresh);
-            if matches!(id.form, Form::Step(_)) {
-                return;
+            narrower.as_ref().unwrap_or(&id.form).write(id.text, round as u64, attempt, &mut self.fresh);
+            let refuses = |(node, span): &(Node, Range<usize>)| {
+                let rule = job.rules.of(*node)?;
+                let mut json = Vec::new();
+                self.write_site(*node, span, &mut json);
+                (!rule.admits(&json))
+                    .then(|| Form::within(id.text, rule.branch().filter(|_| node.kind() == Kind::Number)))
+            };
+            if let Some(form) = id.sites.iter().find_map(refuses) {
+                narrower.get_or_insert(form);
+                continue;
             }
-            match job.ids.get(&hash(&self.fresh)) {
-                Some(holder) if *holder == owner => return,
-                Some(_) => {}
-                None => break,
+            if matches!(id.form, Form::Step(_)) && narrower.is_none() {
+                return true;
+            }
+            let mut new = false;
+            let holder = job.ids.entry(hash(&self.fresh)).or_insert_with(|| {
+                new = true;
+                owner
+            });
+            if new {
+                let text = |bytes| unescape(bytes).into_owned();
+                job.made_up.push(MadeUp { id: text(&self.fresh), source: text(id.text) });
+            }
+            if *holder == owner {
+                return true;
             }
         }
-        job.ids.insert(hash(&self.fresh), owner);
-        let text = |bytes| crate::json::unescape(bytes).into_owned();
-        job.made_up.push(MadeUp { id: text(&self.fresh), source: text(id.text) });
+        false
     }
 
     fn identity(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Node<'d>> {
@@ -153,6 +185,17 @@ impl<'l, 'd> Copier<'l, 'd> {
             &Name::default(),
             true,
         );
+        for id in &mut ids {
+            let pattern = id.sites.iter().find_map(|(node, _)| job.rules.branch(*node)?.pattern.as_deref());
+            // Under a pattern, only a run of digits with no limit on it can be longer.
+            let open = |pattern: &str| {
+                matches!(id.form, Form::Number(_))
+                    && ["d+$", "d*$", "9]+$", "9]*$"].iter().any(|end| pattern.ends_with(end))
+            };
+            if pattern.is_some_and(|pattern| !open(pattern)) && !matches!(id.form, Form::Step(_)) {
+                id.form = Form::within(id.text, None);
+            }
+        }
         // A name that is part of a link can take no space.
         for id in ids.iter_mut().filter(|id| id.sites.iter().any(|(node, _)| node.text() != id.text)) {
             if let Form::Suffix(_, separator @ b' ') = &mut id.form {

@@ -207,7 +207,7 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
             .filter(|field| named(field) || owns && (field.about == 0 || adopted(field)))
             .copied()
             .collect();
-        settle(&mut own, list);
+        settle(&mut own, list, job.sampling);
         let paged = surroundings.make_a_page(&mut own, list);
         list.paged |= paged && owns;
         if list.fields.is_empty() {
@@ -219,7 +219,7 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
 }
 
 /// Decides what `size` means, and drops numbers that cannot be what their names suggest.
-fn settle(fields: &mut Vec<Field>, list: &List) {
+fn settle(fields: &mut Vec<Field>, list: &List, sampling: bool) {
     let len = list.len as u64;
     let has = |role| fields.iter().chain(&list.fields).any(|field| field.role == role);
     let beside = |size: &Field| {
@@ -234,7 +234,7 @@ fn settle(fields: &mut Vec<Field>, list: &List) {
         field.role = if is_size { Role::Size } else { Role::Count };
     }
     fields.retain(|field| match field.role {
-        Role::Count => field.number.is_some_and(|count| count >= len),
+        Role::Count => field.number.is_some_and(|count| count >= len || sampling),
         Role::Offset | Role::To | Role::Page | Role::Pages => {
             field.number.is_some_and(|position| position < FURTHEST)
         }

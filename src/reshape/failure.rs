@@ -2,9 +2,11 @@
 
 use super::form::{day, is_constant, is_digits, path_start};
 use super::name::{Name, scalar_in};
+use super::rules::Rules;
 use super::vocabulary::*;
 use crate::http::{decode_form, is_json, pairs, reason};
-use crate::json::{Doc, Kind, Node, quote};
+use crate::json::{Doc, Kind, MAX_DEPTH, Node, quote};
+use crate::shape::{Branch, Dialect, SAMPLE_TEXT, Schema, sample_value};
 use crate::words::{number, split};
 
 const INVALID: &str = "This value is not valid.";
@@ -48,18 +50,39 @@ pub fn body(status: u16, hints: &Hints) -> (String, Vec<u8>) {
     let shape = if fields.is_empty() || invalid.is_empty() { shape } else { invalid };
 
     let recorded_type = hints.recorded_type.filter(|recorded| is_json(recorded)).unwrap_or(plain.0);
-    let sources = [
-        (hints.recorded, recorded_type, false),
-        (hints.template, plain.0, true),
-        (Some(shape.as_bytes()), media_type, false),
-    ];
-    let written = sources.into_iter().find_map(|(shape, media_type, authored)| {
-        let doc = Doc::parse(shape?).ok()?;
-        let mut writer =
-            Writer { status, fields: &fields, authored, field: None, placed: false, out: String::new() };
-        writer.failure(doc.root()).then(|| (media_type.to_owned(), writer.out.into_bytes()))
-    });
-    written.unwrap_or_default()
+    let write = |model: Option<&[u8]>, authored| {
+        write(status, &fields, Doc::parse(model?).ok()?.root(), authored, &Rules::default())
+    };
+    let written = write(hints.recorded, false)
+        .map(|body| (recorded_type, body))
+        .or_else(|| Some((media_type, described(status, &fields, hints.shape?)?)))
+        .or_else(|| Some((plain.0, write(hints.template, true)?)))
+        .or_else(|| Some((media_type, write(Some(shape.as_bytes()), false)?)));
+    written.map(|(media_type, body)| (media_type.to_owned(), body.into_bytes())).unwrap_or_default()
+}
+
+/// A failure in the structure of `model`, if that can say it.
+fn write(status: u16, fields: &[String], model: Node, authored: bool, rules: &Rules) -> Option<String> {
+    let mut writer =
+        Writer { status, fields, authored, rules, field: None, placed: false, out: String::new() };
+    writer.failure(model).then_some(writer.out)
+}
+
+/// A failure that is valid for a shape's `error` schema.
+fn described(status: u16, fields: &[String], shape: &[u8]) -> Option<String> {
+    let shape = Doc::parse(shape).ok()?;
+    let schema = Schema::of(shape.root(), "error").filter(|schema| schema.is_nullable().is_some())?;
+    let sample = sample_value(&schema, Dialect::Json)?;
+    let model = Doc::parse(sample.as_bytes()).ok()?;
+    let mut rules = Rules::default();
+    rules.read(model.root(), &schema);
+    let valid =
+        |body: &String| Doc::parse(body.as_bytes()).is_ok_and(|doc| schema.accepts(doc.root(), MAX_DEPTH));
+    // The schema may have no room for the fields at fault, or for any change at all.
+    let written = [fields, &[]]
+        .into_iter()
+        .find_map(|fields| write(status, fields, model.root(), false, &rules).filter(valid));
+    Some(written.unwrap_or_else(|| sample.clone()))
 }
 
 /// The names of the fields that a request sends, as JSON or as a form.
@@ -94,12 +117,13 @@ fn fields(body: &[u8]) -> Vec<String> {
 }
 
 /// Writes a failure in the structure of another.
-struct Writer<'w> {
+struct Writer<'w, 'd> {
     status: u16,
     /// The fields at fault.
     fields: &'w [String],
     /// Whether the host wrote the shape, so that its texts are meant.
     authored: bool,
+    rules: &'w Rules<'d>,
     /// The field that the error being written is about.
     field: Option<&'w str>,
     /// Whether the shape had a place for the fields.
@@ -107,7 +131,7 @@ struct Writer<'w> {
     out: String,
 }
 
-impl<'w> Writer<'w> {
+impl Writer<'_, '_> {
     /// Answers `false` for a shape that cannot say this failure.
     fn failure(&mut self, root: Node) -> bool {
         if root.is_empty() && !self.authored {
@@ -149,14 +173,37 @@ impl<'w> Writer<'w> {
                 self.out.push('}');
             }
             Kind::Array => self.array(node, name),
-            Kind::String => {
-                let text = self.text(&node.as_str().unwrap_or_default(), name);
-                self.out.push_str(&quote(&text));
+            _ => {
+                let json = self.scalar(node, name).filter(|json| self.admits(node, json));
+                self.out.push_str(&json.or_else(|| self.choice(node)).unwrap_or_else(|| node.json().into()));
             }
-            Kind::Number if self.is_status(node.raw(), name) => self.out.push_str(&self.status.to_string()),
-            Kind::Number if name.ends(ID) && !self.authored => self.out.push('0'),
-            _ => self.out.push_str(&node.json()),
         }
+    }
+
+    /// What stands for a string or a number of the shape, if it cannot stay.
+    fn scalar(&self, node: Node, name: &Name) -> Option<String> {
+        match node.kind() {
+            Kind::String => Some(quote(&self.text(&node.as_str()?, name))),
+            Kind::Number if self.is_status(node.raw(), name) => Some(self.status.to_string()),
+            Kind::Number if name.ends(ID) && !self.authored => Some("0".into()),
+            _ => None,
+        }
+    }
+
+    fn admits(&self, node: Node, json: &str) -> bool {
+        let free = |branch: &Branch| {
+            branch.pattern.is_none()
+                && (branch.format.is_empty() || node.kind() == Kind::Number || json == "\"about:blank\"")
+        };
+        self.rules.of(node).is_none_or(|rule| rule.admits(json.as_bytes()) && rule.branch().is_none_or(free))
+    }
+
+    /// Of an enum of codes, the one that shares the most words with the reason phrase.
+    fn choice(&self, node: Node) -> Option<String> {
+        let phrase = split(reason(self.status));
+        let shared =
+            |choice: &&Node| split(&choice.json()).iter().filter(|word| phrase.contains(word)).count();
+        Some(self.rules.of(node)?.choices().iter().rev().max_by_key(shared)?.json().into())
     }
 
     fn array(&mut self, array: Node, name: &Name) {
@@ -258,6 +305,7 @@ impl<'w> Writer<'w> {
                 old.chars().map(|c| if c.is_ascii_alphanumeric() { '0' } else { c }).collect()
             }
             () if name.is(TAG) && path_start(bytes).is_some() => "about:blank".into(),
+            () if old == SAMPLE_TEXT && name.ends(MESSAGE) => phrase.into(),
             () if symbol && name.ends(MESSAGE | PROGRAM | NAME) && !name.ends(FIELD) => respell(phrase, old),
             () if name.ends(MESSAGE) || name.words == 0 => phrase.into(),
             () => String::new(),

@@ -8,13 +8,14 @@ use crate::json::{Kind, Node};
 
 const TIMES: usize = 4;
 const SHORTEST: usize = 32;
-const LONGEST: usize = 10_000;
+pub const LONGEST: usize = 10_000;
 /// The longest local part that an email address may have.
 const LOCAL_PART: usize = 64;
 const WIDE: &[u8] = b"1234567";
 
-/// Appends the long form of a value, or answers `false`.
-pub fn grow(node: Node, name: &Name, out: &mut Vec<u8>) -> bool {
+/// Appends the long form of a value, or answers `false`. `measured` says that a schema limits its
+/// length, which shows it to be text.
+pub fn grow(node: Node, name: &Name, measured: bool, out: &mut Vec<u8>) -> bool {
     let text = node.text();
     if node.kind() == Kind::Number {
         return is_amount(name) && widen(text, name, out);
@@ -30,7 +31,7 @@ pub fn grow(node: Node, name: &Name, out: &mut Vec<u8>) -> bool {
         return false;
     }
     out.push(b'"');
-    let grown = is_amount(name) && widen(text, name, out) || lengthen(text, name, shown, out);
+    let grown = is_amount(name) && widen(text, name, out) || lengthen(text, name, shown || measured, out);
     out.push(b'"');
     grown
 }

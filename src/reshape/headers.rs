@@ -148,7 +148,7 @@ pub fn head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped 
     let Ok(doc) = Doc::parse(page.json()) else { return Reshaped::default() };
     let root = doc.root();
     let options = Options { list: None, ..*options };
-    let mut job = Job::new(&options, &doc, root, root, Default::default());
+    let mut job = Job::new(&options, &doc, root, root, Default::default(), None);
     let mut lists =
         [List { len: 0, alone: true, ..List::new(root, root, job.request.subject, Standing::Data) }];
     envelope::attach(&job, root, &mut lists);

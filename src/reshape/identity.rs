@@ -4,6 +4,7 @@ use super::form::{day, find_token, is_constant, is_digits, is_figure, is_moment,
 use super::job::{Job, resolve};
 use super::list::List;
 use super::name::{Name, WIDTH, scalar_in};
+use super::rules::Rule;
 use super::table::{Table, hash};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -31,7 +32,10 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
         return found;
     }
     let usable = |node: Node| {
-        is_scalar(node) && !job.is_kept(node) && (!job.types.is_opaque(node) || is_figure(node.text()))
+        is_scalar(node)
+            && !job.is_kept(node)
+            && !job.rules.of(node).is_some_and(Rule::is_fixed)
+            && (!job.types.is_opaque(node) || is_figure(node.text()))
     };
     if item.kind() != Kind::Object {
         // A bare value is its own identity, and a row's is its first cell. Measurements may repeat.

@@ -2,11 +2,14 @@
 
 use super::list::List;
 use super::request::Request;
+use super::rules::{Rule, Rules};
 use super::superjson::Types;
 use super::table::{Table, mix};
 use super::turn::Turn;
-use super::{Dialect, MadeUp, Options, data_of, find};
+use super::{Dialect, MadeUp, Options};
 use crate::json::{Doc, Edits, Kind, Node};
+use crate::shape::Schema;
+use std::ops::RangeInclusive;
 
 /// How many remarks a note spells out.
 const REMARKS: usize = 4;
@@ -21,6 +24,11 @@ pub struct Job<'d> {
     /// The page headers, as a JSON object.
     pub headers: Node<'d>,
     pub types: Types<'d>,
+    pub rules: Rules<'d>,
+    /// A sample for each of some schemas, by its identity.
+    pub samples: Vec<(usize, Node<'d>)>,
+    /// Whether the body is itself a sample, whose counts need not fit its lists.
+    pub sampling: bool,
     pub edits: Edits<'d>,
     pub header_edits: Edits<'d>,
     /// What became of the list that the headers describe.
@@ -45,6 +53,7 @@ impl<'d> Job<'d> {
         data: Node<'d>,
         headers: Node<'d>,
         types: Types<'d>,
+        schema: Option<&Schema<'d>>,
     ) -> Self {
         let mut job = Self {
             options,
@@ -53,6 +62,9 @@ impl<'d> Job<'d> {
             targets: Vec::new(),
             headers,
             types,
+            rules: Rules::default(),
+            samples: Vec::new(),
+            sampling: false,
             edits: Edits::new(doc),
             header_edits: Edits::of(headers),
             header_turn: None,
@@ -70,7 +82,7 @@ impl<'d> Job<'d> {
             job.targets
                 .retain(|target| data.holds(*target) && matches!(target.kind(), Kind::Array | Kind::Object));
         }
-        job.keep_named(data);
+        job.adopt(data, schema);
         job
     }
 
@@ -87,9 +99,9 @@ impl<'d> Job<'d> {
         !self.kept.is_empty() && self.kept.contains_key(&address(node))
     }
 
-    /// Whether a value is kept, or is JSON only on the wire. A schema's rules belong here too.
+    /// Whether a value is kept, is JSON only on the wire, or has a schema that allows nothing like it.
     pub fn is_fixed(&self, node: Node) -> bool {
-        self.is_kept(node) || self.types.is_opaque(node)
+        self.is_kept(node) || self.types.is_opaque(node) || self.rules.of(node).is_some_and(Rule::is_fixed)
     }
 
     /// Where `long` and `sparse` start.
@@ -97,7 +109,16 @@ impl<'d> Job<'d> {
         if self.options.list.is_some() { self.targets.clone() } else { vec![self.data] }
     }
 
-    fn keep_named(&mut self, data: Node) {
+    /// How many items a list may have.
+    pub fn size_of(&self, list: &List) -> RangeInclusive<usize> {
+        self.rules.branch(list.node).map_or(0..=usize::MAX, |branch| branch.size.clone())
+    }
+
+    /// Applies the schema and the `keep` option to the body's data, or to a value lent to it.
+    pub fn adopt(&mut self, data: Node<'d>, schema: Option<&Schema<'d>>) {
+        if let Some(schema) = schema {
+            self.rules.read(data, schema);
+        }
         for path in self.options.keep {
             let mut found = Vec::new();
             for node in data.extent().map(|index| data.peer(index)).filter(|node| node.kind() == Kind::Object)
@@ -105,25 +126,6 @@ impl<'d> Job<'d> {
                 resolve(node, path, &mut found);
             }
             found.into_iter().for_each(|node| self.keep(node));
-        }
-    }
-
-    /// Gives each list that has no items those that it had in an earlier answer.
-    pub fn borrow_items(&mut self, lists: &mut [List<'d>], recording: &'d Doc) {
-        let Some(data) = data_of(recording, self.options.dialect) else { return };
-        let mut types = Types::default();
-        if self.options.dialect == Dialect::Superjson {
-            types.read(recording.root());
-            self.types.read(recording.root());
-        }
-        let mut earlier = Job::new(self.options, recording, data, self.headers, types);
-        let lenders = find::lists(&mut earlier);
-        self.keep_named(data);
-        for (list, lender) in lists.iter_mut().zip(lenders) {
-            let same = list.node.raw_key() == lender.node.raw_key() && list.node.kind() == lender.node.kind();
-            if same && list.items.is_empty() {
-                list.items = lender.items;
-            }
         }
     }
 

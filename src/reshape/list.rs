@@ -29,6 +29,8 @@ pub struct List<'d> {
     pub name: Name,
     /// Its items, or those lent to it.
     pub items: Vec<Node<'d>>,
+    /// Whether those are a sample of its schema.
+    pub sampled: bool,
     /// How many items it came with.
     pub len: usize,
     /// The fields that describe it.
@@ -47,7 +49,19 @@ impl<'d> List<'d> {
         let mut items = Vec::with_capacity(node.len());
         items.extend(node.children());
         let (len, fields) = (items.len(), Vec::new());
-        Self { node, holder, name, items, len, fields, paged: false, parallel: false, standing, alone: false }
+        Self {
+            node,
+            holder,
+            name,
+            items,
+            len,
+            fields,
+            sampled: false,
+            paged: false,
+            parallel: false,
+            standing,
+            alone: false,
+        }
     }
 
     pub fn sample(&self) -> &[Node<'d>] {

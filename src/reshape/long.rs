@@ -2,7 +2,8 @@
 //! page fields stay true.
 
 use super::Error;
-use super::grow::{grow, is_symbol};
+use super::bounded::grow_within;
+use super::grow::is_symbol;
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
@@ -54,7 +55,7 @@ fn walk<'d>(job: &mut Job<'d>, node: Node<'d>, name: &Name) -> usize {
             }
         }
         _ => job.edits.compose(node, &mut |out| {
-            grown = usize::from(grow(node, name, out));
+            grown = usize::from(grow_within(&job.rules, node, name, out));
             grown > 0
         }),
     }

@@ -6,18 +6,20 @@ use super::cut::NO_ITEM;
 use super::form::is_constant;
 use super::job::Job;
 use super::list::{List, Standing};
+use super::name::{Name, scalar_in};
 use super::turn::{self, Standpoint, Turn};
-use super::vocabulary::{ASIDE, FREE, PROGRAM};
+use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Error};
-use crate::json::{Edits, Kind, MAX_BYTES};
+use crate::json::{Edits, Kind, MAX_BYTES, Node};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
-    let wanted = job.options.count.unwrap_or(DEFAULT_COUNT) as usize;
+    let count = job.options.count.unwrap_or(DEFAULT_COUNT) as usize;
     let mut weight = 0_u64;
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
-        let at = Standpoint::new(job, list);
+        let (at, size) = (Standpoint::new(job, list), job.size_of(list));
+        let wanted = count.min(*size.end());
         let fits = at.total.map_or(!at.more && !at.later, |total| total <= wanted as u64);
-        if at.later && fits {
+        if at.later && fits && size.contains(&0) {
             job.edits.fill(list.node, Vec::new());
             turn::apply(job, list, &at, Turn::Past(wanted as u64), None);
         } else if list.len >= wanted {
@@ -30,7 +32,7 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
             if weight > MAX_BYTES as u64 {
                 return Err(Error::TooLarge);
             }
-            pad(job, list, &at, if fits { Turn::Only(wanted as u64) } else { Turn::Padded(wanted as u64) });
+            pad(job, list, &at, wanted, fits);
         }
     }
     Ok(())
@@ -41,7 +43,10 @@ fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
     let texts = list.item_kind() == Kind::String && !list.parallel;
     let known = || {
         list.name.ends(PROGRAM | ASIDE) && !list.name.ends(FREE)
-            || list.sample().iter().all(|item| is_constant(item.text()))
+            || list.sample().iter().all(|item| {
+                is_constant(item.text())
+                    || job.rules.branch(*item).is_some_and(|branch| branch.choices.is_some())
+            })
     };
     Some(match () {
         () if at.later => "a later page, left as it is",
@@ -53,22 +58,59 @@ fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
     })
 }
 
-fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn) {
-    let (real, wanted) = (list.items.len(), turn.shown() as usize);
+fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, fits: bool) {
+    let real = list.items.len();
     let mut copier = Copier::new(job, list);
     let mut rows = Vec::with_capacity(wanted);
-    for place in list.len..wanted {
-        rows.extend(match place / real {
-            0 => list.items.get(place).map(|item| Edits::of(*item)),
-            round => copier.copy(job, place % real, round),
-        });
+    for (place, item) in list.items.iter().cycle().enumerate().take(wanted).skip(list.len) {
+        let Some(mut row) = (if place < real {
+            Some(Edits::of(*item))
+        } else {
+            copier.copy(job, place % real, place / real)
+        }) else {
+            continue;
+        };
+        if place >= real {
+            rotate(job, *item, place, &mut row);
+        }
+        rows.push(row);
     }
+    let shown = (list.len + rows.len()) as u64;
     // The client takes its place in the collection from the last item.
-    if let (Turn::Padded(_), Some(last), true) = (turn, list.items.last(), list.len > 0) {
+    if let Some(last) = list.items.last().filter(|_| !fits && list.len > 0 && !rows.is_empty()) {
         job.edits.remove(*last);
         rows.push(Edits::of(*last));
     }
-    turn::apply(job, list, at, turn, rows.last());
+    turn::apply(
+        job,
+        list,
+        at,
+        if fits { Turn::Only(shown) } else { Turn::Padded(shown) },
+        rows.last().or(list.items.last().map(|last| Edits::of(*last)).as_ref()),
+    );
     job.edits.append(list.node, rows);
     copier.finish(job);
+}
+
+/// Gives each enumerated field of a copy its next value, so that every status is on show.
+fn rotate<'d>(job: &Job<'d>, record: Node<'d>, turn: usize, copy: &mut Edits<'d>) {
+    for rule in record
+        .children()
+        .take_while(|_| !job.rules.all.is_empty())
+        .filter(|member| !job.is_kept(*member))
+        .filter_map(|member| job.rules.of(member))
+    {
+        let choices = rule.choices();
+        match choices.get(turn % choices.len().max(1)) {
+            Some(choice) if choice.is_empty() && !Name::of(rule.node).is(OWN) => {
+                copy.copy(rule.node, *choice)
+            }
+            None if Name::of(rule.node).is(WRAPPER) && scalar_in(rule.node, OWN).is_none()
+                || rule.node.raw_key() == b"node" =>
+            {
+                rotate(job, rule.node, turn, copy)
+            }
+            _ => {}
+        }
+    }
 }

@@ -3,6 +3,7 @@
 //! `find` locates the collections and `envelope` their page fields. Each state then notes edits,
 //! `turn` brings the page fields into line, and the JSON writer splices.
 
+mod bounded;
 mod copies;
 mod cut;
 mod envelope;
@@ -13,6 +14,7 @@ mod grow;
 mod headers;
 mod identity;
 mod job;
+mod lend;
 mod list;
 mod long;
 mod many;
@@ -22,6 +24,8 @@ mod related;
 pub mod remote;
 mod renew;
 mod request;
+mod rotation;
+mod rules;
 mod sparse;
 mod superjson;
 mod survey;
@@ -32,24 +36,16 @@ mod vocabulary;
 use crate::http::Headers;
 use crate::json::{self, Doc, Edits, MAX_BYTES, Node};
 use crate::recipe::BodyState;
+pub use crate::shape::Dialect;
+use crate::shape::{self, Schema};
 use headers::PageHeaders;
 use job::Job;
+use lend::Samples;
+use request::Request;
 use superjson::Types;
 
 /// How many items `many` gives unless it is told.
 pub const DEFAULT_COUNT: u32 = 50;
-
-/// What a body is wrapped in, and what its client does with it.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
-pub enum Dialect {
-    #[default]
-    Json,
-    /// `{ data, errors?, extensions? }`, read into a normalised cache.
-    Graphql,
-    /// `{ json, meta? }`.
-    Superjson,
-}
 
 /// What is known besides the body.
 #[derive(Clone, Copy, Default)]
@@ -103,6 +99,8 @@ pub struct Reshaped {
 #[cfg_attr(not(target_arch = "wasm32"), derive(Debug))]
 pub enum Error {
     Json(json::Error),
+    /// The shape is not JSON.
+    Shape(json::Error),
     /// The result would be longer than [`MAX_BYTES`].
     TooLarge,
 }
@@ -111,6 +109,7 @@ impl Error {
     pub fn message(&self) -> String {
         match self {
             Self::Json(error) => error.message(),
+            Self::Shape(error) => ["the shape cannot be read: ", &error.message()].concat(),
             Self::TooLarge => "the reshaped body would be larger than 64 MB".into(),
         }
     }
@@ -124,6 +123,21 @@ impl From<json::Error> for Error {
 
 /// Puts a JSON answer into a state. The same input always gives the same output.
 pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Reshaped, Error> {
+    // A sample is a whole collection, so a client that asks for more must run out.
+    let past_the_end = options.shape.is_some_and(|shape| {
+        Request::new(options.url).is_later(1) && sample(shape).is_some_and(|(sampled, _)| sampled == body)
+    });
+    run(body, if past_the_end { BodyState::Empty } else { state }, options, false)
+}
+
+/// An answer made from a shape alone: one closed page, whatever the schema's examples count.
+pub fn sample(shape: &[u8]) -> Option<(Vec<u8>, Dialect)> {
+    let (body, dialect) = shape::sample(shape)?;
+    let options = Options { dialect, shape: Some(shape), ..Options::default() };
+    Some((run(&body, BodyState::One, &options, true).ok()?.body.unwrap_or(body), dialect))
+}
+
+fn run(body: &[u8], state: BodyState, options: &Options, sampling: bool) -> Result<Reshaped, Error> {
     let doc = Doc::parse(body)?;
     let unchanged = |note: &str| {
         let headers = options.headers.cloned().unwrap_or_default();
@@ -137,22 +151,31 @@ pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Resha
         types.read(doc.root());
         match superjson::without_references(doc.root(), &mut types) {
             Err(reason) => return unchanged(reason),
-            Ok(Some(whole)) => return reshape(&whole, state, options),
+            Ok(Some(whole)) => return run(&whole, state, options, sampling),
             Ok(None) => {}
         }
     }
     let page_headers = PageHeaders::new(options.headers);
     let header_doc = Doc::parse(page_headers.json())?;
-    let recording;
-    let mut job = Job::new(options, &doc, data, header_doc.root(), types);
+    let shape = options.shape.map(Doc::parse).transpose().map_err(Error::Shape)?;
+    let schema = shape.as_ref().and_then(|shape| Schema::of(shape.root(), "schema"));
+    let (recording, sample_json, sample_doc);
+    let mut job = Job::new(options, &doc, data, header_doc.root(), types, schema.as_ref());
+    job.sampling = sampling;
     let mut lists = find::lists(&mut job);
 
-    let lends = matches!(state, BodyState::One | BodyState::Many);
-    if lends && lists.iter().any(|list| list.items.is_empty()) {
-        recording = options.recording.and_then(|bytes| Doc::parse(bytes).ok());
-        if let Some(recording) = &recording {
-            job.borrow_items(&mut lists, recording);
-        }
+    let lends = matches!(state, BodyState::One | BodyState::Many)
+        && !sampling
+        && lists.iter().any(|list| list.items.is_empty());
+    recording = options.recording.filter(|_| lends).and_then(|bytes| Doc::parse(bytes).ok());
+    if let Some(recording) = &recording {
+        lend::from_recording(&mut job, &mut lists, recording);
+    }
+    if schema.is_some() && (lends || state == BodyState::Mixed) {
+        let samples;
+        (samples, sample_json) = Samples::new(&job, &lists, state == BodyState::Mixed);
+        sample_doc = Doc::parse(sample_json.as_bytes())?;
+        samples.lend(&mut job, &mut lists, &sample_doc);
     }
     match state {
         BodyState::Empty => cut::apply(&mut job, &lists, 0),
@@ -165,9 +188,10 @@ pub fn reshape(body: &[u8], state: BodyState, options: &Options) -> Result<Resha
 
     let written = write(&job.edits, &doc, options.dialect, &job.types)?;
     let body = written.filter(|written| written != body);
+    let sampled = body.is_some() && state != BodyState::Mixed && lists.iter().any(|list| list.sampled);
     let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
-    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up, sampled: false })
+    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up, sampled })
 }
 
 /// Puts the count that a HEAD request asks for into the state that its GET is in.

@@ -84,6 +84,11 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
     let text = |name| order.string(name).unwrap_or_default();
     let shape = order.string("shape");
     let shape = shape.as_deref().map(str::as_bytes);
+    if order.get("sample").is_some() {
+        return super::sample(body)
+            .map(|(body, dialect)| (dialect.name().into(), Some(body)))
+            .unwrap_or_default();
+    }
     if let Some(status) = number("failure") {
         let (media_type, template, accept) = (order.string("type"), order.string("template"), text("accept"));
         let template = template.as_deref().map(str::as_bytes);

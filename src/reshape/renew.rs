@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::form::{day, email_at, is_digits, is_token, path_start, write_day, write_number};
 use super::table::{hash, mix};
+use crate::shape::Branch;
 use crate::words::number;
 
 /// Which part of an id changes, and how.
@@ -22,6 +23,10 @@ pub enum Form {
     Suffix(usize, u8),
     /// A date or a time moves by this many days or units each round.
     Step(i64),
+    /// Each digit here becomes a digit, and each letter a letter of its case.
+    Alike(Range<usize>),
+    /// A number from this many below the greatest that is allowed.
+    Below { top: u64, room: u64 },
 }
 
 impl Form {
@@ -83,20 +88,40 @@ impl Form {
         }
     }
 
+    /// The form of an id that its schema gives little room: a number's bounds, or else its length.
+    pub fn within(text: &[u8], bounds: Option<&Branch>) -> Self {
+        if let Some((low, top)) = bounds.and_then(|bounds| bounds.nearest(1.0).zip(bounds.nearest(2e9))) {
+            return Self::Below { top: top as u64, room: ((top - low) as u64 + 1).min(100_000) };
+        }
+        let run = |test: fn(&u8) -> bool| text.iter().rev().take(12).take_while(|byte| test(byte)).count();
+        let (digits, word) = (run(u8::is_ascii_digit), run(u8::is_ascii_alphanumeric));
+        // Digits after a few letters are a serial number after its prefix.
+        let length = if text.contains(&b'\\') {
+            0
+        } else if digits > 0 && !is_token(text) {
+            digits
+        } else {
+            word
+        };
+        Self::Alike(text.len() - length..text.len())
+    }
+
     /// Appends the id of the `round`th copy. Each `attempt` gives another.
     pub fn write(&self, text: &[u8], round: u64, attempt: u64, out: &mut Vec<u8>) {
         let seed = |part: &[u8]| mix(mix(hash(part), round), attempt);
         let span = match self {
-            Self::Number(span) | Self::Token(span) => span.clone(),
+            Self::Number(span) | Self::Token(span) | Self::Alike(span) => span.clone(),
             Self::Suffix(at, _) => *at..*at,
             Self::Step(_) if day(text).is_some() => 0..10,
-            Self::Step(_) | Self::Encoded(..) => 0..text.len(),
+            Self::Step(_) | Self::Encoded(..) | Self::Below { .. } => 0..text.len(),
         };
         let part = text.get(span.clone()).unwrap_or_default();
         out.extend_from_slice(text.get(..span.start).unwrap_or_default());
         match self {
             Self::Number(_) => far_number(part, seed(text), out),
             Self::Token(_) => redraw(part, seed(text), out),
+            Self::Alike(_) => alike(part, seed(text), out),
+            Self::Below { top, room } => write_number(top.saturating_sub(seed(text) % room), 1, out),
             Self::Suffix(_, separator) => {
                 out.push(*separator);
                 // "Design 2" reads well, but `design-2` may be a real key on another page.
@@ -158,6 +183,20 @@ fn far_number(real: &[u8], seed: u64, out: &mut Vec<u8>) {
             out.extend_from_slice(real.get(..real.len().saturating_sub(9)).unwrap_or_default());
             write_number(seed % 1_000_000_000, 9, out);
         }
+    }
+}
+
+fn alike(part: &[u8], mut seed: u64, out: &mut Vec<u8>) {
+    let letters = if part.iter().all(u8::is_ascii_hexdigit) { 6 } else { 8 };
+    for (at, byte) in part.iter().enumerate() {
+        seed = mix(seed, 0);
+        let (first, count) = match byte {
+            b'1'..=b'9' if at == 0 => (b'1', 9),
+            b'0'..=b'9' => (b'0', 10),
+            b'A'..=b'Z' => (b'A', letters),
+            _ => (b'a', letters),
+        };
+        out.push(first + ((seed >> 8) % count) as u8);
     }
 }
 

@@ -4,9 +4,10 @@
 use super::job::Job;
 use super::list::{SAMPLE, is_map};
 use super::name::Name;
+use super::rules::Rule;
 use super::table::{Table, hash, mix};
 use super::vocabulary::*;
-use crate::json::{Kind, Node};
+use crate::json::{Edits, Kind, Node};
 
 /// Objects of one variant in one place.
 pub struct Variant {
@@ -28,6 +29,21 @@ pub struct Field<'d> {
     next: usize,
     variant: u32,
     count: u32,
+}
+
+impl<'d> Field<'d> {
+    /// Whether a member may be null: as its schema says, or else if it is null somewhere.
+    pub fn is_nullable(&self, job: &Job, member: Node) -> bool {
+        job.rules.of(member).and_then(Rule::is_nullable).unwrap_or(self.null.is_some())
+    }
+
+    /// Nulls a member. A real null is copied, since under superjson it may stand for `undefined`.
+    pub fn nullify(&self, job: &Job, member: Node<'d>, edits: &mut Edits<'d>) {
+        match self.null.filter(|_| job.rules.of(member).and_then(Rule::is_nullable).is_none()) {
+            Some(null) => edits.copy(member, null),
+            None => edits.replace(member, "null"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -70,10 +86,11 @@ impl<'d> Survey<'d> {
         self.place(object, 1)
     }
 
-    /// Whether some object of its variant lacks a field.
-    pub fn is_optional(&self, field: &Field) -> bool {
-        !self.selected
-            && self.variants.get(field.variant as usize).is_some_and(|variant| field.count < variant.count)
+    /// Whether a member may be left out: as its schema says, or else if some object of its variant lacks it.
+    pub fn is_optional(&self, job: &Job, field: &Field, member: Node) -> bool {
+        let lacking =
+            || self.variants.get(field.variant as usize).is_some_and(|variant| field.count < variant.count);
+        !self.selected && job.rules.of(member).and_then(|rule| rule.optional).unwrap_or_else(lacking)
     }
 
     fn value(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
@@ -98,6 +115,9 @@ impl<'d> Survey<'d> {
                 break;
             }
             path = mix(path, hash(tag.raw()));
+        }
+        if let Some(rule) = job.rules.of(object).filter(|_| !self.selected) {
+            path = mix(path, rule.identity());
         }
         let variant = *self.known.entry(path).or_insert(self.variants.len() as u64) as usize;
         if variant == self.variants.len() {

@@ -6,6 +6,7 @@ use super::form::{path_start, write_number};
 use super::job::Job;
 use super::list::List;
 use super::name::{Name, scalar_in};
+use super::rules::{Rule, Rules};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
 use crate::words::number;
@@ -124,7 +125,7 @@ pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn
             job.header_turn = Some(turn);
         }
         let edits = if in_header { &mut job.header_edits } else { &mut job.edits };
-        Rewrite { list, field, turn, at, nulls, edits }.apply(last);
+        Rewrite { list, field, turn, at, nulls, rules: &job.rules, edits }.apply(last);
     }
     let (before, after) = match turn {
         Turn::Only(after) => (at.total.unwrap_or(list.len as u64), after),
@@ -144,6 +145,7 @@ struct Rewrite<'r, 'd> {
     at: &'r Standpoint,
     /// Whether a field may only be nulled.
     nulls: bool,
+    rules: &'r Rules<'d>,
     edits: &'r mut Edits<'d>,
 }
 
@@ -172,8 +174,12 @@ impl<'d> Rewrite<'_, 'd> {
             (Role::Last, _) if flag => self.flag(true),
             (Role::Last, _) => {
                 match find(list, Role::First).filter(|first| first.node.kind() == field.node.kind()) {
-                    Some(first) => self.edits.copy(field.node, first.node),
-                    None => self.close(),
+                    Some(first)
+                        if self.rules.of(field.node).is_none_or(|rule| rule.admits(first.node.raw())) =>
+                    {
+                        self.edits.copy(field.node, first.node)
+                    }
+                    _ => self.close(),
                 }
             }
             (Role::Next, _) | (Role::Previous, Turn::Only(_)) => self.close(),
@@ -185,23 +191,49 @@ impl<'d> Rewrite<'_, 'd> {
         }
     }
 
+    /// Writes a value, if the schema admits it.
+    fn put(&mut self, node: Node<'d>, json: &[u8]) -> bool {
+        let admits =
+            |rule: &Rule| if json == b"null" { rule.is_nullable() != Some(false) } else { rule.admits(json) };
+        let admitted = self.rules.of(node).is_none_or(admits);
+        if admitted {
+            self.edits.replace(node, json);
+        }
+        admitted
+    }
+
+    /// Takes out a member of `parent`, or an item, if the schema can do without it.
+    fn remove(&mut self, parent: Node, node: Node<'d>) -> bool {
+        let spare = self.rules.branch(parent).is_none_or(|branch| branch.size.contains(&0) && !branch.rigid);
+        let spare = spare && self.rules.of(node).is_none_or(|rule| rule.optional != Some(false));
+        if spare {
+            self.edits.remove(node);
+        }
+        spare
+    }
+
     fn count(&mut self, count: u64) {
-        let quote: &[u8] = if self.field.node.kind() == Kind::String { b"\"" } else { b"" };
+        let node = self.field.node;
+        let count = self
+            .rules
+            .branch(node)
+            .and_then(|branch| branch.nearest(count as f64))
+            .map_or(count, |count| count as u64);
         if self.field.number != Some(count) {
-            self.edits.compose(self.field.node, &mut |out| {
-                out.extend_from_slice(quote);
-                write_number(count, 1, out);
-                out.extend_from_slice(quote);
-                true
-            });
+            let quote = node.raw().first().filter(|first| **first == b'"');
+            let mut json = Vec::with_capacity(24);
+            json.extend(quote);
+            write_number(count, 1, &mut json);
+            json.extend(quote);
+            self.put(node, &json);
         }
     }
 
     fn flag(&mut self, on: bool) {
-        self.edits.replace(self.field.node, if on { "true" } else { "false" });
+        self.put(self.field.node, if on { b"true" } else { b"false" });
     }
 
-    /// Says "no such page" the way the field's convention does.
+    /// Says "no such page" the way the field's convention does, or else any way that its schema allows.
     fn close(&mut self) {
         let Field { node, name, holder, .. } = *self.field;
         let around = Name::of(holder);
@@ -209,17 +241,15 @@ impl<'d> Rewrite<'_, 'd> {
             || around.is(ABSENT) && !name.has(CARRIER)
             || holder.raw_key() == b"_links"
             || node.get("href").is_some();
+        let blank = node.kind() == Kind::String && (name.is(BLANK) || around.is(BLANK));
         match node.text() {
             _ if !self.field.is_set() => {}
-            b"true" if node.kind() == Kind::String => self.edits.replace(node, "\"false\""),
+            b"true" if node.kind() == Kind::String => _ = self.put(node, b"\"false\""),
             b"true" => self.flag(false),
             _ if name.has(FLAG) && self.field.number.is_some() => self.count(0),
-            _ if self.nulls => self.edits.replace(node, "null"),
-            _ if absent => self.edits.remove(node),
-            _ if node.kind() == Kind::String && (name.is(BLANK) || around.is(BLANK)) => {
-                self.edits.replace(node, "\"\"")
-            }
-            _ => self.edits.replace(node, "null"),
+            _ if self.nulls => _ = self.put(node, b"null"),
+            _ if absent => _ = self.remove(holder, node) || self.put(node, b"null"),
+            _ => _ = blank && self.put(node, b"\"\"") || self.put(node, b"null") || self.remove(holder, node),
         }
     }
 
@@ -236,7 +266,7 @@ impl<'d> Rewrite<'_, 'd> {
             _ => from.unwrap_or_default(),
         };
         match (self.field.role, slack) {
-            (_, Some(1)) if shown == 0 && from != Some(0) => self.edits.replace(self.field.node, "null"),
+            (_, Some(1)) if shown == 0 && from != Some(0) && self.put(self.field.node, b"null") => {}
             (Role::To, Some(slack)) => self.count((first + shown).saturating_sub(slack)),
             (Role::Offset, _)
                 if matches!(self.turn, Turn::Only(_))
@@ -251,7 +281,10 @@ impl<'d> Rewrite<'_, 'd> {
     /// A field that named the real last item names the new one.
     fn edge(&mut self, last: Option<&Edits>) {
         let (node, list) = (self.field.node, self.list);
-        let Some(last) = last else { return self.edits.replace(node, "null") };
+        let Some(last) = last else {
+            _ = self.put(node, b"null") || !self.nulls && self.remove(self.field.holder, node);
+            return;
+        };
         if self.field.name.has(OPENING) {
             return;
         }
@@ -261,7 +294,7 @@ impl<'d> Rewrite<'_, 'd> {
         let doc = crate::json::Doc::parse(&written).ok();
         let renamed = doc.as_ref().zip(named).and_then(|(doc, named)| doc.root().get(&named.key()));
         if let Some(renamed) = renamed.filter(|renamed| renamed.is_empty()) {
-            self.edits.replace(node, renamed.raw());
+            self.put(node, renamed.raw());
         }
     }
 
@@ -270,20 +303,21 @@ impl<'d> Rewrite<'_, 'd> {
         let relation = relation(link);
         let first_page = matches!(self.turn, Turn::Only(_));
         if relation.has(NEXT) || relation.is(LAST) || first_page && relation.has(PREVIOUS) {
-            return self.edits.remove(link);
+            self.remove(self.field.node, link);
+            return;
         }
         let (Some(label), Some(url), Some(active)) = (link.get("label"), link.get("url"), link.get("active"))
         else {
             return;
         };
         match number(label.text()) {
-            Some(1) if first_page && active.kind() == Kind::Bool => self.edits.replace(active, "true"),
+            Some(1) if first_page && active.kind() == Kind::Bool => _ = self.put(active, b"true"),
             Some(1) => {}
             None if label.text() != b"..." => [Some(url), link.get("page")]
                 .into_iter()
                 .flatten()
-                .for_each(|node| self.edits.replace(node, "null")),
-            _ => self.edits.remove(link),
+                .for_each(|node| _ = self.put(node, b"null")),
+            _ => _ = self.remove(self.field.node, link),
         }
     }
 }

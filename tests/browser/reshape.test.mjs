@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import { SuperJSON } from "superjson";
 import { reshape } from "../../pkg/index.js";
+import { CASES, randomFrom } from "../support/random.mjs";
 
 const STATES = ["empty", "one", "many", "long", "sparse", "mixed"];
 const PAGE = '{"items":[{"id":1},{"id":2}],"total":2,"price":10.50,"é":9007199254740993}';
@@ -51,6 +52,7 @@ test("names what is wrong with its input", () => {
     [["[]", "many", { keep: [1] }], "TypeError", /keep must be a string or an array/],
     [["[]", "many", { dialect: "xml" }], "TypeError", /dialect must be/],
     [["[]", "many", { headers: 5 }], "TypeError", /headers must be/],
+    [["[]", "many", { schema: "{}" }], "TypeError", /schema must be a JSON Schema/],
     [["[1,]", "empty"], "SyntaxError", /a trailing comma at line 1, column 4/],
     [["[".repeat(129), "empty"], "RangeError", /128 deep/],
     [[new Uint8Array(2 ** 26 + 1), "empty"], "RangeError", /64 MB/],
@@ -82,8 +84,7 @@ const FIELDS = {
   nextCursor: [(n) => new Date(17e11 + n), isDate],
 };
 
-function generator(seed) {
-  const random = (below) => (((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * below) | 0;
+function generator(random) {
   const made = [];
   const record = (depth) => {
     if (made.length > 0 && random(6) === 0) return made[random(made.length)];
@@ -112,10 +113,9 @@ function assertTypes(value, context) {
 
 test("superjson decodes every reshaped answer to values of the right types", () => {
   let changed = 0;
-  const cases = Number(process.env.PROPTEST_CASES ?? 300);
-  for (let seed = 1; seed <= cases; seed++) {
+  for (let seed = 1; seed <= CASES; seed++) {
     const codec = new SuperJSON({ dedupe: seed % 2 === 0 });
-    const real = generator(Math.imul(seed, 0x9e3779b1));
+    const real = generator(randomFrom(seed));
     for (const state of STATES) {
       const result = reshape(codec.stringify(real), state, { dialect: "superjson", count: 5 });
       const decoded = codec.parse(result.body);
@@ -126,5 +126,5 @@ test("superjson decodes every reshaped answer to values of the right types", () 
       changed += Number(result.changed);
     }
   }
-  assert.ok(changed > cases * 3, `only ${changed} answers changed`);
+  assert.ok(changed > CASES * 3, `only ${changed} answers changed`);
 });

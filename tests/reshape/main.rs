@@ -8,6 +8,7 @@ mod identity;
 mod long;
 mod pages;
 mod properties;
+mod shapes;
 mod variants;
 
 use maple_mock::recipe::BodyState;

@@ -1,0 +1,23 @@
+//! A call's shape: the JSON Schema of its data, as `{ schema, superjson?, error? }`. The states ask it
+//! what a value may become, and a call that nothing has answered is sampled from it.
+
+mod branch;
+mod pattern;
+mod sample;
+mod schema;
+
+pub use branch::Branch;
+pub use sample::{SAMPLE_TEXT, sample, sample_value};
+pub use schema::Schema;
+
+/// What a body is wrapped in, and what its client does with it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
+pub enum Dialect {
+    #[default]
+    Json,
+    /// `{ data, errors?, extensions? }`, read into a normalised cache.
+    Graphql,
+    /// `{ json, meta? }`.
+    Superjson,
+}

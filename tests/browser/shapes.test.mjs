@@ -79,7 +79,10 @@ function generate(random) {
     $defs.Tree = { type: "object", properties: { name: { type: "string" }, children }, required: ["children"] };
     return [children.items, () => ({ name: "Top", children: [{ children: [] }] })];
   };
-  const point = () => [{ type: "array", prefixItems: [{ type: "string" }, { const: "b" }], minItems: 2 }, () => ["a", "b"]];
+  const point = () => [
+    { type: "array", prefixItems: [{ type: "string" }, { const: "b" }], minItems: 2 },
+    () => ["a", "b"],
+  ];
   const any = (depth) => {
     const nested = depth > 0 && random(3) === 0;
     return pick(wrappers)(nested ? pick([record, record, list, union, tree, point])(depth - 1) : pick(SCALARS));

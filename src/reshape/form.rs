@@ -37,8 +37,13 @@ pub fn is_token(text: &[u8]) -> bool {
     let turns =
         text.windows(2).filter(|pair| matches!(pair, [a, b] if a.is_ascii_digit() != b.is_ascii_digit()));
     let unbroken = text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_=".contains(byte));
-    let hex = text.len() >= 24 && text.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-');
-    text.len() >= 7 && unbroken && (hex || turns.count() >= 3)
+
+    text.len() >= 7 && unbroken && (is_hex(text) || turns.count() >= 3)
+}
+
+/// A UUID, an ObjectId or a digest.
+pub fn is_hex(text: &[u8]) -> bool {
+    text.len() >= 24 && text.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-')
 }
 
 /// Where the path of a URL, or of a bare path, begins. A slash may be escaped.

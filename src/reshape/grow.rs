@@ -1,7 +1,7 @@
 //! Makes one value long, from its own characters and in the shape that it already has. Only what a
 //! person reads grows; in doubt, a value stays. Text is repeated whole, so no character is split.
 
-use super::form::{email_at, is_constant, is_digits, is_figure, is_token, path_start};
+use super::form::{email_at, is_constant, is_digits, is_figure, is_hex, is_token, path_start};
 use super::name::{Name, word_in};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -141,6 +141,7 @@ fn is_data(text: &[u8], name: &Name, spaced: bool) -> bool {
         _ if is_figure(text) => !always || text.len() > 4,
         _ if spaced => false,
         _ if is_constant(text) => !always || text.contains(&b'_'),
+        _ if is_hex(text) => true,
         _ if is_token(text) => !name.ends(RUN) && (!always || text.len() >= 24),
         _ => !always && (text.contains(&b':') || word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
     }

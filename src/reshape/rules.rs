@@ -3,7 +3,7 @@
 
 use super::job::address;
 use super::name::scalar_in;
-use super::table::{Table, mix};
+use super::table::{Table, hash, mix};
 use super::vocabulary::OWN;
 use crate::json::{Doc, Kind, Node};
 use crate::shape::{Branch, Schema};
@@ -96,11 +96,13 @@ impl<'d> Rules<'d> {
         self.all.push(Rule { node, schema: schema.clone(), place, optional, pinned });
         let Some(branch) = place.and_then(|place| schema.branches().get(place)) else { return };
         let pinned = pinned || branch.rigid || branch.choices.is_some();
+        // Two records that no id tells apart could be edited into equals.
+        let mut ids = Table::default();
+        let known = |item| scalar_in(item, OWN).is_some_and(|id| ids.insert(hash(id.raw()), 0).is_none());
+        let alike = branch.unique && !node.children().all(known);
         for (at, child) in node.children().enumerate() {
             if node.kind() == Kind::Array {
-                // Two records with no id could be edited into equals.
-                let alike = branch.unique && !child.is_empty() && scalar_in(child, OWN).is_none();
-                self.attach(child, &branch.item(at), None, pinned || alike);
+                self.attach(child, &branch.item(at), None, pinned || alike && !child.is_empty());
                 continue;
             }
             let name = child.key();

@@ -19,7 +19,7 @@ fn what_a_program_reads_stays() {
         'width':'300'|'offset':20|'x':'+02:00'|'image':'https://a.test/a.png'|'avatar_url':'https://a.test/1'|\
         'url':'https://api.a.test/t/1'|'website':'https://a.test/?sig=1'|'token':'a b c'|'nextCursor':'abc'|'id':'first post'|\
         'iconName':'wrench'|'color':'dark blue'|'message':'success'|'body':'{\\'a\\': 1}'|'x':'Bearer abc123'|'name':''|\
-        'points':[1,2,3]|'role':{'name':'admin'}|'className':'btn btn-primary'|'stars':4|'columnCount':3|\
+        'points':[1,2,3]|'role':{'name':'admin'}|'className':'btn btn-primary'|'stars':4|'slug':'507f191e810c19729de860ea'|'columnCount':3|\
         'mac_address':'aa:bb:cc:dd:ee:ff'|'x':'scale(2) rotate(3deg)'|'_shards':{'total':4}|'ssh_url':'git@a.test:b/c.git'|'total_pages':3|'country':'United States'|'name':'1da148b4-cef5-41e4-ac24-3c970e4a436a'";
     let bodies: Vec<_> = members.split('|').map(|member| format!("{{{member}}}")).collect();
     let cases: Vec<_> = bodies.iter().map(|body| (body.as_str(), "=")).collect();

@@ -3,7 +3,7 @@
 use maple_mock::http::Headers;
 use maple_mock::json::Doc;
 use maple_mock::recipe::BodyState::{self, *};
-use maple_mock::reshape::{Dialect, Options, failure, reshape, reshape_head};
+use maple_mock::reshape::{Dialect, Options, failure, reshape, reshape_head, sample};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -51,6 +51,23 @@ fn value() -> impl Strategy<Value = Value> {
             3 => object.clone(),
             2 => prop::collection::vec(object, 0..4).prop_map(Value::from),
             1 => prop::collection::vec(inner, 0..4).prop_map(Value::from),
+        ]
+    })
+}
+
+/// Anything made of JSON Schema's words, sensible or not.
+fn schema() -> impl Strategy<Value = Value> {
+    const KEYWORDS: &str = "type type properties properties items required enum const allOf anyOf oneOf $ref nullable \
+        minimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems uniqueItems pattern format example \
+        additionalProperties prefixItems discriminator propertyName id name data total next";
+    const WORDS: &str = "object array string integer number null id name # #/properties/id #/items date-time email \
+        ^(a|[^b-]){2,}\\d+$ ((a{999}){999})[ (?<";
+    let word = select(WORDS.split(' ').collect::<Vec<_>>()).prop_map(Value::from);
+    prop_oneof![word, scalar()].prop_recursive(5, 40, 5, |inner| {
+        let keyword = select(KEYWORDS.split(' ').map(String::from).collect::<Vec<_>>());
+        prop_oneof![
+            3 => prop::collection::vec((keyword, inner.clone()), 0..6).prop_map(Value::from_iter),
+            1 => prop::collection::vec(inner, 0..3).prop_map(Value::from),
         ]
     })
 }
@@ -140,6 +157,19 @@ proptest! {
         for status in [422, 500] {
             prop_assert!(serde_json::from_slice::<Value>(&failure::body(status, &hints).1).is_ok());
         }
+    }
+
+    #[test]
+    fn any_schema_gives_json(body in value(), schema in schema(), state in select(&STATES[..]), superjson: bool) {
+        let shape = json!({ "schema": schema, "error": schema, "superjson": superjson }).to_string();
+        let shape = shape.as_bytes();
+        let given = (body.to_string().into_bytes(), Dialect::Json);
+        for (body, dialect) in sample(shape).into_iter().chain([given]) {
+            let options = Options { count: Some(4), shape: Some(shape), dialect, ..Options::default() };
+            prop_assert!(serde_json::from_slice::<Value>(&reshaped(&body, state, &options)).is_ok());
+        }
+        let hints = failure::Hints { shape: Some(shape), request_body: Some(b"a=1"), ..Default::default() };
+        prop_assert!(serde_json::from_slice::<Value>(&failure::body(422, &hints).1).is_ok());
     }
 
     #[test]

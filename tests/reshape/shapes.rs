@@ -121,6 +121,12 @@ fn sparse_goes_by_the_schema_rather_than_the_body() {
         &under("{'properties':{'items':{},'meta':{},'note':{}}}"),
         &[("{'items':[$1],'meta':{'total':1},'note':'x'}", "{'items':[$1],'meta':{'total':1}}")],
     );
+    let unique = under("{'uniqueItems':true,'items':{'properties':{'a':{}}}}");
+    check(
+        Sparse,
+        &unique,
+        &[("[{'id':1,'a':1},{'id':1,'a':2}]", "="), ("[{'id':1,'a':1},{'id':2,'a':2}]", "[$1,$2]")],
+    );
     let graphql = Options { dialect: Dialect::Graphql, ..under(record) };
     check(Sparse, &graphql, &[("{'data':{'a':'x','b':'x'}}", "{'data':{'a':null,'b':'x'}}")]);
 }

@@ -1,5 +1,5 @@
 import type { BodyState, Recipe, ReshapeOptions, ReshapeResult } from "./generated/types.js";
-import { installed } from "./installation.js";
+import { installed } from "./installed.js";
 import type { BuiltInCodec, TrpcOptions } from "./options.js";
 import { guard } from "./runtime.js";
 import { withStates } from "./states.js";

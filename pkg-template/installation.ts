@@ -1,13 +1,9 @@
 // There is one installation, however many copies of the package a page loads.
 import type { MockHandle } from "./handle.js";
+import { installed } from "./installed.js";
 import type { MockOptions } from "./options.js";
 import { refuse } from "./refused.js";
 import { guard, host, start } from "./runtime.js";
-
-/** The page's installation, if it has one. */
-export function installed(): MockHandle | undefined {
-  return (globalThis as Record<symbol, MockHandle | undefined>)[Symbol.for("@maple-kit/mock.installed")];
-}
 
 /**
  * Patches `fetch` and `XMLHttpRequest` and binds the shortcut, or gives the existing installation

@@ -102,7 +102,7 @@ pub fn of_names(names: &[&str], write: bool) -> Purpose {
         return Purpose::Data;
     }
     let Some((last, before)) = names.split_last() else { return Purpose::Data };
-    let mut words = split(last);
+    let mut words = split(last.rsplit(':').next().unwrap_or_default());
     words.retain(|word| !listed("get fetch user mutation query json", word));
     let whole = words.concat();
     let head = words.split(|word| listed("with by via", word)).next().unwrap_or_default().concat();

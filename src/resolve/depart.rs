@@ -6,7 +6,8 @@ use super::guard::Verdict;
 use super::{Session, Situation, Ticket};
 use crate::codec::Framing;
 use crate::codec::trpc::{Lines, Slot};
-use crate::recipe::{State, key};
+use crate::http::Url;
+use crate::recipe::{Entry, State, key};
 use crate::reshape::Dialect;
 use crate::status::{Effect, HeldCall, ShortLink};
 
@@ -122,6 +123,12 @@ impl Session {
             Some((id, _)) if !writes.is_empty() => {
                 return self.refuse(&writes, &["it carries ", id, ", an id that the mock made up"].concat());
             }
+            _ if self.may_hide_a_failure(flight) => {
+                return self.refuse(
+                    &writes,
+                    "its body could not be read, and may hold an operation that is mocked as failed",
+                );
+            }
             _ if self.short_link.is_some() && !writes.is_empty() => {
                 return self.refuse(&writes, "the shared mock, which may have stopped it, has not loaded");
             }
@@ -155,6 +162,19 @@ impl Session {
         flight.ticket = flight.ticket.only(&sent);
         self.sending(&flight.ticket);
         Step::Send(Changes::between(&flight.request, request))
+    }
+
+    /// Whether a flight may be a GraphQL operation that must not be sent. Only its body would say,
+    /// and that of a beacon's Blob or a streamed upload cannot be read.
+    pub(super) fn may_hide_a_failure(&self, flight: &Flight) -> bool {
+        let withholds = |entry: &Entry| {
+            entry.key.starts_with("graphql:") && entry.state.body().is_none() && entry.state != State::Slow
+        };
+        let path = Url::new(&flight.request.url).path;
+        flight.request.body.is_none()
+            && !flight.writes().is_empty()
+            && path.rsplit('/').any(|segment| segment == "graphql" || segment == "gql")
+            && self.recipe().is_some_and(|recipe| recipe.calls.iter().any(withholds))
     }
 
     fn open_lines(&mut self, flight: &mut Flight) {

@@ -159,6 +159,7 @@ impl Flight {
         let verdict = session.guard.settled(&self.ticket.origin, &self.writes(), session.options.writes);
         self.made_up.is_empty()
             && self.waits_at.is_none()
+            && !session.may_hide_a_failure(self)
             && (session.short_link.is_none() || self.writes().is_empty())
             && self.calls.iter().all(|planned| planned.named.is_none())
             && matches!(verdict, Some(Verdict::Send))

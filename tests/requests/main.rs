@@ -1,0 +1,61 @@
+//! A request's way through the core: recipe, key, codec, resolver and inventory.
+
+mod codecs;
+mod paths;
+mod properties;
+mod recipes;
+mod resolver;
+
+use std::rc::Rc;
+
+use maple_mock::http::{Headers, Request, Response};
+use maple_mock::recipe::Recipe;
+use maple_mock::reshape::remote::States;
+use maple_mock::resolve::{Decision, Reading, Session, Situation, Step};
+
+const ORIGIN: &str = "https://app.example";
+const HERE: Situation = Situation { page: "https://app.example/", can_wait: true, can_stream: false };
+
+/// A request from a line such as `POST /api/x {"a":1}`.
+fn request(line: &str) -> Request {
+    let mut parts = line.splitn(3, ' ');
+    let (method, path) = (parts.next().unwrap().to_owned(), parts.next().unwrap());
+    let url = if path.starts_with('/') { format!("{ORIGIN}{path}") } else { path.to_owned() };
+    Request { method, url, headers: Headers::default(), body: parts.next().map(Into::into) }
+}
+
+fn json(status: u16, body: impl AsRef<[u8]>) -> Response {
+    Response {
+        status,
+        headers: Headers::from_lines("content-type: application/json"),
+        body: body.as_ref().to_vec(),
+    }
+}
+
+fn session(calls: &str) -> Session {
+    let recipe =
+        (!calls.is_empty()).then(|| Recipe::parse(&format!(r#"{{"version":3,"calls":[{calls}]}}"#)).unwrap());
+    Session::new(recipe, |response| Rc::new(response), States::HERE)
+}
+
+/// What the page gets when the server would answer `real`; `None` if it fails or waits.
+fn exchange(session: &mut Session, request: Request, real: Response) -> Option<Response> {
+    let mut flight = match session.begin(request, HERE) {
+        Decision::Mock(flight) => flight,
+        Decision::Pass(ticket) => {
+            session.heard(&ticket, real.status);
+            if ticket.wants_body(real.status, real.headers.content_type()) {
+                session.heard_body(&ticket, Rc::new(real.clone()));
+            }
+            return Some(real);
+        }
+    };
+    match session.advance(&mut flight) {
+        Step::Respond(response) => Some(response),
+        Step::Send(_) if session.reading(&flight, real.status, &real.headers) == Reading::Through => {
+            Some(real)
+        }
+        Step::Send(_) => session.finish(&mut flight, Some(Rc::new(real.clone()))).or(Some(real)),
+        _ => None,
+    }
+}

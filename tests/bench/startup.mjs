@@ -14,22 +14,35 @@ const under = (name, value, unit, must, aim) => ({
   aim: aim && [unit(aim), value < aim],
 });
 
-/** The gzipped size of what the install import loads at once, and of each module that it loads later. */
+/** The gzipped size of what an app's bundler makes of the install import: at once, and each module loaded later. */
 async function downloads() {
-  const entry = "pkg/install.js";
-  const options = { absWorkingDir: fromRoot(), bundle: true, write: false, metafile: true };
-  const { inputs } = (await build({ ...options, entryPoints: [entry] })).metafile;
+  const options = {
+    absWorkingDir: fromRoot(),
+    bundle: true,
+    minify: true,
+    splitting: true,
+    format: "esm",
+    outdir: "out",
+  };
+  const { metafile, outputFiles } = await build({
+    ...options,
+    entryPoints: ["pkg/install.js"],
+    write: false,
+    metafile: true,
+  });
+  const { outputs } = metafile;
   const withImports = (file) => [
     file,
-    ...inputs[file].imports.filter(({ kind }) => kind !== "dynamic-import").flatMap(({ path }) => withImports(path)),
+    ...outputs[file].imports.filter(({ kind }) => kind !== "dynamic-import").flatMap(({ path }) => withImports(path)),
   ];
-  const weigh = (files) => [...new Set(files)].reduce((sum, file) => sum + gzipped(readFileSync(fromRoot(file))), 0);
-  const atOnce = withImports(entry);
-  const later = (name) =>
-    withImports(Object.keys(inputs).find((file) => file.startsWith(`pkg/${name}-`))).filter(
-      (file) => !atOnce.includes(file),
-    );
-  return { atOnce: weigh(atOnce), overlay: weigh(later("overlay")), states: weigh(later("states")) };
+  const filesOf = (name) =>
+    withImports(Object.keys(outputs).find((file) => outputs[file].entryPoint === `pkg/${name}.js`));
+  const weigh = (name, loaded = []) =>
+    outputFiles
+      .filter(({ path }) => filesOf(name).some((file) => fromRoot(file) === path && !loaded.includes(file)))
+      .reduce((sum, { contents }) => sum + gzipped(contents), 0);
+  const atOnce = filesOf("install");
+  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce), states: weigh("states", atOnce) };
 }
 
 const sourceBytes = (folder, suffix) =>
@@ -77,7 +90,7 @@ async function firstTime(stage, measure) {
 }
 
 export async function install(stage) {
-  const external = ["./overlay-*", "./states-*"];
+  const external = ["./overlay.js", "./states.js"];
   const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
   const took = await firstTime(stage, (page) =>
     page.evaluate((textContent) => {

@@ -25,8 +25,11 @@ export function copyApp(name) {
   return folder;
 }
 
+/** Packs pkg/ as it is; the test of a git install is the one that runs `prepare`. */
 export async function installTarball(folder) {
-  const [{ filename }] = JSON.parse(await run(fromRoot(), "npm", ["pack", "--json", "--pack-destination", folder]));
+  const [{ filename }] = JSON.parse(
+    await run(fromRoot(), "npm", ["pack", "--ignore-scripts", "--json", "--pack-destination", folder]),
+  );
   await run(folder, "npm", ["install", "--ignore-scripts", `./${filename}`]);
 }
 
@@ -49,6 +52,7 @@ export const serveFiles = (...folders) =>
 /** Opens the app under a link that cuts its list to one, and gives the page with what it listed. */
 export async function openLinked(browser, origin) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(15_000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("response", (response) => response.status() >= 400 && problems.push(response.url()));
@@ -70,7 +74,9 @@ export async function assertMocks(browser, origin) {
 export function assertNoTrace(folder) {
   const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".js"));
   assert.notDeepEqual(scripts, []);
-  const traced = scripts.filter((file) => /maple[- ](mock|kit)|WebAssembly\.Module/i.test(readFileSync(join(folder, file), "utf8")));
+  const traced = scripts.filter((file) =>
+    /maple[- ](mock|kit)|WebAssembly\.Module/i.test(readFileSync(join(folder, file), "utf8")),
+  );
   assert.deepEqual(traced, []);
 }
 

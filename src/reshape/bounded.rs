@@ -6,6 +6,8 @@ use super::name::Name;
 use super::rules::Rules;
 use crate::json::{Kind, Node, quote, unescape};
 
+use crate::shape::decimal;
+
 const WIDE: f64 = 1_234_567.0;
 
 /// Appends the longest form of a value that its schema allows, or answers `false`.
@@ -27,8 +29,8 @@ pub fn grow_within(rules: &Rules, node: Node, name: &Name, out: &mut Vec<u8>) ->
                 .map(|fitted| quote(&fitted))
         }
         _ if node.kind() == Kind::Number && !rule.admits(&grown) => {
-            let real = node.json().parse::<f64>().unwrap_or(WIDE);
-            branch.nearest(WIDE).filter(|wide| *wide > real).map(|wide| wide.to_string())
+            let real = decimal::read(node).unwrap_or(WIDE);
+            branch.nearest(WIDE).filter(|wide| *wide > real).map(decimal::write)
         }
         _ => None,
     };

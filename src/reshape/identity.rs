@@ -4,6 +4,7 @@ use super::form::{day, find_token, is_constant, is_digits, is_figure, is_moment,
 use super::job::{Job, resolve};
 use super::list::List;
 use super::name::{Name, WIDTH, scalar_in};
+use super::request::FURTHEST;
 use super::rules::Rule;
 use super::table::{Table, hash};
 use super::vocabulary::*;
@@ -63,7 +64,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
     let is_id = |c: &Candidate| !c.foreign && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
     let is_date = |c: &Candidate| {
         day(c.node.text()).is_some()
-            || c.name.ends(PROGRAM | MEASURE) && c.node.as_u64().is_some_and(is_moment)
+            || c.node.as_u64().is_some_and(|at| is_moment(at) && (at > FURTHEST || c.name.ends(MEASURE)))
     };
 
     pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);

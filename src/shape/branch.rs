@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Schema;
+use super::decimal::read as number;
+use super::format;
 use super::schema::Draft;
 use crate::json::{Kind, Node};
 use crate::words::listed;
@@ -51,10 +53,6 @@ pub struct Branch<'d> {
     places: HashMap<String, usize>,
     /// The schema of its items, or of members that it does not declare.
     rest: [OnceCell<Schema<'d>>; 2],
-}
-
-fn number(node: Node) -> Option<f64> {
-    (node.kind() == Kind::Number).then(|| node.json().parse().ok())?
 }
 
 fn type_bits(name: Node) -> u8 {
@@ -311,7 +309,9 @@ impl<'d> Branch<'d> {
             && self.offers(value)
             && match value.kind() {
                 Kind::Number => number(value).is_some_and(|number| self.allows(number)),
-                Kind::String => self.length.contains(&value.as_str().unwrap_or_default().chars().count()),
+                Kind::String => value.as_str().is_some_and(|text| {
+                    self.length.contains(&text.chars().count()) && format::resembles(&self.format, &text)
+                }),
                 Kind::Array => {
                     self.size.contains(&value.len())
                         && value

@@ -2,6 +2,8 @@
 //! what a value may become, and a call that nothing has answered is sampled from it.
 
 mod branch;
+pub mod decimal;
+mod format;
 mod pattern;
 mod sample;
 mod schema;

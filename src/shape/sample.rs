@@ -2,7 +2,7 @@
 //! else an example or a default, else the least that the type needs.
 
 use super::pattern::matching;
-use super::{Branch, Dialect, Schema};
+use super::{Branch, Dialect, Schema, decimal, format};
 use crate::json::{Doc, Kind, Node, Object, array, quote};
 
 /// The text of a string that nothing describes.
@@ -15,13 +15,6 @@ const DEEPEST: usize = 32;
 const VALUES: usize = 4000;
 /// The longest text that is made up.
 const LONGEST: usize = 10_000;
-
-/// Each format's value. `#` is a digit that differs between the items of a list.
-const FORMATS: &str = "date-time 2026-01-1#T09:30:00.000Z|date 2026-01-1#|time 09:30:0#Z|duration P#D|\
-    email team#@example.com|idn-email team#@example.com|hostname host#.example.com|ipv4 192.0.2.#|\
-    ipv6 2001:db8::#|uri https://example.com/#|url https://example.com/#|iri https://example.com/#|\
-    uri-reference /#|uri-template https://example.com/#|json-pointer /#|\
-    uuid 3f2b8c1e-7d4a-4e6b-9a5c-00000000000#|byte dGV#dA==|int64 #|decimal #";
 
 /// An answer made from a shape, if its schema allows any value.
 pub fn sample(shape: &[u8]) -> Option<(Vec<u8>, Dialect)> {
@@ -72,13 +65,20 @@ impl Sampler {
         self.fuel = self.fuel.checked_sub(1).filter(|_| self.path.len() < DEEPEST)?;
         let null = || schema.branches().iter().any(Branch::takes_null).then(|| "null".to_owned());
         let lean = self.path.len() >= self.full;
-        for branch in schema.branches() {
+        // A value of a `oneOf` must not be valid for two of its alternatives.
+        let is_ambiguous = |json: &str| {
+            Doc::parse(json.as_bytes()).is_ok_and(|doc| {
+                schema.branches().iter().filter(|branch| branch.accepts(doc.root(), DEPTH)).nth(1).is_some()
+            })
+        };
+        for (place, branch) in schema.branches().iter().enumerate() {
+            let last = place + 1 == schema.branches().len();
             let nested = branch.is_typed() && (branch.takes("object") || branch.takes("array"));
             if let Some(null) = null().filter(|_| lean && nested) {
                 return Some(null);
             }
             let annotated = self.types.len();
-            match self.branch(branch, nth) {
+            match self.branch(branch, nth).filter(|json| last || !branch.telling || !is_ambiguous(json)) {
                 Some(json) => return Some(json),
                 None => self.types.truncate(annotated),
             }
@@ -101,7 +101,7 @@ impl Sampler {
                 let further = (1..).map_while(|step| branch.nearest(first + f64::from(step))).take(nth * 100);
                 let mut distinct: Vec<_> = [first].into_iter().chain(further).collect();
                 distinct.dedup();
-                distinct.get(nth).unwrap_or(&first).to_string()
+                decimal::write(*distinct.get(nth).unwrap_or(&first))
             }
             None if branch.takes("boolean") => (nth % 2 == 1).to_string(),
             None => return None,
@@ -205,10 +205,8 @@ fn text(branch: &Branch, nth: usize) -> Option<String> {
     if least > LONGEST {
         return None;
     }
-    let formatted =
-        FORMATS.split('|').find_map(|row| row.trim_start().strip_prefix(&branch.format)?.strip_prefix(' '));
-    if let Some(formatted) = formatted {
-        return Some(formatted.replace('#', &(nth % 9 + 1).to_string()));
+    if let Some(formatted) = format::sample(&branch.format, nth) {
+        return Some(formatted);
     }
     if let Some(pattern) = &branch.pattern {
         let shortest = matching(pattern, 0, nth).chars().count();

@@ -55,7 +55,7 @@ impl<'d> Schema<'d> {
         self.0.iter().all(Branch::is_typed).then(|| self.0.iter().any(Branch::takes_null))
     }
 
-    /// Whether a value is valid, looking `depth` levels into it. Patterns and formats are not checked.
+    /// Whether a value is valid, looking `depth` levels into it. Patterns are not checked.
     pub fn accepts(&self, value: Node, depth: usize) -> bool {
         self.0.iter().any(|branch| branch.accepts(value, depth))
     }

@@ -35,6 +35,7 @@ fn the_identity_is_inferred() {
         ("{'email':'ops1@a.test'}", "/email"),
         ("{'added':true,'track':{'id':1}}", "/track/id"),
         ("{'date':'2024-03-01','visits':5}", "/date"),
+        ("{'week':900000001}", "/week"),
         ("[1,'a']", "/0"),
         ("'tag1x'", ""),
     ] {

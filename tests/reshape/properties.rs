@@ -22,6 +22,11 @@ fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
 }
 
+/// A bare `&str` strategy would compile its pattern for every case.
+fn like(pattern: &str) -> impl Strategy<Value = String> + use<> {
+    prop::string::string_regex(pattern).unwrap()
+}
+
 fn scalar() -> impl Strategy<Value = Value> {
     let numbers = [
         "0",
@@ -121,7 +126,7 @@ proptest! {
     }
 
     #[test]
-    fn identities_are_unique(ids in prop::collection::hash_set("[0-9]{1,20}|[a-f0-9]{8}|[ -~]{1,12}|\\PC{1,4}", 1..6), numeric: bool, extra in scalar()) {
+    fn identities_are_unique(ids in prop::collection::hash_set(like("[0-9]{1,20}|[a-f0-9]{8}|[ -~]{1,12}|\\PC{1,4}"), 1..6), numeric: bool, extra in scalar()) {
         let id = |id: &String| id.parse::<u64>().ok().filter(|number| numeric && number.to_string() == *id).map_or(json!(id), Value::from);
         let body = Value::from_iter(ids.iter().map(|text| json!({ "id": id(text), "x": extra })));
         let many: Value = serde_json::from_slice(&reshaped(body.to_string().as_bytes(), Many, &Options::default())).unwrap();
@@ -134,7 +139,7 @@ proptest! {
         mutations in prop::collection::vec((any::<Index>(), select(&b"\"\\,:[]{}u0 \xFF"[..])), 0..3),
         state in select(&STATES[..]), dialect in 0..3_usize,
         url in select(&["", "?page=2", "/users?id=7&limit=2", "?cursor=%"][..]),
-        header in "(content-range|link|x-total|x-pagination): ([0-9*/ <>;,\"{}=-]|rel=next|18446744073709551615){0,8}",
+        header in like("(content-range|link|x-total|x-pagination): ([0-9*/ <>;,\"{}=-]|rel=next|18446744073709551615){0,8}"),
         list in prop::option::weighted(0.1, select(&["", "items", "data.0", "items.links"][..])),
     ) {
         let (dialect, body) = [
@@ -173,7 +178,7 @@ proptest! {
     }
 
     #[test]
-    fn the_index_accepts_what_serde_json_does(text in "([\\[\\]{},: \"\\\\a1.e-]|null|\"a\"|\\\\u0061){0,12}") {
+    fn the_index_accepts_what_serde_json_does(text in like("([\\[\\]{},: \"\\\\a1.e-]|null|\"a\"|\\\\u0061){0,12}")) {
         prop_assert_eq!(Doc::parse(text.as_bytes()).is_ok(), serde_json::from_str::<Value>(&text).is_ok());
     }
 }

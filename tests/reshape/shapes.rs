@@ -162,6 +162,12 @@ fn a_sample_takes_the_most_particular_value() {
         ("{'enum':[null,'a','b'],'example':'b'}", "'a'"),
         ("{'type':'integer','example':'seven','default':7}", "7"),
         ("{'type':'integer','minimum':3,'exclusiveMinimum':true}", "4"),
+        ("{'type':'number','minimum':-2.5e-2,'maximum':-0.01}", "-0.025"),
+        ("{'type':'string','format':'date','example':'Monday'}", "'2026-01-11'"),
+        (
+            "{'oneOf':[{'properties':{'a':{'const':1}}},{'properties':{'a':{'type':'string'}},'required':['a']}]}",
+            "{}",
+        ),
         ("{'type':['null','string']}", "'text'"),
         ("{'type':'string','pattern':'^(?:ab|c)[^a-z]\\\\.\\\\d{2,}$'}", "'abA.00'"),
         (

@@ -207,6 +207,15 @@ test("a link that cannot be read is announced with the reason", async (t) => {
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 
+test("a link with hundreds of faults leaves its alert's buttons in reach", async (t) => {
+  const recipe = Array.from({ length: 200 }, () => ({ key: "x" }));
+  const page = await visit(t, "/tickets", { recipe, viewport: { width: 360, height: 640 } });
+  const { y, height } = await page.getByRole("alert").boundingBox();
+  assert.ok(y >= 0 && y + height <= 640);
+  await reloading(page, () => button(page, "Turn off").click());
+  assert.doesNotMatch(page.url(), /maple-mock/);
+});
+
 /** Fills the form in under a mocked list and submits it with Enter. Gives the writes that are sent. */
 async function submitUnderMock(t, options) {
   const page = await visit(t, "/new", { recipe: [{ key: "rest:GET /api/teams", state: "one" }], ...options });
@@ -240,12 +249,13 @@ test("F8 reaches the question from a field, and Send sends the write once", asyn
   assert.equal(writes.length, 1);
 });
 
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 360],
+for (const [colorScheme, width, tall] of [
+  ["light", 1280, 740],
+  ["dark", 360, 740],
+  ["light", 740, 340],
 ]) {
-  test(`every part fits and passes axe on a ${colorScheme} page ${width} px wide`, async (t) => {
-    const { page } = await submitUnderMock(t, { colorScheme, viewport: { width, height: 740 } });
+  test(`every part fits and passes axe on a ${colorScheme} page of ${width} by ${tall} px`, async (t) => {
+    const { page } = await submitUnderMock(t, { colorScheme, viewport: { width, height: tall } });
     async function check() {
       await assertAccessible(page);
       for (const part of await page
@@ -253,7 +263,7 @@ for (const [colorScheme, width] of [
         .locator("[role=dialog], [role=menu], [role=status], [role=alert]")
         .all()) {
         const { x, y, width: across, height } = await part.boundingBox();
-        assert.ok(x >= 0 && y >= 0 && x + across <= width && y + height <= 740);
+        assert.ok(x >= 0 && y >= 0 && x + across <= width && y + height <= tall);
         assert.ok(await part.evaluate((node) => node.scrollWidth <= node.clientWidth));
       }
     }
@@ -264,6 +274,8 @@ for (const [colorScheme, width] of [
     await check();
     await callButton(page, "GET /api/teams").click();
     await check();
+    await page.keyboard.press("Escape");
+    await button(page, "Apply").click({ trial: true });
     const scheme = await box(page).evaluate((node) => getComputedStyle(node).colorScheme);
     assert.equal(scheme, colorScheme === "light" ? "dark" : "light");
   });

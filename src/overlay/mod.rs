@@ -114,7 +114,7 @@ impl Screen {
             self.host.focus("#filter");
         } else if let Some(row) = view.menu.filter(|_| view.menu != drawn.menu) {
             drawn.anchor = menu::place(&self.host, row)?;
-            self.host.focus("[aria-checked=true]");
+            self.host.focus(".menu [aria-checked=true]");
         } else if lost_focus && view.open {
             let pick = drawn.menu.map(|row| row::selector("pick", row));
             let field = expanded.map(|_| "[name=query]".to_owned());

@@ -273,6 +273,7 @@ for (const [colorScheme, width, tall] of [
     await button(page, "Details").click();
     await check();
     await callButton(page, "GET /api/teams").click();
+    assert.ok(await hasFocus(page.getByRole("menuitemradio", { checked: true })));
     await check();
     await page.keyboard.press("Escape");
     await button(page, "Apply").click({ trial: true });

@@ -31,6 +31,8 @@ pub struct Edits<'d> {
     slots: Vec<u32>,
     edits: Vec<Edit<'d>>,
     text: Vec<u8>,
+    /// About how many bytes of children have been appended.
+    added: usize,
 }
 
 impl<'d> Edits<'d> {
@@ -41,7 +43,15 @@ impl<'d> Edits<'d> {
 
     /// Edits to one value, to write alone or to put into a container.
     pub fn of(top: Node<'d>) -> Self {
-        Self { top, span: top.span(), key: None, slots: Vec::new(), edits: Vec::new(), text: Vec::new() }
+        Self {
+            top,
+            span: top.span(),
+            key: None,
+            slots: Vec::new(),
+            edits: Vec::new(),
+            text: Vec::new(),
+            added: 0,
+        }
     }
 
     /// Gives the value a name for when it is put into an object. `key` is already escaped.
@@ -61,6 +71,7 @@ impl<'d> Edits<'d> {
     /// per value.
     pub fn compose(&mut self, node: Node<'d>, write: &mut dyn FnMut(&mut Vec<u8>) -> bool) {
         let start = self.text.len();
+        self.text.reserve(32);
         if write(&mut self.text) {
             self.note(node, Edit::Text(start..self.text.len()));
         } else {
@@ -92,6 +103,7 @@ impl<'d> Edits<'d> {
 
     /// Adds `children` after the contents of an array or an object, which can still be edited.
     pub fn append(&mut self, container: Node<'d>, children: Vec<Self>) {
+        self.added += children.iter().map(|child| child.span.len() + child.text.len() + 1).sum::<usize>();
         self.note(container, Edit::Append(children));
     }
 
@@ -137,7 +149,7 @@ impl<'d> Edits<'d> {
 
     /// The edited text.
     pub fn write(&self) -> Vec<u8> {
-        let mut out = Vec::with_capacity(self.span.len() + self.text.len());
+        let mut out = Vec::with_capacity(self.span.len() + self.text.len() + self.added);
         self.splice(self.top.extent(), self.span.clone(), &mut out);
         out
     }

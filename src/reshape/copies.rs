@@ -41,6 +41,7 @@ impl<'l, 'd> Copier<'l, 'd> {
     pub fn new(job: &mut Job<'d>, list: &'l List<'d>) -> Self {
         let mut copier =
             Self { list, model: None, plans: Vec::new(), twins: false, cramped: false, fresh: Vec::new() };
+        job.made_up.reserve(SAMPLE);
         job.ids.reserve(list.items.len() * 2 + SAMPLE);
         for item in &list.items {
             copier.plans.push(None);

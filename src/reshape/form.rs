@@ -110,9 +110,11 @@ fn days_before(year: i64) -> i64 {
 }
 
 /// Appends a number, with zeros before it up to `width`.
-pub fn write_number(number: u64, width: usize, out: &mut Vec<u8>) {
-    if number >= 10 || width > 1 {
-        write_number(number / 10, width.saturating_sub(1), out);
+pub fn write_number(mut number: u64, width: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    out.resize(start + width.max(number.checked_ilog10().unwrap_or(0) as usize + 1), b'0');
+    for digit in out.iter_mut().skip(start).rev() {
+        *digit += (number % 10) as u8;
+        number /= 10;
     }
-    out.push(b'0' + (number % 10) as u8);
 }

@@ -70,7 +70,7 @@ fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, f
         }) else {
             continue;
         };
-        if place >= real {
+        if place >= real && !job.rules.all.is_empty() {
             rotate(job, *item, place, &mut row);
         }
         rows.push(row);
@@ -94,11 +94,8 @@ fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, f
 
 /// Gives each enumerated field of a copy its next value, so that every status is on show.
 fn rotate<'d>(job: &Job<'d>, record: Node<'d>, turn: usize, copy: &mut Edits<'d>) {
-    for rule in record
-        .children()
-        .take_while(|_| !job.rules.all.is_empty())
-        .filter(|member| !job.is_kept(*member))
-        .filter_map(|member| job.rules.of(member))
+    for rule in
+        record.children().filter(|member| !job.is_kept(*member)).filter_map(|member| job.rules.of(member))
     {
         let choices = rule.choices();
         match choices.get(turn % choices.len().max(1)) {

@@ -30,7 +30,7 @@ function compile(name) {
   console.error(`Building the ${name} module`);
   const fast = name === "states";
   const profile = dev ? "quick" : fast ? "fast" : "release";
-  const [out, wasm] = [`target/bindgen/${name}`, `target/bindgen/${name}/glue_bg.wasm`];
+  const out = `target/bindgen/${name}`;
   // A folder per module: they are one crate, so each would otherwise evict the other's build.
   const dir = `target/${name}`;
   const cargo = `rustc --lib --crate-type=cdylib --features=${name} --target=${TARGET} --profile=${profile}`;
@@ -44,9 +44,22 @@ function compile(name) {
   });
   const built = `${dir}/${TARGET}/${profile}/maple_mock.wasm`;
   run("wasm-bindgen", "--target=web", "--omit-default-module-path", `--out-dir=${out}`, "--out-name=glue", built);
-  if (!dev)
-    run("wasm-opt", ...(fast ? ["-O2"] : SMALL.wasmOpt), "--strip-debug", "--strip-producers", wasm, "-o", wasm);
+  if (!dev) optimise(out, fast ? ["-O2"] : SMALL.wasmOpt);
   inline(name, out);
+}
+
+/** Runs wasm-opt, and numbers the imports in place of their hashes, which gzip can do nothing with. */
+function optimise(out, passes) {
+  const [wasm, glue] = [`${out}/glue_bg.wasm`, `${out}/glue.js`];
+  run("wasm-opt", ...passes, "--strip-debug", "--strip-producers", wasm, "-o", wasm);
+  const names = [];
+  for (const file of [wasm, glue]) {
+    const numbered = readFileSync(file, "latin1").replace(/(__wbg_\w+?_)[0-9a-f]{16}/g, (name, stem) => {
+      if (!names.includes(name)) names.push(name);
+      return stem + String(names.indexOf(name)).padStart(16, "0");
+    });
+    writeFileSync(file, numbered, "latin1");
+  }
 }
 
 /** What pkg-template/wasm.ts decodes: printable ASCII that is safe in any string literal or script element. */

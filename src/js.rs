@@ -134,3 +134,13 @@ pub fn json_text(value: &JsValue) -> Outcome<String> {
     let text = if value.is_string() { value.clone() } else { call(&global("JSON"), "stringify", &[value])? };
     Ok(text.as_string().unwrap_or_default())
 }
+
+/// Calls a method for its effect alone.
+pub fn run(target: &JsValue, method: &str, args: &[&JsValue]) {
+    drop(call(target, method, args));
+}
+
+/// Whether a property is truthy.
+pub fn flag(target: &JsValue, name: &str) -> bool {
+    get(target, name).is_truthy()
+}

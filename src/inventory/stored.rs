@@ -60,25 +60,17 @@ impl Inventory {
 }
 
 fn row(seen: &Seen) -> Object {
-    let flag = |set: bool| set.then_some("true");
-    Object::new()
-        .text("route", &seen.route)
-        .text("key", &seen.call.key)
-        .text("origin", &seen.call.origin)
-        .raw("used", &seen.used.to_string())
-        .raw_if("write", flag(seen.call.write))
-        .raw_if("background", flag(seen.call.background))
-        .raw_if("exempt", flag(seen.call.exempt))
-        .raw_if("status", seen.call.status.map(|status| status.to_string()).as_deref())
+    seen.call.members().text("route", &seen.route).raw("used", &seen.used.to_string())
 }
 
 fn read_row(row: Node) -> Option<Seen> {
+    let flag = |name| row.get(name).and_then(Node::as_bool) == Some(true);
     let call = SeenCall {
         key: row.string("key")?.into(),
         origin: row.string("origin")?.into(),
-        write: row.get("write").is_some(),
-        background: row.get("background").is_some(),
-        exempt: row.get("exempt").is_some(),
+        write: flag("write"),
+        background: flag("background"),
+        exempt: flag("exempt"),
         hits: 0,
         status: status(row),
     };

@@ -4,10 +4,14 @@ use wasm_bindgen::prelude::*;
 
 use super::{host, state, storage};
 use crate::js::{self, Outcome};
-use crate::recipe::{InvalidRecipe, Recipe, link};
+use crate::json::{Object, array};
+use crate::recipe::{InvalidRecipe, Issue, Recipe, link};
 
 fn invalid(error: InvalidRecipe) -> JsValue {
-    let args = js::array(&[&error.message().into(), &js::data(&error.issues)]);
+    let issue =
+        |Issue { path, message }: &Issue| Object::new().text("path", path).text("message", message).end();
+    let issues = js::parse(&array(&error.issues.iter().map(issue).collect::<Vec<_>>()));
+    let args = js::array(&[&error.message().into(), &issues]);
     js::call(&js::global("Reflect"), "construct", &[&host::lent("InvalidRecipeError"), &args])
         .unwrap_or_else(|error| error)
 }

@@ -102,12 +102,12 @@ pub fn wake() {
 /// Notes a function that fails a request which the page is waiting on, for the next instance to
 /// call if this one traps.
 pub fn owe(failure: &JsValue) {
-    drop(js::call(&host::collection("owed", "Set"), "add", &[failure]));
+    js::run(&host::collection("owed", "Set"), "add", &[failure]);
 }
 
 /// Notes that the request no longer depends on this instance.
 pub fn paid(failure: &JsValue) {
-    drop(js::call(&host::kept("owed"), "delete", &[failure]));
+    js::run(&host::kept("owed"), "delete", &[failure]);
 }
 
 /// Fails the requests that a trapped instance held.

@@ -48,10 +48,9 @@ fn on_submit(call: &Invocation, _: &str) -> Outcome {
 
 fn after_handlers(call: &Invocation, _: &str) -> Outcome {
     let event = call.arg(0);
-    let is_last = js::get(&event, "cancelBubble").is_truthy()
+    let is_last = js::flag(&event, "cancelBubble")
         || js::get(&event, "currentTarget") == JsValue::from(js_sys::global());
-    let submits =
-        js::get(&event, "isTrusted").is_truthy() && !js::get(&event, "defaultPrevented").is_truthy();
+    let submits = js::flag(&event, "isTrusted") && !js::flag(&event, "defaultPrevented");
     if is_last && submits && !may_submit(js::get(&event, "target"), js::get(&event, "submitter")) {
         js::call(&event, "preventDefault", &[])?;
     }

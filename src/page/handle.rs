@@ -7,7 +7,7 @@ use super::hook::{self, Hooks, Invocation, Place};
 use super::{api, exchange, lifecycle, options, overlay, state};
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
-use crate::status::HANDLE_KEY;
+use crate::status::{HANDLE_KEY, ReportRow};
 
 const MEMBERS: &str = "current report snapshot comparison subscribe apply turnOff retry release answer dismiss configure dispose";
 
@@ -33,18 +33,18 @@ pub fn withdraw() {
 fn member(call: &Invocation, name: &str) -> Outcome {
     let (first, page) = (call.arg(0), state::address());
     let number = first.as_f64().unwrap_or(f64::MAX);
+    if name == "snapshot" {
+        state::restore(false);
+    }
+    let data = state::read(|session| match name {
+        "current" => session.current(&page).map(Recipe::to_json),
+        "report" => Some(ReportRow::all_to_json(&session.report())),
+        "snapshot" => Some(session.snapshot(&page).to_json()),
+        "comparison" => session.comparison(number as usize).map(|both| both.to_json()),
+        _ => None,
+    });
     let result = match name {
-        "current" => state::read(|session| session.current(&page).map(Recipe::to_json))
-            .flatten()
-            .map(|json| js::parse(&json)),
-        "report" => state::read(|session| session.report()).map(|rows| js::data(&rows)),
-        "snapshot" => {
-            state::restore(false);
-            state::read(|session| session.snapshot(&page)).map(|snapshot| js::data(&snapshot))
-        }
-        "comparison" => {
-            state::read(|session| session.comparison(number as usize)).flatten().map(|both| js::data(&both))
-        }
+        "current" | "report" | "snapshot" | "comparison" => data.flatten().map(|json| js::parse(&json)),
         "subscribe" => Some(overlay::subscribe(&first)?),
         "apply" => Some(lifecycle::reload_into(Some(&api::recipe_of(&first)?))?),
         "turnOff" => Some(lifecycle::reload_into(None)?),

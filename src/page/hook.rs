@@ -131,12 +131,12 @@ pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
 /// Loads a module that the shim lends, and then runs one of two loose hooks, which outlive a trap.
 pub fn load(loader: &str, loaded: &str, failed: &str) {
     let module = js::apply(&host::lent(loader), &JsValue::UNDEFINED, &[]).unwrap_or_default();
-    drop(js::call(&module, "then", &[&function(loaded, None), &function(failed, None)]));
+    js::run(&module, "then", &[&function(loaded, None), &function(failed, None)]);
 }
 
 /// Puts hooks in place, once for the installation. Whatever this platform lacks is skipped.
 pub fn install(label: &str, groups: &[Hooks]) {
-    if host::kept(label).is_truthy() {
+    if host::is(label) {
         return;
     }
     host::keep(label, &JsValue::TRUE);
@@ -198,7 +198,7 @@ pub fn listen(target: &JsValue, event: &str, listener: &JsValue) {
 }
 
 fn remember(patch: &[&JsValue]) {
-    drop(js::call(&host::collection("patches", "Array"), "push", &[&js::array(patch)]));
+    js::run(&host::collection("patches", "Array"), "push", &[&js::array(patch)]);
 }
 
 /// Puts the originals back. A hook that another library has since wrapped stays, and only passes.
@@ -212,7 +212,7 @@ pub fn uninstall() {
                 _ = redefine(&target, &name, &part, &original)
             }
             Some(_) => {}
-            None => drop(js::call(&target, "removeEventListener", &[&name, &stand_in, &JsValue::TRUE])),
+            None => js::run(&target, "removeEventListener", &[&name, &stand_in, &JsValue::TRUE]),
         }
     }
     host::keep("disposed", &JsValue::TRUE);

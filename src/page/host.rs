@@ -59,6 +59,11 @@ pub fn kept(name: &str) -> JsValue {
     js::get(&lent("kept"), name)
 }
 
+/// Whether a kept value is truthy.
+pub fn is(name: &str) -> bool {
+    kept(name).is_truthy()
+}
+
 pub fn keep(name: &str, value: &JsValue) {
     js::set(&lent("kept"), name, value);
 }
@@ -146,7 +151,7 @@ pub fn once(task: impl Fn() + 'static) -> JsValue {
 
 /// Runs `task` in a task of its own, after at least `ms`.
 pub fn later(ms: u32, task: impl Fn() + 'static) {
-    drop(js::call(&js_sys::global(), "setTimeout", &[&once(task), &ms.into()]));
+    js::run(&js_sys::global(), "setTimeout", &[&once(task), &ms.into()]);
 }
 
 /// A function for JavaScript to call, which does nothing once this is dropped.

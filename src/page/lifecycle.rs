@@ -93,7 +93,7 @@ pub fn recover(cause: &str) {
         options.apply();
     }
     follow_short_link();
-    if host::kept("guarding").is_truthy() {
+    if host::is("guarding") {
         state::read(|session| session.start_guarding());
     }
     let message =
@@ -131,11 +131,11 @@ fn is_revisit() -> bool {
 
 fn show_address(address: &str) {
     let history = js::global("history");
-    drop(js::call(&history, "replaceState", &[&js::get(&history, "state"), &"".into(), &address.into()]));
+    js::run(&history, "replaceState", &[&js::get(&history, "state"), &"".into(), &address.into()]);
 }
 
 pub fn is_unloading() -> bool {
-    host::kept("unloading").is_truthy()
+    host::is("unloading")
 }
 
 fn set_unloading(unloading: bool) {
@@ -164,7 +164,7 @@ fn reload() -> Outcome {
 /// The reviewer has just asked for this reload, and need not be asked again. The page's handlers
 /// still run, since they may save a draft, but each of their three ways to prompt does nothing.
 fn before_unload(call: &Invocation, _: &str) -> Outcome {
-    if host::kept("reloading").is_truthy() {
+    if host::is("reloading") {
         let (event, window) = (call.arg(0), js_sys::global());
         let inert = js::object(&[("value", &host::lent("nothing")), ("writable", &JsValue::TRUE)]);
         let members = js::object(&[("preventDefault", &inert), ("returnValue", &inert)]);
@@ -185,7 +185,7 @@ fn page_hide(_: &Invocation, _: &str) -> Outcome {
 /// A page back from the back/forward cache knows nothing of what the tab did meanwhile.
 fn page_show(call: &Invocation, _: &str) -> Outcome {
     set_unloading(false);
-    if !js::get(&call.arg(0), "persisted").is_truthy() {
+    if !js::flag(&call.arg(0), "persisted") {
         return Ok(JsValue::UNDEFINED);
     }
     state::restore(true);

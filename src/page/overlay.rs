@@ -30,11 +30,7 @@ thread_local! {
 
 /// Listens last, so that a key that the page has handled is seen to be.
 pub fn watch_shortcut() {
-    drop(js::call(
-        &js_sys::global(),
-        "addEventListener",
-        &[&"keydown".into(), &hook::function("onKey", None)],
-    ));
+    js::run(&js_sys::global(), "addEventListener", &[&"keydown".into(), &hook::function("onKey", None)]);
 }
 
 fn on_key(call: &Invocation, _: &str) -> Outcome {
@@ -45,13 +41,13 @@ fn on_key(call: &Invocation, _: &str) -> Outcome {
     let is_taken = || {
         "ctrlKey metaKey altKey repeat isComposing defaultPrevented"
             .split(' ')
-            .any(|flag| js::get(&event, flag).is_truthy())
+            .any(|flag| js::flag(&event, flag))
     };
     if is_shortcut && !is_taken() && !js::items(&js::call(&event, "composedPath", &[])?).iter().any(is_editor)
     {
         js::call(&event, "preventDefault", &[])?;
         if js::call(&host::kept("mounted"), "toggle", &[]).is_err() {
-            host::keep("wanted", &(!host::kept("wanted").is_truthy()).into());
+            host::keep("wanted", &(!host::is("wanted")).into());
             load(true);
         }
     }
@@ -67,7 +63,7 @@ fn is_editor(target: &JsValue) -> bool {
     let is_button = tag == "input" && listed(BUTTONS, &js::text(target, "type").unwrap_or_default());
     (listed(EDITORS, &tag) && tag != "menu" && !is_button)
         || role.split(' ').any(|role| listed(EDITORS, role))
-        || js::get(target, "isContentEditable").is_truthy()
+        || js::flag(target, "isContentEditable")
         || js::get(target, "editContext").is_object()
 }
 
@@ -87,7 +83,7 @@ fn mounted(call: &Invocation, _: &str) -> Outcome {
     };
     host::keep("mounted", &overlay);
     state::read(|session| session.cannot_ask(super::lifecycle::is_unloading().then_some("it is unloading")));
-    if host::kept("wanted").is_truthy() { js::call(&overlay, "toggle", &[]) } else { Ok(JsValue::UNDEFINED) }
+    if host::is("wanted") { js::call(&overlay, "toggle", &[]) } else { Ok(JsValue::UNDEFINED) }
 }
 
 fn not_mounted(call: &Invocation, _: &str) -> Outcome {
@@ -114,12 +110,8 @@ fn give_up(error: &JsValue) -> JsValue {
 }
 
 pub fn unmount() {
-    drop(js::call(
-        &js_sys::global(),
-        "removeEventListener",
-        &[&"keydown".into(), &hook::function("onKey", None)],
-    ));
-    drop(js::call(&host::kept("mounted"), "unmount", &[]));
+    js::run(&js_sys::global(), "removeEventListener", &[&"keydown".into(), &hook::function("onKey", None)]);
+    js::run(&host::kept("mounted"), "unmount", &[]);
 }
 
 /// Adds a listener, and gives the function that removes it.
@@ -144,7 +136,7 @@ pub fn refresh(news: bool) {
             NOTIFYING.set(false);
             for listener in js::items(&host::kept("listeners")) {
                 if let Err(error) = js::apply(&listener, &JsValue::UNDEFINED, &[]) {
-                    drop(js::call(&js_sys::global(), "reportError", &[&error]));
+                    js::run(&js_sys::global(), "reportError", &[&error]);
                 }
             }
         });

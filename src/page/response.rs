@@ -33,7 +33,7 @@ impl Facts {
             _ => "cors",
         };
         let asked = Url { fragment: None, ..Url::new(&asked) };
-        let redirected = real.filter(|real| js::get(real, "redirected").is_truthy());
+        let redirected = real.filter(|real| js::flag(real, "redirected"));
         // Unless it was redirected, the server's URL is ours, which may lack a batch's mocked calls.
         let url = redirected.map_or_else(|| asked.write().into(), |real| js::get(real, "url"));
         let kind = real.map_or_else(|| made_kind.into(), |real| js::get(real, "type"));
@@ -109,19 +109,17 @@ fn abort_body(call: &Invocation, _: &str) -> Outcome {
 fn read(call: &Invocation, _: &str) -> Outcome {
     let response = call.receiver();
     let signal = facts_of(&response).map(|facts| js::get(&facts, "signal")).filter(JsValue::is_object);
-    let Some(signal) = signal.filter(|_| !js::get(&response, "bodyUsed").is_truthy()) else {
+    let Some(signal) = signal.filter(|_| !js::flag(&response, "bodyUsed")) else {
         return call.pass();
     };
     host::then(&call.pass()?, move |outcome| {
-        outcome.map_err(|error| {
-            if js::get(&signal, "aborted").is_truthy() { js::get(&signal, "reason") } else { error }
-        })
+        outcome.map_err(|error| if js::flag(&signal, "aborted") { js::get(&signal, "reason") } else { error })
     })
 }
 
 fn dress(response: &JsValue, facts: &JsValue) {
     for part in [response, &js::get(response, "headers")] {
-        drop(js::call(&made(), "set", &[part, facts]));
+        js::run(&made(), "set", &[part, facts]);
     }
 }
 

@@ -39,7 +39,7 @@ pub fn load() {
 
 /// Whether a request that can wait for the states should.
 pub fn are_loading() -> bool {
-    host::kept("loadingStates").is_truthy()
+    host::is("loadingStates")
 }
 
 fn loaded(call: &Invocation, name: &str) -> Outcome {

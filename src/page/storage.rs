@@ -35,7 +35,7 @@ pub fn read(key: &str) -> Option<String> {
 /// Writes or removes a value. One that does not fit leaves no older value in its place.
 pub fn write(key: &str, value: Option<&str>) {
     if value.is_none_or(|value| js::call(&storage(), "setItem", &[&key.into(), &value.into()]).is_err()) {
-        drop(js::call(&storage(), "removeItem", &[&key.into()]));
+        js::run(&storage(), "removeItem", &[&key.into()]);
     }
 }
 

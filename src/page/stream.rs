@@ -91,7 +91,7 @@ impl Stream {
         if lines.is_empty() {
             return;
         }
-        drop(js::call(&self.controller, "enqueue", &[&body::view(lines)]));
+        js::run(&self.controller, "enqueue", &[&body::view(lines)]);
         // Whatever comes first is the head, which must precede the lines of any late call.
         if !self.has_head.replace(true) {
             for flight in exchange.ask(|session, flight| session.late_flights(flight)).unwrap_or_default() {
@@ -109,7 +109,7 @@ impl Stream {
         exchange.end();
         self.writers.borrow_mut().retain(|writer| !Rc::ptr_eq(writer, exchange));
         if self.writers.borrow().is_empty() {
-            drop(js::call(&self.controller, "close", &[]));
+            js::run(&self.controller, "close", &[]);
             self.stop();
         }
     }
@@ -132,13 +132,13 @@ impl Stream {
     fn read(self: &Rc<Self>, exchange: Rc<Exchange>, reader: JsValue, pieces: JsValue, size: usize) {
         let stream = self.clone();
         host::when(js::call(&reader, "read", &[]), move |result| match result {
-            Ok(result) if js::get(&result, "done").is_truthy() => stream.finish(&exchange, b""),
+            Ok(result) if js::flag(&result, "done") => stream.finish(&exchange, b""),
             Ok(result) => {
                 let piece = js::get(&result, "value");
                 let (bytes, size) = (body::bytes(&piece), size + body::size(&piece));
                 let lines = exchange.ask(|session, flight| session.rewrite_piece(flight, &bytes));
                 if size <= MAX_SPLIT {
-                    drop(js::call(&pieces, "push", &[&piece]));
+                    js::run(&pieces, "push", &[&piece]);
                     let held = Rc::new(Held { status: 200, headers: "".into(), body: pieces.clone(), size });
                     exchange.ask(|session, flight| session.record(flight, held));
                 }

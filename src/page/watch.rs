@@ -127,9 +127,7 @@ fn whole(call: &Invocation, _: &str) -> Outcome {
 fn json(call: &Invocation, _: &str) -> Outcome {
     let response = call.receiver();
     // A body that is in use is refused in `json`'s own name.
-    let is_free = |known: &JsValue| {
-        !js::get(known, "streamed").is_truthy() && !js::get(&response, "bodyUsed").is_truthy()
-    };
+    let is_free = |known: &JsValue| !js::flag(known, "streamed") && !js::flag(&response, "bodyUsed");
     if known(&response).filter(is_free).is_none() {
         return call.pass();
     }
@@ -157,7 +155,7 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
         match name {
             "body" => hook::install("streams", STREAM_HOOKS),
             // Two readers, of a response and its clone, must not add to one list of pieces.
-            "getReader" if js::get(&known, "streamed").is_truthy() => return Ok(derived),
+            "getReader" if js::flag(&known, "streamed") => return Ok(derived),
             "getReader" => drop(js::set(&known, "streamed", &js_sys::Array::new())),
             _ => {}
         }
@@ -173,14 +171,14 @@ fn read(call: &Invocation, _: &str) -> Outcome {
     };
     host::then(&promise, move |outcome| {
         let (result, pieces) = (outcome.clone().unwrap_or_default(), js::get(&known, "streamed"));
-        let (done, piece) = (js::get(&result, "done").is_truthy(), js::get(&result, "value"));
+        let (done, piece) = (js::flag(&result, "done"), js::get(&result, "value"));
         let size = js::number(&known, "size") as usize + body::size(&piece);
         js::set(&known, "size", &size.into());
         match ticket(&known, done || outcome.is_err() || size > MAX_STREAMED) {
             _ if size > MAX_STREAMED => drop(js::set(&pieces, "length", &0.into())),
             Some(ticket) => {
                 if let Ok(copy) = js::call(&piece, "slice", &[]) {
-                    drop(js::call(&pieces, "push", &[&copy]));
+                    js::run(&pieces, "push", &[&copy]);
                 }
                 // A streamed batch's client aborts once it has every answer, without waiting for the end.
                 if done || ticket.is_streamed() {

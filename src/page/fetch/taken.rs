@@ -81,7 +81,7 @@ impl Fetch {
         if self.is_aborted() {
             drop(js::apply(&listener, &JsValue::UNDEFINED, &[]));
         } else {
-            drop(js::call(&self.signal(), "addEventListener", &[&"abort".into(), &listener]));
+            js::run(&self.signal(), "addEventListener", &[&"abort".into(), &listener]);
             exchange.advance();
         }
     }
@@ -91,14 +91,14 @@ impl Fetch {
     }
 
     pub fn is_aborted(&self) -> bool {
-        js::get(&self.signal(), "aborted").is_truthy()
+        js::flag(&self.signal(), "aborted")
     }
 
     /// Settles the page's promise.
     pub fn settle(&self, outcome: Outcome) {
         exchange::paid(&self.reject);
         if let Some(on_abort) = self.on_abort.take() {
-            drop(js::call(&self.signal(), "removeEventListener", &[&"abort".into(), &on_abort.function]));
+            js::run(&self.signal(), "removeEventListener", &[&"abort".into(), &on_abort.function]);
         }
         drop(match outcome {
             Ok(response) => js::apply(&self.resolve, &JsValue::UNDEFINED, &[&response]),

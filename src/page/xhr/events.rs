@@ -58,7 +58,7 @@ impl Sequence {
                 let is_reset = is_interrupted && (name == "progress" || engine() == Engine::Blink);
                 fire(xhr, name, Some(if is_reset { NOTHING } else { self.amount }));
             }
-            Step::FireIfUploading(name) if js::get(view, "upload").is_truthy() => {
+            Step::FireIfUploading(name) if js::flag(view, "upload") => {
                 fire(&js::get(xhr, "upload"), name, Some(NOTHING));
             }
             Step::FireIfUploading(_) => {}
@@ -75,15 +75,14 @@ fn run(xhr: &JsValue, view: &JsValue, steps: &[Step], amount: Amount, in_turns: 
     };
     // The listeners of one message share a task, and each starts from an empty stack.
     let port = js::get(&channel, "port1");
-    let listen =
-        |listener: &JsValue| drop(js::call(&port, "addEventListener", &[&"message".into(), listener]));
+    let listen = |listener: &JsValue| js::run(&port, "addEventListener", &[&"message".into(), listener]);
     for &step in steps {
         let sequence = sequence.clone();
         listen(&host::once(move || sequence.perform(step)));
     }
     listen(&js::get(&port, "close"));
-    drop(js::call(&port, "start", &[]));
-    drop(js::call(&js::get(&channel, "port2"), "postMessage", &[&JsValue::NULL]));
+    js::run(&port, "start", &[]);
+    js::run(&js::get(&channel, "port2"), "postMessage", &[&JsValue::NULL]);
 }
 
 /// Fires an event: a progress event, if it has an amount.

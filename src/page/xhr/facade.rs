@@ -28,7 +28,7 @@ pub fn ready_state(xhr: &JsValue) -> Option<u8> {
 }
 
 fn fail_owed(call: &Invocation, _: &str) -> Outcome {
-    drop(js::call(&js::get(&call.arg(0), "inner"), "abort", &[]));
+    js::run(&js::get(&call.arg(0), "inner"), "abort", &[]);
     events::fail(&call.receiver(), &call.arg(0), "error", true);
     Ok(JsValue::UNDEFINED)
 }
@@ -65,7 +65,7 @@ fn setting(call: &Invocation, name: &str) -> Outcome {
     refuse_misuse(call, name)?;
     call.pass()?;
     match view::of(&call.receiver()) {
-        Some(view) if name == "timeout" => drop(js::call(&view, "retime", &[])),
+        Some(view) if name == "timeout" => js::run(&view, "retime", &[]),
         Some(view) if name == "responseType" => {
             drop(js::apply(&call.original(), &js::get(&view, "source"), &[&call.arg(0)]))
         }
@@ -77,7 +77,7 @@ fn setting(call: &Invocation, name: &str) -> Outcome {
 /// A view that has `member` to show. Without one, the unsent native object has the right value.
 fn answering(xhr: &JsValue, member: &str) -> Option<JsValue> {
     view::of(xhr).filter(|view| {
-        let had_head = js::get(view, "hadHead").is_truthy();
+        let had_head = js::flag(view, "hadHead");
         // The standard has a failure forget everything.
         match (view::has_failed(view).then(engine), member) {
             (None, _)

@@ -35,7 +35,7 @@ fn notes(xhr: &JsValue) -> JsValue {
 }
 
 fn set_notes(xhr: &JsValue, notes: &JsValue) {
-    drop(js::call(&host::collection("requests", "WeakMap"), "set", &[xhr, notes]));
+    js::run(&host::collection("requests", "WeakMap"), "set", &[xhr, notes]);
 }
 
 fn open(call: &Invocation, _: &str) -> Outcome {
@@ -64,7 +64,7 @@ fn set_up(call: &Invocation, name: &str) -> Outcome {
     facade::refuse_misuse(call, name)?;
     call.pass()?;
     if name == "setRequestHeader" {
-        drop(js::call(&js::get(&notes(&xhr), "headers"), "push", &[call]));
+        js::run(&js::get(&notes(&xhr), "headers"), "push", &[call]);
     } else if notes(&xhr).is_object() {
         js::set(&notes(&xhr), "mime", &call.arg(0));
     } else {
@@ -84,7 +84,7 @@ fn send(call: &Invocation, name: &str) -> Outcome {
     facade::refuse_misuse(call, name)?;
     let (xhr, content) = (call.receiver(), call.arg(0));
     let notes = notes(&xhr);
-    let is_ready = js::number(&xhr, "readyState") == 1.0 && !js::get(&notes, "sent").is_truthy();
+    let is_ready = js::number(&xhr, "readyState") == 1.0 && !js::flag(&notes, "sent");
     let Some(url) = js::text(&notes, "url").filter(|_| is_ready) else { return call.pass() };
     js::set(&notes, "sent", &JsValue::TRUE);
     let opening: Invocation = js::get(&notes, "opening").unchecked_into();
@@ -133,11 +133,7 @@ fn watch(xhr: &JsValue, ticket: Ticket) {
     js::set(&notes(xhr), "id", &watch::wait(ticket).into());
     js::set(&notes(xhr), "instance", &host::kept("instance"));
     for event in ["load", "error"] {
-        drop(js::call(
-            xhr,
-            "addEventListener",
-            &[&event.into(), &hook::function("xhrEnded", None), &JsValue::TRUE],
-        ));
+        js::run(xhr, "addEventListener", &[&event.into(), &hook::function("xhrEnded", None), &JsValue::TRUE]);
     }
 }
 

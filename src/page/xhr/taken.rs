@@ -113,7 +113,7 @@ impl Taken {
     }
 
     fn clear_timer(&self) {
-        drop(js::call(&js_sys::global(), "clearTimeout", &[&js::get(&self.view, "timer")]));
+        js::run(&js_sys::global(), "clearTimeout", &[&js::get(&self.view, "timer")]);
     }
 
     fn stop(&self) {
@@ -122,7 +122,7 @@ impl Taken {
         self.exchange.take().iter().for_each(Exchange::abandon);
         let inner = js::get(&self.view, "inner");
         if js::number(&inner, "readyState") != 4.0 {
-            drop(js::call(&inner, "abort", &[]));
+            js::run(&inner, "abort", &[]);
         }
     }
 
@@ -203,7 +203,7 @@ impl Taken {
             js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
         }
         // At another origin, listening would bring a preflight that the page's request may not have had.
-        if js::get(&self.view, "upload").is_truthy() && body::is_own_origin(&text_of(&args.get(1))) {
+        if js::flag(&self.view, "upload") && body::is_own_origin(&text_of(&args.get(1))) {
             let listener = self.callback(Self::relay_upload);
             for event in ["progress", "load"] {
                 js::call(&js::get(&inner, "upload"), "addEventListener", &[&event.into(), &listener])?;

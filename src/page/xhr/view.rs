@@ -37,7 +37,7 @@ pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
 /// Lets go of whatever works on a view's behalf.
 pub fn stop(view: &JsValue) {
     exchange::paid(&js::get(view, "owed"));
-    drop(js::call(view, "stop", &[]));
+    js::run(view, "stop", &[]);
 }
 
 pub fn state(view: &JsValue) -> u8 {
@@ -52,7 +52,7 @@ pub fn set_state(view: &JsValue, state: u8) {
 }
 
 pub fn has_failed(view: &JsValue) -> bool {
-    js::get(view, "failed").is_truthy()
+    js::flag(view, "failed")
 }
 
 /// Takes away a view's answer, with no event.

@@ -1,6 +1,8 @@
 //! What the page module tells others about itself. The modules share no memory, so this is plain
 //! data, read through the handle.
 
+mod json;
+
 use serde::Serialize;
 
 use crate::recipe::State;

@@ -48,3 +48,16 @@ pub fn number(digits: &[u8]) -> Option<u64> {
         sum.checked_mul(10)?.checked_add(digit.into())
     })
 }
+
+/// Where `part` starts in `text`. For the short parts sought here this is as quick as `str::find`,
+/// whose searcher would be a hundredth of what every preview downloads.
+pub fn places<'a>(text: &'a [u8], part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let first = part.bytes().next().unwrap_or_default();
+    memchr::memchr_iter(first, text)
+        .filter(move |at| text.get(*at..).is_some_and(|rest| rest.starts_with(part.as_bytes())))
+}
+
+/// Whether `part` stands anywhere in `text`.
+pub fn mentions(text: impl AsRef<[u8]>, part: &str) -> bool {
+    places(text.as_ref(), part).next().is_some()
+}

@@ -145,13 +145,6 @@ pub struct Failure<'a> {
     pub states: States,
 }
 
-/// Whether a body has this text anywhere.
-fn mentions(body: &[u8], text: &str) -> bool {
-    let Some(&first) = text.as_bytes().first() else { return true };
-    memchr::memchr_iter(first, body)
-        .any(|at| body.get(at..).is_some_and(|rest| rest.starts_with(text.as_bytes())))
-}
-
 /// A response of items that are JSON already: a batch's array, or the one item alone.
 fn joined(status: u16, items: &[Vec<u8>], batch: bool, real: Option<&Response>) -> Response {
     let body = items.join(&b',');

@@ -3,10 +3,9 @@
 //! A call wrongly taken for a read, a sign-in or telemetry escapes the question before a write, so
 //! every rule here leans towards "the page's data".
 
-use super::mentions;
 use crate::http::{Request, Url};
 use crate::recipe::path::is_identifier;
-use crate::words::{listed, split};
+use crate::words::{listed, mentions, split};
 
 /// What a call is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, mentions, purpose};
+use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
 use crate::http::{self, Headers, Request, Response, Url};
 use crate::json::{Doc, Kind, Node};
 use crate::recipe::{Entry, key, path};
 use crate::reshape::{Dialect, failure};
+use crate::words::mentions;
 
 /// The REST codec.
 pub struct Rest;

@@ -1,6 +1,6 @@
 //! What looks like a secret, by its name or its shape. Links and stored bodies leave these out.
 
-use crate::words::{listed, split};
+use crate::words::{listed, mentions, split};
 
 /// Words that make a name secret wherever they stand in it.
 const SECRET: &str = "password passwords passwd pwd passphrase passcode secret secrets token tokens jwt bearer \
@@ -46,7 +46,7 @@ pub fn is_jwt(text: &str) -> bool {
 
 /// Whether a JSON Web Token stands anywhere in text.
 pub fn holds_jwt(text: &str) -> bool {
-    text.contains("eyJ") && text.split(|mark| !in_jwt(mark)).any(is_jwt)
+    mentions(text, "eyJ") && text.split(|mark| !in_jwt(mark)).any(is_jwt)
 }
 
 fn in_jwt(mark: char) -> bool {

@@ -4,7 +4,7 @@
 use crate::http::{self, Request, Url};
 use crate::json::{Doc, Edits, Kind, Node, quote};
 use crate::reshape::MadeUp;
-use crate::words::{listed, split};
+use crate::words::{listed, places, split};
 
 /// This many of the newest are stored, for a link that opens one in a new document.
 const MOST_STORED: usize = 300;
@@ -118,7 +118,7 @@ pub fn to_sources(request: &Request, ids: &[(String, String)]) -> Request {
 
 fn replaced(text: &str, id: &str, source: &str) -> String {
     let (mut out, mut from) = (String::new(), 0);
-    for (at, _) in text.match_indices(id).filter(|(at, _)| stands_at(text, *at, id)) {
+    for at in places(text.as_bytes(), id).filter(|at| stands_at(text, *at, id)) {
         out.extend([text.get(from..at).unwrap_or_default(), source]);
         from = at + id.len();
     }

@@ -4,7 +4,7 @@
 use super::Session;
 use super::flight::{Flight, Planned};
 use crate::json::Doc;
-use crate::words::split;
+use crate::words::{mentions, split};
 
 #[derive(Default)]
 pub struct Shapes {
@@ -66,7 +66,7 @@ impl Session {
 pub(super) fn names_no_record(flight: &Flight, planned: &Planned) -> bool {
     let is_id =
         |name: &str| split(name).last().is_none_or(|last| ["id", "uuid", "slug"].contains(&last.as_str()));
-    !planned.call.key.contains(":id")
+    !mentions(&planned.call.key, ":id")
         && !planned
             .call
             .all_params(&flight.request)

@@ -10,7 +10,7 @@ use crate::http::{self, Request, Response, Url, decode_form};
 use crate::json::{Doc, Kind, Node, Object, array};
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
-use crate::words::{listed, split};
+use crate::words::{listed, mentions, split};
 
 /// The members that a request may have when no document proves it to be GraphQL.
 const MEMBERS: &str = "query variables operationName extensions documentId doc_id id";
@@ -59,7 +59,7 @@ fn operations(request: &Request) -> Option<Vec<u8>> {
             return Some(Object::new().text("query", &String::from_utf8_lossy(body)).end().into_bytes());
         }
         "POST" if matches!(body.trim_ascii_start().first(), Some(b'{' | b'[')) => {
-            let has = |name: &str| super::mentions(body, name);
+            let has = |name: &str| mentions(body, name);
             return ["\"query\"", "\"variables\"", "\"extensions\"", "\"doc"]
                 .into_iter()
                 .any(has)
@@ -88,7 +88,7 @@ fn operations(request: &Request) -> Option<Vec<u8>> {
 
 impl Graphql {
     fn call(&self, item: Node, request: &Request) -> Option<Call> {
-        let given_name = item.string("operationName").filter(|name| !name.trim().is_empty());
+        let given_name = item.string("operationName").filter(|name| !name.trim_ascii().is_empty());
         let text = item.string("query").filter(|text| !text.is_empty());
         let id = persisted_id(item, request);
         let operation = match &text {
@@ -145,8 +145,8 @@ fn persisted_id(item: Node, request: &Request) -> Option<String> {
         return Some(hash.into_owned());
     }
     // Plenty of REST requests have a `documentId` or an `id`, and some have `variables` too.
-    let says_graphql = Url::new(&request.url).path.contains("graphql")
-        || request.headers.get("accept").is_some_and(|accept| accept.contains("graphql"));
+    let says_graphql = mentions(Url::new(&request.url).path, "graphql")
+        || request.headers.get("accept").is_some_and(|accept| mentions(accept, "graphql"));
     let has_form = item.get("variables").or(item.get("operationName")).is_some();
     let id = item.get("documentId").or(item.get("doc_id")).filter(|_| says_graphql || has_form);
     let id = id.or(item.get("id").filter(|_| says_graphql && has_form && item.get("query").is_none()))?;

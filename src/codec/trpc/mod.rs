@@ -10,6 +10,7 @@ use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined,
 use crate::http::{self, Request, Response, Url};
 use crate::json::{Doc, Kind, Node, Object};
 use crate::recipe::Entry;
+use crate::words::mentions;
 pub use lines::{Lines, Slot};
 
 /// The tRPC codec. Its options say what nothing on the wire does.
@@ -65,7 +66,7 @@ impl Codec for Trpc {
             let mut call = self.call(name, request.method == "POST");
             call.input = node.map(|node| node.raw().to_vec()).unwrap_or_default();
             call.variant = (request.method == "GET" || doc.is_some()).then(|| folder(&url).to_owned());
-            if accept.contains("text/event-stream") {
+            if mentions(accept, "text/event-stream") {
                 call.purpose = Purpose::Subscription;
             }
             call
@@ -100,7 +101,7 @@ impl Trpc {
                 .iter()
                 .any(|name| request.headers.get(name).is_some())
             || folder.ends_with("/trpc")
-            || (is_dotted && folder.contains("/trpc/"))
+            || (is_dotted && mentions(folder, "/trpc/"))
             || names.iter().any(is_named)
     }
 

@@ -67,8 +67,9 @@ fn is_refused(call: &Invocation, request: &Request) -> bool {
     // Another library's wrapper beneath us may well take any receiver, and then the call would be sent.
     let is_native = || {
         let source = js::call(&call.original(), "toString", &[]).ok().and_then(|source| source.as_string());
-        source
-            .is_some_and(|source| source.starts_with("function fetch()") && source.contains("[native code]"))
+        source.is_some_and(|source| {
+            source.starts_with("function fetch()") && crate::words::mentions(source, "[native code]")
+        })
     };
     (!receiver.is_null_or_undefined() && body::class(&receiver) != "Window" && is_native())
         || (setting(call, "mode") == "same-origin" && !body::is_own_origin(&request.url))

@@ -143,7 +143,12 @@ fn decode(xhr: &JsValue, view: &JsValue, kind: &str) -> Outcome {
             js::construct("Blob", &[&js::array(&[&bytes]), &js::object(&[("type", &essence.into())])])
         }
         "document" => Ok(JsValue::NULL),
-        _ => text(media_type.split_once("charset=").map_or("utf-8", |(_, label)| label))
-            .or_else(|_| text("utf-8")),
+        _ => text(
+            media_type
+                .split(';')
+                .find_map(|part| part.trim_ascii().strip_prefix("charset="))
+                .unwrap_or("utf-8"),
+        )
+        .or_else(|_| text("utf-8")),
     }
 }

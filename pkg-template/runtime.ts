@@ -1,7 +1,6 @@
 // Starts the page module and guards every way into it. Rust reports an error by returning it, so
 // whatever is really thrown out of wasm is a trap, after which a fresh instance takes over.
 import { alert } from "./alert.js";
-import { InvalidRecipeError } from "./errors.js";
 import { bytes, type Exports, instantiate } from "./generated/page.js";
 import { compile } from "./wasm.js";
 
@@ -26,7 +25,6 @@ let alive: Exports | undefined;
 export const host = {
   kept: {} as { disposed?: boolean },
   alert,
-  InvalidRecipeError,
   loadOverlay: () => import("./overlay.js"),
   states: undefined as { serve: unknown } | undefined,
   loadStates: () => import("./states.js").then(({ serve }) => void (host.states = { serve })),

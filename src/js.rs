@@ -9,6 +9,8 @@ use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use crate::recipe::{InvalidRecipe, Issue, Recipe};
+
 /// A value, or what JavaScript threw.
 pub type Outcome<T = JsValue> = Result<T, JsValue>;
 
@@ -143,4 +145,19 @@ pub fn run(target: &JsValue, method: &str, args: &[&JsValue]) {
 /// Whether a property is truthy.
 pub fn flag(target: &JsValue, name: &str) -> bool {
     get(target, name).is_truthy()
+}
+
+/// A recipe given as an object or as JSON.
+pub fn recipe(value: &JsValue) -> Outcome<Recipe> {
+    Recipe::parse(&json_text(value)?).map_err(invalid)
+}
+
+/// The package's `InvalidRecipeError`.
+pub fn invalid(recipe: InvalidRecipe) -> JsValue {
+    let (thrown, issues) = (error("InvalidRecipeError", &recipe.message()), Array::new());
+    for Issue { path, message } in &recipe.issues {
+        issues.push(&object(&[("path", &path.into()), ("message", &message.into())]));
+    }
+    set(&thrown, "issues", &issues);
+    thrown
 }

@@ -61,3 +61,8 @@ pub fn places<'a>(text: &'a [u8], part: &'a str) -> impl Iterator<Item = usize> 
 pub fn mentions(text: impl AsRef<[u8]>, part: &str) -> bool {
     places(text.as_ref(), part).next().is_some()
 }
+
+/// A number in decimal, without the weight of `core::fmt`.
+pub fn digits(number: impl TryInto<u64>) -> String {
+    itoa::Buffer::new().format(number.try_into().unwrap_or_default()).to_owned()
+}

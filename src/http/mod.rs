@@ -1,5 +1,6 @@
 //! HTTP as plain data, which is all that the core knows of a network.
 
+use crate::words::digits;
 mod headers;
 mod url;
 
@@ -58,7 +59,7 @@ pub fn reason(status: u16) -> &'static str {
 /// its class, as RFC 9110 reads it.
 pub fn by_status(table: &'static str, status: u16) -> &'static str {
     let find = |status: u16| {
-        let code = status.to_string();
+        let code = digits(status);
         table.split(',').find_map(|row| row.strip_prefix(code.as_str())?.strip_prefix(' '))
     };
     find(status).or_else(|| find(status / 100 * 100)).unwrap_or_default()

@@ -1,6 +1,7 @@
 //! Views into a URL that the platform has already parsed. Nothing is normalised, so whatever is
 //! written back around an edit is byte for byte what came in.
 
+use crate::words::mentions;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// A URL's parts. A relative URL has an empty origin.
@@ -19,7 +20,7 @@ impl<'a> Url<'a> {
         let (rest, fragment) = cut(url, '#');
         let (rest, query) = cut(rest, '?');
         let path_start = match rest.split_once(':') {
-            Some((scheme, after)) if !scheme.contains('/') && after.starts_with("//") => {
+            Some((scheme, after)) if !mentions(scheme, "/") && after.starts_with("//") => {
                 scheme.len() + 3 + after.bytes().skip(2).take_while(|&byte| byte != b'/').count()
             }
             _ => 0,

@@ -5,7 +5,7 @@ use crate::http::{self, Url, decode_form};
 use crate::json::{Doc, Edits, Kind, Node, quote};
 use crate::recipe::secret::{holds_jwt, is_secret_name, is_secret_parameter};
 use crate::reshape::Dialect;
-use crate::words::{listed, split};
+use crate::words::{listed, mentions, split};
 
 const MASK: &str = "masked";
 /// Last words of the members that only describe the secret whose object they are in.
@@ -75,7 +75,7 @@ fn mask_text(text: &str) -> Option<String> {
         return None;
     }
     let url = Url::new(text);
-    let is_address = !text.contains(' ') && (!url.origin.is_empty() || text.starts_with('/'));
+    let is_address = !mentions(text, " ") && (!url.origin.is_empty() || text.starts_with('/'));
     let has_password =
         is_address && url.origin.split_once('@').is_some_and(|(user, _)| user.matches(':').count() > 1);
     if has_password || holds_jwt(text) || PREFIXES.split(',').any(|prefix| text.starts_with(prefix)) {

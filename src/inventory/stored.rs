@@ -7,7 +7,7 @@ use crate::http::{Headers, Response};
 use crate::json::{Node, Object, array};
 use crate::reshape::Dialect;
 use crate::status::SeenCall;
-use crate::words::{listed, number, split};
+use crate::words::{digits, listed, mentions, number, split};
 
 /// The most that Maple keeps in the tab's storage, the recipe included.
 pub const MAX_STORED: usize = 1_000_000;
@@ -60,7 +60,7 @@ impl Inventory {
 }
 
 fn row(seen: &Seen) -> Object {
-    seen.call.members().text("route", &seen.route).raw("used", &seen.used.to_string())
+    seen.call.members().text("route", &seen.route).raw("used", &digits(seen.used))
 }
 
 fn read_row(row: Node) -> Option<Seen> {
@@ -93,15 +93,15 @@ impl Recording {
             .then(|| self.kept.load())
             .filter(|read| read.body.len() <= MAX_BODY)?;
         let counts = |name, value: &str| {
-            split(name).iter().any(|word| listed(PAGE_HEADERS, word)) && !value.contains('?')
+            split(name).iter().any(|word| listed(PAGE_HEADERS, word)) && !mentions(value, "?")
         };
         let headers =
             response.headers.iter().filter(|(name, value)| *name == "content-type" || counts(name, value));
         let stored = Object::new()
-            .text("who", &self.print.who.to_string())
-            .text("what", &self.print.what.to_string())
+            .text("who", &digits(self.print.who))
+            .text("what", &digits(self.print.what))
             .text("dialect", self.dialect.name())
-            .raw("status", &response.status.to_string())
+            .raw("status", &digits(response.status))
             .raw("headers", &headers.fold(Object::new(), |all, (name, value)| all.text(name, value)).end())
             .text("body", &mask(&response.body, self.dialect)?);
         Some(stored.end())

@@ -4,6 +4,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, LinePosition, Peek
 
 use super::Node;
 use super::text::without_lone_surrogates;
+use crate::words::digits;
 
 /// The largest text that is read or written.
 pub const MAX_BYTES: usize = 64 * 1024 * 1024;
@@ -30,7 +31,8 @@ impl Error {
             Self::TooLarge => "the JSON is larger than 64 MB".into(),
             Self::TooDeep => "the JSON is nested more than 128 deep".into(),
             Self::Syntax { cause, line, column } => {
-                format!("not valid JSON: {cause} at line {line}, column {column}")
+                let [line, column] = [line, column].map(|place| digits(*place));
+                ["not valid JSON: ", cause, " at line ", &line, ", column ", &column].concat()
             }
         }
     }

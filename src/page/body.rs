@@ -11,6 +11,7 @@ use crate::inventory::Kept;
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
 use crate::resolve::MAX_SPLIT;
+use crate::words::digits;
 
 /// A real response, left in JavaScript's memory.
 pub struct Held {
@@ -169,7 +170,7 @@ fn fields(form: &JsValue, most: usize) -> String {
     for field in js::items(form) {
         let (name, value) = (js::text(&field, "0").unwrap_or_default(), js::get(&field, "1"));
         let file = || {
-            [js::text(&value, "name").unwrap_or_default(), (js::number(&value, "size") as u64).to_string()]
+            [js::text(&value, "name").unwrap_or_default(), digits(js::number(&value, "size") as u64)]
                 .join(" ")
         };
         let value = if size(&value) <= most { value.as_string().unwrap_or_else(file) } else { String::new() };

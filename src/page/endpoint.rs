@@ -9,6 +9,7 @@ use crate::http;
 use crate::js::{self, Outcome};
 use crate::json::{Doc, Node};
 use crate::recipe::Recipe;
+use crate::words::digits;
 
 /// How long the page's requests are held for either.
 const TIMEOUT_MS: u32 = 3000;
@@ -39,7 +40,7 @@ fn get(path: &str) -> Outcome {
         match js::number(&response, "status") as u16 {
             200 => js::call(&response, "text", &[]),
 
-            status => Err(js::error("Error", &["the route answered ", &status.to_string()].concat())),
+            status => Err(js::error("Error", &["the route answered ", &digits(status)].concat())),
         }
     })
 }

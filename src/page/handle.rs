@@ -4,7 +4,7 @@ use js_sys::{Object, Reflect, Symbol};
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{api, exchange, lifecycle, options, overlay, state};
+use super::{exchange, lifecycle, options, overlay, state};
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 use crate::status::{HANDLE_KEY, ReportRow};
@@ -46,7 +46,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
     let result = match name {
         "current" | "report" | "snapshot" | "comparison" => data.flatten().map(|json| js::parse(&json)),
         "subscribe" => Some(overlay::subscribe(&first)?),
-        "apply" => Some(lifecycle::reload_into(Some(&api::recipe_of(&first)?))?),
+        "apply" => Some(lifecycle::reload_into(Some(&js::recipe(&first)?))?),
         "turnOff" => Some(lifecycle::reload_into(None)?),
         "retry" => Some(lifecycle::retry()?),
         "configure" => {

@@ -3,7 +3,6 @@
 //! Page code runs inside every call out of here and may call straight back in, so nothing is
 //! borrowed across one: borrow, decide, release, and only then call out.
 
-mod api;
 mod beacon;
 mod body;
 mod endpoint;

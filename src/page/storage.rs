@@ -11,7 +11,7 @@ use crate::recipe::Recipe;
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Methods("Storage"), "setItem", set_item)];
 
-pub const RECIPE: &str = "maple-mock";
+pub const RECIPE: &str = crate::recipe::link::PARAM;
 pub const INVENTORY: &str = "maple-mock-inventory";
 /// Set once the tab's mock has been changed or turned off, which older addresses know nothing of.
 pub const CHANGED: &str = "maple-mock-changed";

@@ -2,6 +2,7 @@
 
 use super::{Entry, State, Wanted, path};
 use crate::http::{Url, decode_form};
+use crate::words::mentions;
 
 /// Names every read that no other entry names.
 pub const ANY_READS: &str = "any:reads";
@@ -27,7 +28,7 @@ pub fn typed(text: &str, state: State) -> Result<Entry, &'static str> {
     let is_address = |text: &str| text.starts_with('/') || Url::new(text).origin.starts_with("http");
     let key = match text.split_once(' ') {
         _ if is_address(text) => ["rest:GET ", text].concat(),
-        Some((method, address)) if !method.contains(':') && is_address(address.trim_ascii()) => {
+        Some((method, address)) if !mentions(method, ":") && is_address(address.trim_ascii()) => {
             ["rest:", text].concat()
         }
         _ => text.to_owned(),

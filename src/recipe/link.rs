@@ -7,6 +7,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use super::parse::{TOO_LARGE, unwrapped};
 use super::{InvalidRecipe, MAX_BYTES, Recipe, secret};
 use crate::http::{self, Url, decode_form};
+use crate::words::mentions;
 
 /// The parameter that carries a recipe.
 pub const PARAM: &str = "maple-mock";
@@ -141,7 +142,7 @@ fn without(url: &str, unwanted: &mut dyn FnMut(&str, &str) -> bool) -> String {
         Some((route, query)) => {
             Some(filter(query).map_or(route.to_owned(), |query| [route, "?", &query].concat()))
         }
-        None if fragment.contains('=') => filter(fragment),
+        None if mentions(fragment, "=") => filter(fragment),
         None => Some(fragment.to_owned()),
     });
     Url { query: query.as_deref(), fragment: fragment.as_deref(), ..url }.write()

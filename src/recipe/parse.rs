@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Entry, MAX_BYTES, MAX_CALLS, MAX_COUNT, MAX_DELAY_MS, Recipe, State, Wanted, key};
 use crate::json::{Doc, Kind, Node, Object};
+use crate::words::digits;
 
 /// One thing wrong with a recipe.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,7 +47,7 @@ impl Recipe {
             return Err(InvalidRecipe::whole(TOO_LARGE));
         }
         let doc = Doc::parse(unwrapped(json).as_bytes())
-            .map_err(|error| InvalidRecipe::whole(&["is not JSON: ", &error.message()].concat()))?;
+            .map_err(|error| InvalidRecipe::whole(&["cannot be read: ", &error.message()].concat()))?;
         if doc.root().kind() != Kind::Object {
             return Err(InvalidRecipe::whole("must be an object with a version and calls"));
         }
@@ -58,7 +59,8 @@ impl Recipe {
 
 /// Text without the spaces, quotes or code fence that it was pasted in.
 pub(super) fn unwrapped(text: &str) -> &str {
-    let wrapping = |mark: char| mark.is_whitespace() || "\u{feff}\u{200b}\"'`“”‘’<>".contains(mark);
+    let wrapping =
+        |mark: char| mark.is_whitespace() || "\u{feff}\u{200b}\"'`“”‘’<>".chars().any(|held| held == mark);
     let text = text.trim_matches(wrapping);
     text.strip_prefix("json").unwrap_or(text).trim_start_matches(wrapping)
 }
@@ -107,7 +109,7 @@ impl Check {
             return entries;
         }
         for (index, call) in calls.children().enumerate() {
-            self.at = ["calls.", &index.to_string(), "."].concat();
+            self.at = ["calls.", &digits(index), "."].concat();
             let Some(entry) = self.entry(call) else { continue };
             let repeats = |held: &Entry| held.key == entry.key && (!may_repeat || held.same_target(&entry));
             if entries.iter().any(repeats) {
@@ -223,7 +225,7 @@ impl Check {
         let number = parent.get(field)?.as_u64().and_then(|number| u32::try_from(number).ok());
         let number = number.filter(|number| range.contains(number));
         if number.is_none() {
-            let (low, high) = (range.start().to_string(), range.end().to_string());
+            let (low, high) = (digits(*range.start()), digits(*range.end()));
             self.fail(field, &["must be a whole number from ", &low, " to ", &high].concat());
         }
         number

@@ -2,6 +2,7 @@
 //! the next, and so that no identifier or token is stored in a key.
 
 use crate::http::{Url, decode};
+use crate::words::mentions;
 
 /// A path with its identifiers collapsed: as the closest of the host's templates has it, if one
 /// matches, or else by the look of each segment.
@@ -91,11 +92,11 @@ pub fn is_identifier(text: &str) -> bool {
     let is_ulid = text.len() == 26
         && text.starts_with(|first| ('0'..='7').contains(&first))
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let is_address = text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
+    let is_address = text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && mentions(host, "."));
     // `PROJ-12`, `ord_100245`, `cus_QXg1o8vc`; not `top_10`, `oauth_v2` or `report-2026`.
     let is_prefixed = text.rsplit_once(['_', '-']).is_some_and(|(prefix, tail)| {
         let is_project = !prefix.is_empty() && prefix.bytes().all(|byte| byte.is_ascii_uppercase());
-        (digits(tail) && (is_project || tail.len() >= 5)) || (text.contains('_') && is_random(tail, 6))
+        (digits(tail) && (is_project || tail.len() >= 5)) || (mentions(text, "_") && is_random(tail, 6))
     });
     digits(text)
         || is_hex

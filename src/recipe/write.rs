@@ -2,11 +2,12 @@
 
 use super::{Entry, Recipe};
 use crate::json::{Object, array, quote};
+use crate::words::digits;
 
 impl Recipe {
     pub fn to_json(&self) -> String {
         Object::new()
-            .raw("version", &self.version().to_string())
+            .raw("version", &digits(self.version()))
             .raw("calls", &array(&self.calls.iter().map(Entry::to_json).collect::<Vec<_>>()))
             .raw_if("flags", self.flags.as_deref())
             .raw_if("as", self.shown_as.as_deref())
@@ -20,7 +21,7 @@ impl Entry {
     fn to_json(&self) -> String {
         let mut entry = Object::new().text("key", &self.key).text("state", self.state.name());
         for (name, number) in self.numbers() {
-            entry = entry.raw_if(name, number.map(|number| number.to_string()).as_deref());
+            entry = entry.raw_if(name, number.map(digits).as_deref());
         }
         if !self.query.is_empty() {
             let query = self.query.iter().fold(Object::new(), |query, wanted| {

@@ -7,6 +7,7 @@ use super::{Dialect, MadeUp, Options, Reshaped};
 use crate::http::{self, Headers};
 use crate::json::{Doc, Node, Object, array, quote};
 use crate::recipe::{BodyState, State};
+use crate::words::digits;
 
 /// A receipt, and the body that was written if one was.
 pub type Delivery = (String, Option<Vec<u8>>);
@@ -27,7 +28,7 @@ impl States {
         let headers = options.headers.cloned().unwrap_or_default();
         let order = Object::new()
             .text(if body.is_some() { "body" } else { "head" }, state.name())
-            .raw_if("count", options.count.map(|count| count.to_string()).as_deref())
+            .raw_if("count", options.count.map(digits).as_deref())
             .text_if("list", options.list)
             .raw("id", &list(options.id))
             .raw("keep", &list(options.keep))
@@ -61,7 +62,7 @@ impl States {
     /// The media type and the body of a failure. Without the states it is still a failure, in the plainest shape.
     pub fn failure(self, status: u16, hints: &Hints) -> (String, Vec<u8>) {
         let order = Object::new()
-            .raw("failure", &status.to_string())
+            .raw("failure", &digits(status))
             .text_if("type", hints.recorded_type)
             .text_if("template", hints.template.map(String::from_utf8_lossy).as_deref())
             .text_if("shape", hints.shape.map(String::from_utf8_lossy).as_deref())

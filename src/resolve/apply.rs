@@ -8,6 +8,7 @@ use crate::inventory::{Print, Recording};
 use crate::recipe::State;
 use crate::reshape::{self, Dialect, Reshaped};
 use crate::status::{Effect, Source};
+use crate::words::digits;
 
 impl Session {
     /// Answers the calls that are mocked as failures, which takes them out of what is sent.
@@ -24,7 +25,7 @@ impl Session {
                 *row,
                 Effect::Answered,
                 None,
-                &[&status.to_string(), " ", http::reason(status)].concat(),
+                &[&digits(status), " ", http::reason(status)].concat(),
             );
             let answer = self.failure(flight, position, status, chosen.is_some());
             if let Some((planned, answer)) = flight.calls.get_mut(position).zip(answer) {
@@ -185,7 +186,7 @@ pub(super) fn failed(status: u16) -> String {
     if status == 0 {
         "the server could not be reached".to_owned()
     } else {
-        ["the server answered ", &status.to_string()].concat()
+        ["the server answered ", &digits(status)].concat()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::http::Url;
 use crate::recipe::{Entry, State, key};
 use crate::reshape::Dialect;
 use crate::status::{Effect, HeldCall, ShortLink};
+use crate::words::digits;
 
 impl Session {
     /// The flights of a streamed batch's delayed and loading calls, to start once its stream is open.
@@ -63,7 +64,7 @@ impl Session {
             flight.stage = Stage::Held;
         }
         let delay = flight.own().map(Planned::delay).max().filter(|_| flight.can_wait).unwrap_or(0);
-        let note = ["delayed ", &delay.to_string(), " ms"].concat();
+        let note = ["delayed ", &digits(delay), " ms"].concat();
         if flight.stage == Stage::Held {
             if self.report.is_held(flight.id) {
                 return Step::Park;

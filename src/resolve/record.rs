@@ -13,7 +13,7 @@ use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
 use crate::json::{Doc, Node, Object};
 use crate::recipe::secret::is_secret_name;
 use crate::reshape::Dialect;
-use crate::words::{listed, split};
+use crate::words::{digits, listed, split};
 
 /// Puts a response wherever the edge holds bodies.
 pub type Keep = fn(Response) -> Rc<dyn Kept>;
@@ -218,7 +218,7 @@ impl Session {
         self.digest();
         let made_up = self.made_up.store();
         let calls = self.inventory.store(MAX_STORED.saturating_sub(recipe_size + made_up.len() + 100));
-        Object::new().raw("version", &VERSION.to_string()).raw("madeUp", &made_up).raw("calls", &calls).end()
+        Object::new().raw("version", &digits(VERSION)).raw("madeUp", &made_up).raw("calls", &calls).end()
     }
 
     /// Takes up what an earlier page of this tab stored.

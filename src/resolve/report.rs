@@ -5,6 +5,7 @@ use crate::inventory::mask::mask;
 use crate::recipe::Recipe;
 use crate::reshape::Dialect;
 use crate::status::{Comparison, Effect, HeldCall, ReportRow, Source};
+use crate::words::digits;
 
 /// Before and after are kept for this many rows, and for bodies up to this size.
 const MOST_COMPARED: usize = 8;
@@ -56,8 +57,7 @@ impl Report {
         if applies {
             row.told.hits += 1;
         } else if row.told.hits == 0 {
-            row.told.note =
-                [&row.matches.to_string(), " of ", &skip.to_string(), " let through first"].concat();
+            row.told.note = [&digits(row.matches), " of ", &digits(skip), " let through first"].concat();
         }
         applies
     }

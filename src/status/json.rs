@@ -3,6 +3,7 @@
 
 use super::{Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source};
 use crate::json::{Object, array, quote};
+use crate::words::digits;
 
 fn list<T>(items: &[T], write: fn(&T) -> String) -> String {
     array(&items.iter().map(write).collect::<Vec<_>>())
@@ -52,8 +53,8 @@ impl SeenCall {
             .raw("write", flag(self.write))
             .raw("background", flag(self.background))
             .raw("exempt", flag(self.exempt))
-            .raw("hits", &self.hits.to_string())
-            .raw("status", &self.status.map_or("null".to_owned(), |status| status.to_string()))
+            .raw("hits", &digits(self.hits))
+            .raw("status", &self.status.map_or("null".to_owned(), digits))
     }
 }
 
@@ -78,7 +79,7 @@ impl ReportRow {
         Object::new()
             .text("key", &self.key)
             .text("state", self.state.name())
-            .raw("hits", &self.hits.to_string())
+            .raw("hits", &digits(self.hits))
             .text("effect", effect)
             .raw("source", &nullable(source))
             .text("note", &self.note)
@@ -95,10 +96,10 @@ impl HeldCall {
 impl Question {
     fn to_json(&self) -> String {
         Object::new()
-            .raw("id", &self.id.to_string())
+            .raw("id", &digits(self.id))
             .raw("operations", &texts(&self.operations))
             .text("origin", &self.origin)
-            .raw("waiting", &self.waiting.to_string())
+            .raw("waiting", &digits(self.waiting))
             .end()
     }
 }

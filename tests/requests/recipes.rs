@@ -114,7 +114,7 @@ fn an_unreadable_link_says_why() {
     let why = |value: &str| link::decode(value).unwrap_err().message();
     assert_eq!(why(""), "the recipe is empty");
     assert!(why("a$b").contains("not base64url"));
-    assert!(why(&ENCODED[..40]).contains("not JSON"));
+    assert!(why(&ENCODED[..40]).contains("not valid JSON"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::codec::{Answer, Worth};
 use crate::http;
 use crate::json::{Node, Object};
 use crate::reshape::Dialect;
+use crate::words::digits;
 
 /// tRPC's names for statuses. Its JSON-RPC code for a 4xx is -32000 less the last two digits.
 const CODES: &str = "400 BAD_REQUEST,401 UNAUTHORIZED,402 PAYMENT_REQUIRED,403 FORBIDDEN,404 NOT_FOUND,\
@@ -48,10 +49,10 @@ pub fn failure(path: &str, status: u16, dialect: Option<Dialect>) -> Answer {
         "BAD_REQUEST" => 32600,
         _ => 32000 + status % 100,
     };
-    let data = Object::new().text("code", name).raw("httpStatus", &status.to_string()).text("path", path);
+    let data = Object::new().text("code", name).raw("httpStatus", &digits(status)).text("path", path);
     let shape = Object::new()
         .text("message", http::reason(status))
-        .raw("code", &["-", &code.to_string()].concat())
+        .raw("code", &["-", &digits(code)].concat())
         .raw("data", &data.end());
     Answer { dialect, ..Answer::new(status, shape.end().into_bytes()) }
 }

@@ -8,6 +8,7 @@ use super::{envelope, item};
 use crate::codec::{Answer, Worth};
 use crate::json::{Doc, Edits, Kind, Node, Object};
 use crate::reshape::Dialect;
+use crate::words::digits;
 
 /// Where a line's data lies, as superjson names it.
 const DATA_PATH: &str = "2.0.0";
@@ -122,9 +123,9 @@ impl Lines {
         let Some(slots) = self.slots.take() else { return Vec::new() };
         let (mut head, mut answered, mut from_server) = (Object::new(), Vec::new(), from_server.iter());
         for (position, slot) in slots.iter().enumerate() {
-            let own = ["[[0],[null,0,", &far(position).to_string(), "]]"].concat();
+            let own = ["[[0],[null,0,", &digits(far(position)), "]]"].concat();
             let real = if matches!(slot, Slot::Sent) { from_server.next().copied().flatten() } else { None };
-            head = head.raw(&position.to_string(), &real.map_or(own.into(), Node::json));
+            head = head.raw(&digits(position), &real.map_or(own.into(), Node::json));
             if let Slot::Answered(answer) = slot {
                 answered.extend(self.whole_item(far(position), answer));
             }
@@ -148,9 +149,9 @@ impl Lines {
         let own_id =
             base.map_or(id, |base| if matches!(followed, Some((_, _, 0))) { base } else { base + 1 + id });
         if let Some(base) = base {
-            edits.replace(chunk.item(0)?, own_id.to_string().as_bytes());
+            edits.replace(chunk.item(0)?, digits(own_id).as_bytes());
             for target in refs(chunk).filter_map(|reference| reference.item(2)) {
-                edits.replace(target, (base + 1 + target.as_u64()?).to_string().as_bytes());
+                edits.replace(target, digits(base + 1 + target.as_u64()?).as_bytes());
             }
         }
         let renumbered = |edits: Edits| base.map(|_| edits.write());
@@ -190,7 +191,7 @@ impl Lines {
         for reference in refs(chunk) {
             let target = reference.item(2)?.as_u64()? + base.map_or(0, |base| base + 1);
             let (key, kind) = (reference.item(0)?.raw(), reference.item(1)?.raw());
-            tail.extend([b",[", key, b",", kind, b",", target.to_string().as_bytes(), b"]"].concat());
+            tail.extend([b",[", key, b",", kind, b",", digits(target).as_bytes(), b"]"].concat());
         }
         Some(self.data_line(own_id, &reshaped, ["", "", DATA_PATH], &tail))
     }
@@ -211,7 +212,7 @@ impl Lines {
         let part = |name| doc.as_ref().and_then(|doc| doc.root().get(name));
         let data = part("json").map_or(answer.body.as_slice(), |json| json.raw());
         let [before, after, path] = place;
-        let id = id.to_string();
+        let id = digits(id);
         let line =
             [b"[", id.as_bytes(), b",0,[[", before.as_bytes(), data, after.as_bytes(), b"]", refs, b"]]"];
         self.wrap(&line.concat(), part("meta"), path)

@@ -10,7 +10,7 @@ use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined,
 use crate::http::{self, Request, Response, Url};
 use crate::json::{Doc, Kind, Node, Object};
 use crate::recipe::Entry;
-use crate::words::mentions;
+use crate::words::{digits, mentions};
 pub use lines::{Lines, Slot};
 
 /// The tRPC codec. Its options say what nothing on the wire does.
@@ -95,7 +95,7 @@ impl Trpc {
         let is_named = |name: &String| {
             named.iter().any(|entry| entry.key.strip_prefix("trpc:") == Some(&self.procedure(name)))
         };
-        let is_dotted = names.iter().all(|name| name.contains('.')) || url.param("input").is_some();
+        let is_dotted = names.iter().all(|name| mentions(name, ".")) || url.param("input").is_some();
         self.endpoint.as_deref().is_some_and(is_endpoint)
             || ["trpc-accept", V10_STREAM, "x-trpc-source"]
                 .iter()
@@ -157,7 +157,7 @@ impl Wire for Exchange {
         for &position in sent {
             // Inputs are keyed by position: left as they were, a call would get its neighbour's.
             let input = inputs.get(position)?.map(Node::json);
-            kept = kept.raw_if(&names.len().to_string(), input.as_deref());
+            kept = kept.raw_if(&digits(names.len()), input.as_deref());
             names.push(http::encode(self.names.get(position)?));
         }
         let url = Url::new(&request.url);
@@ -202,14 +202,8 @@ impl Wire for Exchange {
         }
         // Version 10's client finds each position by its offset in the line, so no spaces.
         let member = |(position, item): (usize, &Vec<u8>)| {
-            [
-                if position == 0 { b"{\"" } else { b",\"" },
-                position.to_string().as_bytes(),
-                b"\":",
-                item,
-                b"\n",
-            ]
-            .concat()
+            [if position == 0 { b"{\"" } else { b",\"" }, digits(position).as_bytes(), b"\":", item, b"\n"]
+                .concat()
         };
         let mut body: Vec<u8> = items.iter().enumerate().flat_map(member).collect();
         body.push(b'}');

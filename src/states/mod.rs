@@ -1,5 +1,7 @@
 //! The states module: the public `reshape(body, state, options?)`, and the same for the page module.
 
+mod recipes;
+
 use js_sys::{ArrayBuffer, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 

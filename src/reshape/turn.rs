@@ -293,7 +293,7 @@ impl<'d> Rewrite<'_, 'd> {
             list.items.last().and_then(|item| item.children().find(|member| member.raw() == node.raw()));
         let doc = crate::json::Doc::parse(&written).ok();
         let renamed = doc.as_ref().zip(named).and_then(|(doc, named)| doc.root().get(&named.key()));
-        if let Some(renamed) = renamed.filter(|renamed| renamed.is_empty()) {
+        if let Some(renamed) = renamed.filter(|renamed| renamed.is_empty() && renamed.kind() == node.kind()) {
             self.put(node, renamed.raw());
         }
     }

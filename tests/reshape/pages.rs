@@ -331,6 +331,7 @@ fn many_pads_only_the_first_page_of_a_longer_collection() {
 fn relay_cursors_name_the_new_last_edge() {
     let body = "{'edges':[{'cursor':'YTox','node':$1},{'cursor':'YToy','node':$2}],'nodes':[$1,$2],'pageInfo':{'startCursor':'YTox','endCursor':'YToy','hasNextPage':false}}";
     assert_eq!(shaped(body, One)["pageInfo"]["endCursor"], "YTox");
+    assert_eq!(shaped("{'endCursor':'a','items':[{'at':true},{'at':'a'}],'total':2}", One)["endCursor"], "a");
     let many = shaped(body, Many);
     assert_eq!(many["pageInfo"]["endCursor"], many["edges"][49]["cursor"]);
     assert_eq!(column(&many["edges"], "/node"), column(&many["nodes"], ""));

@@ -24,3 +24,8 @@ mod storage;
 mod stream;
 mod watch;
 mod xhr;
+
+/// Smaller to download than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

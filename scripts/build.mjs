@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
-const MODULES = ["page", "states", "overlay"];
+const MODULES = ["page", "states", "overlay", "server"];
 const GENERATED = "pkg-template/generated";
 const TARGET = "wasm32-unknown-unknown";
 
@@ -28,7 +28,7 @@ function run(command, ...args) {
 
 function compile(name) {
   console.error(`Building the ${name} module`);
-  const fast = name === "states";
+  const fast = name === "states" || name === "server";
   const profile = dev ? "quick" : fast ? "fast" : "release";
   const out = `target/bindgen/${name}`;
   // A folder per module: they are one crate, so each would otherwise evict the other's build.

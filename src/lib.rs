@@ -33,8 +33,29 @@ pub mod resolve;
 
 pub mod client;
 
+#[cfg(feature = "backend")]
+pub mod platform;
+
+#[cfg(feature = "backend")]
+pub mod describe;
+
+#[cfg(feature = "backend")]
+pub mod connector;
+
+#[cfg(feature = "backend")]
+pub mod route;
+
+#[cfg(feature = "backend")]
+pub mod cli;
+
 #[cfg(feature = "edge")]
 pub mod js;
+
+#[cfg(any(feature = "page", feature = "server"))]
+pub mod plain;
+
+#[cfg(any(feature = "page", feature = "server"))]
+pub mod options;
 
 #[cfg(feature = "states")]
 pub mod states;
@@ -44,3 +65,6 @@ pub mod page;
 
 #[cfg(feature = "overlay")]
 pub mod overlay;
+
+#[cfg(feature = "server")]
+pub mod server;

@@ -13,7 +13,6 @@ mod form;
 mod handle;
 mod hook;
 mod host;
-mod host_codec;
 mod lifecycle;
 mod options;
 mod overlay;

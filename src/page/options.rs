@@ -1,18 +1,12 @@
-//! A host's options, checked whole before any of them takes effect.
-
-use std::rc::Rc;
+//! The options in force on a page. A change is checked whole before any of it takes effect.
 
 use wasm_bindgen::prelude::*;
 
-use super::host_codec::HostCodec;
-use super::{body, host, state};
-use crate::codec::{Codec, graphql::Graphql, rest::Rest, trpc::Trpc};
-use crate::http::{Request, Url};
+use super::{host, state};
+use crate::http::Request;
 use crate::js::{self, Outcome};
-use crate::json::Doc;
-use crate::recipe::{State, key};
-use crate::resolve::{CallHints, Options, Writes};
-use crate::words::listed;
+use crate::options::Given;
+use crate::resolve::Options;
 
 const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls route shape";
 
@@ -29,168 +23,30 @@ impl Checked {
     }
 }
 
-fn refuse<T>(name: &str, expected: &str) -> Outcome<T> {
-    Err(js::error("TypeError", &["Maple Mock: ", name, " must be ", expected, "."].concat()))
-}
-
-fn keys(object: &JsValue) -> Vec<String> {
-    js::texts(&js::call(&js::global("Object"), "keys", &[object]).unwrap_or_default())
-}
-
 /// Reads the options in force, with `changes` over them.
 pub fn read(changes: &JsValue) -> Outcome<Checked> {
-    if !changes.is_undefined() && !changes.is_object() {
-        return refuse("the options", "an object");
-    }
-    if let Some(unknown) = keys(changes).iter().find(|name| !listed(NAMES, name)) {
-        return refuse(
-            &["the option \"", unknown, "\""].concat(),
-            &["one of ", &NAMES.replace(' ', ", ")].concat(),
-        );
-    }
-    let given =
-        js::call(&js::global("Object"), "assign", &[&js::object(&[]), &host::kept("options"), changes])?;
-    let option = |name| Some(js::get(&given, name)).filter(|value| !value.is_undefined());
-    let mut options = Options::default();
-    if option("logger").is_some_and(|logger| !js::get(&logger, "warn").is_function()) {
-        return refuse("logger", "an object with a warn method");
-    }
-    if !rules(&js::get(&given, "ignore"))
-        .iter()
-        .all(|rule| rule.is_string() || rule.is_function() || js::get(rule, "source").is_string())
-    {
-        return refuse("ignore", "a path or URL prefix, a RegExp, a function of the URL, or a list of them");
-    }
-    if let Some(codecs) = option("codecs") {
-        options.codecs = list(&codecs, "codecs")?.iter().map(codec).collect::<Outcome<_>>()?;
-    }
-    options.shortcut = match option("shortcut") {
-        None => options.shortcut,
-        Some(none) if none.is_null() || none == false => None,
-        Some(key) if body::size(&key) > 0 && key.is_string() => {
-            js::call(&key, "toLowerCase", &[])?.as_string()
-        }
-        Some(_) => return refuse("shortcut", "a key, such as \"m\", or false"),
-    };
-    options.writes = match option("writes").map(|writes| writes.as_string().unwrap_or_default()).as_deref() {
-        None | Some("ask") => Writes::Ask,
-        Some("send") => Writes::Send,
-        Some("block") => Writes::Block,
-        Some(_) => return refuse("writes", "\"ask\", \"send\" or \"block\""),
-    };
-    options.route = match option("route")
-        .map(|route| route.as_string().filter(|route| route.starts_with('/') || route.starts_with("http")))
-    {
-        Some(None) => return refuse("route", "a path or URL, such as \"/api/maple\""),
-        route => route.flatten().map(|route| route.trim_end_matches('/').to_owned()),
-    };
-    if option("shape").is_some_and(|shape| !shape.is_function()) {
-        return refuse("shape", "a function from a call's key to its shape");
-    }
-    options.has_shapes = options.route.is_some() || option("shape").is_some();
-    options.reads = texts(option("reads"), "reads")?.into_iter().map(spelled).collect();
-    options.paths = texts(option("paths"), "paths")?;
-    options.error_body = option("errorBody").as_ref().map(js::json_text).transpose()?;
-    if options.error_body.as_ref().is_some_and(|json| Doc::parse(json.as_bytes()).is_err()) {
-        return refuse("errorBody", "a JSON value");
-    }
-    for key in keys(&js::get(&given, "calls")) {
-        let hints = js::get(&js::get(&given, "calls"), &key);
-        if key::typed(&key, State::Empty).is_err() || !hints.is_object() {
-            return refuse(&["calls[\"", &key, "\"]"].concat(), "a call's key, with its id, list or keep");
-        }
-        let [id, keep] = ["id", "keep"].map(|name| js::texts(&js::get(&hints, name)));
-        options.calls.push(CallHints { key: spelled(key), id, list: js::text(&hints, "list"), keep });
-    }
-    Ok(Checked { given, options })
+    Given(changes.clone()).check_names(NAMES)?;
+    let given = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &in_force().0, changes])?;
+    Ok(Checked { options: Given(given.clone()).read()?, given })
 }
 
-/// A key as calls have it. Anything else is the name of an operation.
-fn spelled(text: String) -> String {
-    key::typed(&text, State::Empty).map_or(text, |entry| entry.key)
-}
-
-fn list(value: &JsValue, name: &str) -> Outcome<Vec<JsValue>> {
-    if value.is_array() { Ok(js::items(value)) } else { refuse(name, "a list") }
-}
-
-fn texts(value: Option<JsValue>, name: &str) -> Outcome<Vec<String>> {
-    let items = value.map_or(Ok(Vec::new()), |value| list(&value, name))?;
-    items.iter().map(|item| item.as_string().map_or_else(|| refuse(name, "a list of strings"), Ok)).collect()
-}
-
-fn codec(given: &JsValue) -> Outcome<Rc<dyn Codec>> {
-    let given =
-        &if given.is_function() { js::apply(given, &JsValue::UNDEFINED, &[])? } else { given.clone() };
-    Ok(match js::text(given, "builtIn").as_deref() {
-        Some("rest") => Rc::new(Rest),
-        Some("graphql") => Rc::new(Graphql::default()),
-        Some("trpc") => Rc::new(trpc(given)?),
-        _ if ["split", "read", "join"].iter().all(|method| js::get(given, method).is_function()) => {
-            Rc::new(HostCodec(given.clone()))
-        }
-        _ => return refuse("each of codecs", "a built-in codec, or an object with split, read and join"),
-    })
-}
-
-fn trpc(given: &JsValue) -> Outcome<Trpc> {
-    let transformer = js::get(given, "transformer");
-    let superjson = match transformer.as_string().as_deref() {
-        None if transformer.is_undefined() => None,
-        Some("superjson") => Some(true),
-        Some("none") => Some(false),
-        _ => return refuse("transformer", "\"superjson\" or \"none\""),
-    };
-    let separator = js::text(given, "pathSeparator");
-    if separator.as_ref().is_some_and(|separator| !listed(". _ ~ -", separator)) {
-        return refuse("pathSeparator", "one of . _ ~ -");
-    }
-    Ok(Trpc {
-        endpoint: js::text(given, "endpoint"),
-        superjson,
-        separator: separator.and_then(|text| text.chars().next()),
-    })
-}
-
-fn rules(ignore: &JsValue) -> Vec<JsValue> {
-    if ignore.is_array() || ignore.is_undefined() { js::items(ignore) } else { vec![ignore.clone()] }
+fn in_force() -> Given {
+    Given(host::kept("options"))
 }
 
 /// An option as the host gave it.
 pub fn given(name: &str) -> JsValue {
-    js::get(&host::kept("options"), name)
+    js::get(&in_force().0, name)
 }
 
-/// Whether the host has said that a request is not the page's data.
 pub fn ignores(request: &Request) -> bool {
-    let ignore = given("ignore");
-    let matches = |rule: &JsValue| {
-        if let Some(prefix) = rule.as_string() {
-            return request.url.starts_with(&prefix) || Url::new(&request.url).path.starts_with(&prefix);
-        }
-        let url = request.url.as_str().into();
-        if !rule.is_function() {
-            // Unlike `test`, this keeps no state in a global RegExp.
-            return js::call(&url, "search", &[rule]).is_ok_and(|at| at != -1);
-        }
-        let verdict =
-            js::construct("URL", &[&url]).and_then(|url| js::apply(rule, &JsValue::UNDEFINED, &[&url]));
-        verdict.inspect_err(|error| threw("ignore", error)).is_ok_and(|verdict| verdict.is_truthy())
-    };
-    !ignore.is_undefined() && rules(&ignore).iter().any(matches)
+    in_force().ignores(request)
 }
 
-/// Reports an exception from the host's own code, which must not become the page's.
 pub fn threw(what: &str, error: &JsValue) {
-    warn(&[what, " threw: ", &js::text(error, "message").unwrap_or_default()].concat());
+    in_force().threw(what, error);
 }
 
-/// Tells the host's logger, or else the console.
 pub fn warn(message: &str) {
-    let logger = Some(given("logger")).filter(JsValue::is_object);
-    drop(js::call(
-        &logger.unwrap_or_else(|| js::global("console")),
-        "warn",
-        &[&["[maple-mock] ", message].concat().into()],
-    ));
+    in_force().warn(message);
 }

@@ -5,13 +5,16 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{body, options};
+use super::Given;
 use crate::codec::{Answer, Call, Codec, Failure, Split, Wire, purpose, rest::Rest};
 use crate::http::{self, Headers, Request, Response};
 use crate::js;
+use crate::plain;
 use crate::recipe::{Entry, key};
 
-pub struct HostCodec(pub JsValue);
+/// The codec, and the options whose logger hears of its faults.
+#[derive(Clone)]
+pub struct HostCodec(pub JsValue, pub Given);
 
 struct Exchange {
     codec: HostCodec,
@@ -24,7 +27,7 @@ struct Exchange {
 impl HostCodec {
     fn call(&self, method: &str, args: &[&JsValue]) -> Option<JsValue> {
         let result = js::call(&self.0, method, args)
-            .inspect_err(|error| options::threw(&["a codec's ", method].concat(), error));
+            .inspect_err(|error| self.1.threw(&["a codec's ", method].concat(), error));
         result.ok().filter(JsValue::is_object)
     }
 
@@ -39,7 +42,7 @@ impl Codec for HostCodec {
         let call = |given: &JsValue| {
             let key = js::text(given, "key").unwrap_or_default();
             if let Some(problem) = key::problem(&key) {
-                options::warn(&["the key \"", &key, "\" that a codec gave ", problem].concat());
+                self.1.warn(&["the key \"", &key, "\" that a codec gave ", problem].concat());
                 return None;
             }
             let (operation, input) = (key::label(&key).to_owned(), js::get(given, "input"));
@@ -57,7 +60,7 @@ impl Codec for HostCodec {
         let calls = given.iter().map(call).collect::<Option<_>>()?;
         Some(Split {
             calls,
-            wire: Rc::new(Exchange { codec: Self(self.0.clone()), calls: given, sent: None.into() }),
+            wire: Rc::new(Exchange { codec: self.clone(), calls: given, sent: None.into() }),
         })
     }
 }
@@ -78,7 +81,7 @@ impl Wire for Exchange {
         if js::get(&self.codec.0, "prepare").is_function() {
             let given = self.codec.call("prepare", &[&plain_request(request), &self.calls_at(Some(sent))])?;
             prepared.url = js::text(&given, "url")
-                .and_then(|url| body::absolute(&url.into()).ok())
+                .and_then(|url| plain::absolute(&url.into()).ok())
                 .unwrap_or(prepared.url);
             prepared.headers = headers_of(&given).unwrap_or(prepared.headers);
             prepared.body = js::text(&given, "body").map(String::into_bytes).or(prepared.body);
@@ -133,11 +136,7 @@ fn status_of(given: &JsValue) -> Option<u16> {
 
 fn headers_of(given: &JsValue) -> Option<Headers> {
     let headers = Some(js::get(given, "headers")).filter(JsValue::is_object)?;
-    Some(body::headers(&js::construct("Headers", &[&headers]).ok()?))
-}
-
-fn plain_headers(headers: &Headers) -> JsValue {
-    js::call(&js::global("Object"), "fromEntries", &[&body::pairs(headers)]).unwrap_or_default()
+    Some(plain::headers(&js::construct("Headers", &[&headers]).ok()?))
 }
 
 fn plain_request(request: &Request) -> JsValue {
@@ -146,7 +145,7 @@ fn plain_request(request: &Request) -> JsValue {
     js::object(&[
         ("method", &method.into()),
         ("url", &url.into()),
-        ("headers", &plain_headers(headers)),
+        ("headers", &plain::record(headers)),
         ("body", &body),
     ])
 }
@@ -154,7 +153,7 @@ fn plain_request(request: &Request) -> JsValue {
 fn plain_response(response: &Response) -> JsValue {
     js::object(&[
         ("status", &response.status.into()),
-        ("headers", &plain_headers(&response.headers)),
+        ("headers", &plain::record(&response.headers)),
         ("body", &text(&response.body)),
     ])
 }

@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { machine } from "./machine.js";
+import type { SchemaDocument, SchemaOptions } from "./route-options.js";
+import { type BuiltInStore, connector } from "./store.js";
+
+export interface FileOptions {
+  /** The folder that holds `.maple`; the repository's main checkout by default. */
+  root?: string;
+  /** Where git is asked for the checkout and the branch. */
+  cwd?: string;
+  /** Names the folder where there is no branch. */
+  url?: string;
+}
+
+/** Keeps recipes in `.maple/BRANCH/mock/`, for a server on a laptop. */
+export const fileRecipes = (options?: FileOptions): BuiltInStore =>
+  connector("file", (stores) => stores.file(machine, { ...options, cwd: options?.cwd ?? process.cwd() }));
+
+/** An entry for `mock.schemas` that is read, with any file that it refers to, when a shape is first wanted. */
+export function schemaFile(path: string | URL, options?: SchemaOptions): SchemaDocument {
+  return Object.assign({ ...options, name: typeof path === "string" ? path : fileURLToPath(path) }, { files: machine });
+}

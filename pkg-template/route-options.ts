@@ -1,0 +1,63 @@
+// What a host can pass to `createRoute`. These hold functions, so they cannot be generated from Rust.
+import type { Recipe } from "./generated/types.js";
+import type { Shape } from "./options.js";
+
+export interface RouteOptions {
+  /** Where the route is mounted, `/api/maple` by default. */
+  basePath?: string;
+  /** Says who is asking. With none, whoever can open the preview may read its shapes. */
+  identity?: IdentityConnector;
+  /** Keeps the recipes behind short links. With none, links carry their recipe. */
+  recipes?: RecipeStore;
+  /** Gets the warnings that would go to the console. */
+  logger?: { warn(message: string): void };
+  mock?: {
+    /** The host's preview switch. Unless it is `true`, every endpoint answers 404. */
+    preview: boolean;
+    schemas?: Schemas;
+    /** How long a short link lasts, 30 days by default. */
+    recipes?: { ttlDays?: number };
+    /** How often a reviewer may search or store, 40 times a minute by default. */
+    plan?: { rate?: number | { limit?: number; windowMs?: number } };
+  };
+}
+
+/** The first document that describes a call wins. A function is called once, when a shape is first wanted. */
+export type Schemas = readonly SchemaDocument[] | (() => Awaitable<readonly SchemaDocument[] | undefined>);
+
+/** What may be said of a document. Whatever is left out is read from it. */
+export interface SchemaOptions extends Pick<Shape, "source" | "superjson"> {
+  codec?: "rest" | "trpc" | "graphql";
+  /** What comes before the document's paths in a request; its servers' paths by default. */
+  prefix?: string;
+}
+
+export interface SchemaDocument extends SchemaOptions {
+  /** OpenAPI, Swagger, GraphQL SDL or an introspection result: parsed, as text, or as bytes. */
+  document?: unknown;
+  /** What messages call it. */
+  name?: string;
+}
+
+export interface Reviewer {
+  id: string;
+  name: string;
+  email?: string;
+  avatarUrl?: string;
+}
+
+export interface IdentityConnector {
+  name?: string;
+  /** The signed-in reviewer, or `null`. Header names are in lower case. */
+  resolveUser(request: { headers: Record<string, string>; url: string }): Awaitable<Reviewer | null | undefined>;
+}
+
+export interface RecipeStore {
+  name?: string;
+  /** Gives the new recipe's id: 32 random hex digits, in lower case. */
+  put(recipe: Recipe, terms: { expiresAt: Date }): Awaitable<string>;
+  /** Gives nothing for an id that is unknown or expired. */
+  get(id: string): Awaitable<Recipe | null | undefined>;
+}
+
+type Awaitable<T> = T | Promise<T>;

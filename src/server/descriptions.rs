@@ -1,0 +1,102 @@
+//! A host's `schemas`, read when a shape is first wanted and kept from then on.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::ArrayBuffer;
+use wasm_bindgen::prelude::*;
+
+use super::machine::Lent;
+use super::task::wait;
+use super::{message, option};
+use crate::describe::{Catalog, Label, MAX_BYTES};
+use crate::js::{self, Outcome};
+use crate::options::{Given, refuse};
+use crate::plain;
+use crate::platform::{Fallible, Reader};
+
+pub struct Descriptions {
+    given: JsValue,
+    /// What the host's function gave, so that requests which arrive together call it once.
+    called: RefCell<Option<JsValue>>,
+    catalog: RefCell<Option<Rc<Catalog>>>,
+}
+
+impl Descriptions {
+    pub fn new(given: JsValue) -> Outcome<Self> {
+        if !(given.is_null_or_undefined() || given.is_array() || given.is_function()) {
+            return refuse("schemas", "a list of documents, or a function that gives one");
+        }
+        Ok(Self { given, called: RefCell::default(), catalog: RefCell::default() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.given.is_null_or_undefined()
+    }
+
+    /// A failure is not kept, so a document that is mended is read on the next request.
+    pub async fn catalog(&self, options: &Given) -> Fallible<Rc<Catalog>> {
+        let ready = || self.catalog.borrow().clone();
+        if let Some(catalog) = ready() {
+            return Ok(catalog);
+        }
+        let sources = self.sources(options).await.inspect_err(|_| drop(self.called.take()))?;
+        let mut catalog = Catalog::default();
+        for (position, source) in sources.iter().enumerate() {
+            if let Some(catalog) = ready() {
+                return Ok(catalog);
+            }
+            add(&mut catalog, position, source, options).await.inspect_err(|_| drop(self.called.take()))?;
+        }
+        Ok(self.catalog.borrow_mut().get_or_insert(Rc::new(catalog)).clone())
+    }
+
+    async fn sources(&self, options: &Given) -> Fallible<Vec<JsValue>> {
+        if !self.given.is_function() {
+            return Ok(js::items(&self.given));
+        }
+        let called = self.called.take().map_or_else(|| js::apply(&self.given, &JsValue::UNDEFINED, &[]), Ok);
+        self.called.replace(called.clone().ok());
+        let given = wait(called).await.map_err(|error| {
+            // The host's own error may name a secret, and this message is sent to the page.
+            options.warn(&format!("The schemas function threw: {}", message(error)));
+            "The schemas function threw. The server's log says why.".to_owned()
+        })?;
+        Ok(if given.is_array() || given.is_null_or_undefined() { js::items(&given) } else { vec![given] })
+    }
+}
+
+async fn add(catalog: &mut Catalog, position: usize, source: &JsValue, options: &Given) -> Fallible<()> {
+    let [name, codec, prefix, origin] =
+        ["name", "codec", "prefix", "source"].map(|name| js::text(source, name));
+    let name = name.unwrap_or(format!("schemas[{position}]"));
+    let label =
+        Label { name, codec, prefix, source: origin, superjson: js::get(source, "superjson").as_bool() };
+    let name = &label.name;
+    let files = option(source, "files").map(Lent);
+    let bytes = match (option(source, "document"), &files) {
+        (Some(document), _) => bytes(&document).map_err(|error| {
+            format!("{name} cannot be read: {}. Give it with its $refs in place.", message(error))
+        })?,
+        (None, Some(files)) => {
+            let Some(bytes) = files.read(name, MAX_BYTES).await? else {
+                options.warn(&format!("There is no file {name}, so its calls have no shapes."));
+                return Ok(());
+            };
+            bytes
+        }
+        (None, None) => return Err(format!("{name} must be {{ document }}, or come from schemaFile(path).")),
+    };
+    catalog.add(&label, &bytes, files.as_ref()).await
+}
+
+/// Text, bytes or parsed data, cut one byte past the limit before it is copied in.
+fn bytes(document: &JsValue) -> Outcome<Vec<u8>> {
+    let is_bytes = ArrayBuffer::is_view(document) || plain::class(document) == "ArrayBuffer";
+    let (whole, cut) = match document.is_string() {
+        true => (document.clone(), "slice"),
+        false if is_bytes => (plain::as_view(document)?, "subarray"),
+        false => (js::call(&js::global("JSON"), "stringify", &[document])?, "slice"),
+    };
+    Ok(plain::bytes(&js::call(&whole, cut, &[&0.into(), &(MAX_BYTES + 1).into()])?))
+}

@@ -1,0 +1,48 @@
+//! The server module: the edge for the route, the stores, MSW and the command line. It touches
+//! nothing that only Node has, which the shim lends it instead.
+
+mod descriptions;
+mod machine;
+mod msw;
+mod route;
+mod stores;
+mod task;
+
+use wasm_bindgen::prelude::*;
+
+use crate::js::{self, Outcome};
+use crate::recipe::{Recipe, link};
+
+/// Runs the `maple` command, as a task that gives its exit code and output.
+#[wasm_bindgen]
+pub fn command(lent: JsValue, args: Vec<String>) -> u32 {
+    task::spawn(async move { Ok(js::data(&crate::cli::run(&machine::Lent(lent), &args).await)) })
+}
+
+/// A recipe given as an object, or as any text that a person might paste.
+fn recipe_of(value: &JsValue) -> Outcome<Recipe> {
+    link::read_pasted(&js::json_text(value)?).map_err(|invalid| {
+        let error = js::error("InvalidRecipeError", &invalid.message());
+        js::set(&error, "issues", &js::data(&invalid.issues));
+        error
+    })
+}
+
+/// What a thrown value says, with its cause: all that `fetch` itself says is "fetch failed".
+fn message(error: JsValue) -> String {
+    let own = js::text(&error, "message").or(error.as_string()).unwrap_or("no reason was given".to_owned());
+    let cause = js::text(&js::get(&error, "cause"), "message");
+    cause.map_or(own.clone(), |cause| format!("{own} ({cause})"))
+}
+
+/// An option, unless it is left out.
+fn option(options: &JsValue, name: &str) -> Option<JsValue> {
+    Some(js::get(options, name)).filter(|value| !value.is_null_or_undefined())
+}
+
+/// An option that must be text if it is given.
+fn text_option(options: &JsValue, name: &str) -> Outcome<Option<String>> {
+    let text =
+        |value: JsValue| value.as_string().map_or_else(|| crate::options::refuse(name, "a string"), Ok);
+    option(options, name).map(text).transpose()
+}

@@ -1,0 +1,80 @@
+//! Files, a network and a clock that a test can see into.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use maple_mock::connector::Machine;
+use maple_mock::connector::file::{FileRecipes, Git, Place};
+use maple_mock::http::{Request, Response};
+use maple_mock::platform::{Clock, Fallible, Files, Http, Reader};
+
+#[derive(Clone, Default)]
+pub struct Memory {
+    pub files: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
+    pub time: Rc<Cell<i64>>,
+    pub branch: Rc<Cell<Option<&'static str>>>,
+    pub sent: Rc<RefCell<Vec<Request>>>,
+    pub answer: Rc<RefCell<Response>>,
+    ids: Rc<Cell<u128>>,
+}
+
+impl Memory {
+    pub fn paths(&self) -> Vec<String> {
+        self.files.borrow().keys().cloned().collect()
+    }
+
+    pub fn store(&self, url: Option<&str>) -> FileRecipes<Self> {
+        FileRecipes::new(self.clone(), Place { cwd: "/app".into(), root: None, url: url.map(String::from) })
+    }
+}
+
+impl Clock for Memory {
+    fn now(&self) -> i64 {
+        self.time.get()
+    }
+}
+
+impl Machine for Memory {
+    fn random(&self) -> Fallible<u128> {
+        Ok(self.ids.replace(self.ids.get() + 1))
+    }
+}
+
+impl Git for Memory {
+    async fn git(&self, _: &str, args: &[&str]) -> Option<String> {
+        self.branch.get().map(|branch| if args[0] == "rev-parse" { "/main/.git\n" } else { branch }.into())
+    }
+}
+
+impl Http for Memory {
+    async fn send(&self, request: Request, _: usize) -> Fallible<Response> {
+        self.sent.borrow_mut().push(request);
+        Ok(self.answer.borrow().clone())
+    }
+}
+
+impl Reader for Memory {
+    async fn read(&self, path: &str, most: usize) -> Fallible<Option<Vec<u8>>> {
+        Ok(self.files.borrow().get(path).map(|bytes| bytes.iter().copied().take(most + 1).collect()))
+    }
+}
+
+impl Files for Memory {
+    async fn write(&self, path: &str, bytes: &[u8]) -> Fallible<()> {
+        self.files.borrow_mut().insert(path.to_owned(), bytes.to_vec());
+        Ok(())
+    }
+
+    async fn remove(&self, path: &str) -> Fallible<()> {
+        self.files.borrow_mut().remove(path);
+        Ok(())
+    }
+
+    async fn list(&self, folder: &str) -> Fallible<Vec<String>> {
+        let name = |path: &String| Some(path.strip_prefix(folder)?.split('/').nth(1)?.to_owned());
+        let mut names: Vec<_> = self.paths().iter().filter_map(name).collect();
+        names.dedup();
+        Ok(names)
+    }
+}

@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["pkg", "pkg-template/generated", "target", "**/dist"] },
+  { ignores: ["pkg", "pkg-template/generated", "target", "**/dist", "**/.next", "**/next-env.d.ts"] },
   js.configs.recommended,
   { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.strict] },
   // A browser test holds code for both sides in one file.

@@ -36,7 +36,7 @@ function toRequest(request: NodeRequest, path: string): Request {
   const pairs = Object.entries(headers).filter(([name]) => !name.startsWith(":"));
   return new Request(new URL(origin).origin + path, {
     method,
-    headers: pairs.map(([name, value]) => [name, String(value)]),
+    headers: pairs.map(([name, value]): [string, string] => [name, String(value)]),
     ...(method !== "GET" && method !== "HEAD" && { body: bodyOf(request), duplex: "half" }),
   });
 }

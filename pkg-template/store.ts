@@ -9,7 +9,14 @@ export interface BuiltInStore {
 }
 
 /** One of the module's stores, as a connector. */
-export function connector(name: string, make: (stores: Exports["Store"]) => Exports["Store"]["prototype"]): BuiltInStore {
+export function connector(
+  name: string,
+  make: (stores: Exports["Store"]) => Exports["Store"]["prototype"],
+): BuiltInStore {
   const store = lasting((server) => make(server.Store));
-  return { name, put: (recipe, terms) => run(() => store().put(recipe, terms)), get: (id) => run(() => store().get(id)) };
+  return {
+    name,
+    put: (recipe, terms) => run(() => store().put(recipe, terms)),
+    get: (id) => run(() => store().get(id)),
+  };
 }

@@ -38,7 +38,9 @@ const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
 function plain(key: string, value: unknown): unknown {
   if (typeof value !== "function" && !(value instanceof RegExp)) return value;
-  throw new TypeError(`Maple Mock: install must be plain data, and "${key}" is not. Pass it to installMock in the app.`);
+  throw new TypeError(
+    `Maple Mock: install must be plain data, and "${key}" is not. Pass it to installMock in the app.`,
+  );
 }
 
 /** Installs the mock before the app's own code, and mounts the route in `vite` and `vite preview`. */
@@ -52,7 +54,11 @@ export function mapleMock(options: MapleMockOptions = {}) {
   function mount({ middlewares, watcher }: Server) {
     const file = (entry: string | SchemaDocument) =>
       typeof entry === "string" ? schemaFile(resolve(config.root, entry)) : entry;
-    const mock = { ...options.mock, preview: true, schemas: Array.isArray(schemas) ? schemas.map(file) : (schemas as Schemas) };
+    const mock = {
+      ...options.mock,
+      preview: true,
+      schemas: Array.isArray(schemas) ? schemas.map(file) : (schemas as Schemas),
+    };
     const store = recipes === false ? undefined : (recipes ?? fileRecipes({ cwd: config.root }));
     const create = () => toNodeHandler(createRoute({ ...rest, recipes: store, mock }));
     let handle = create();

@@ -3,6 +3,7 @@
 
 mod descriptions;
 mod machine;
+mod mark;
 mod msw;
 mod route;
 mod stores;

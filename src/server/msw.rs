@@ -1,7 +1,4 @@
 //! `mockHandlers`: the resolver's steps, carried out inside an MSW request handler.
-//!
-//! A request is forwarded by making it again with a mark in its fragment. The mark tells this handler
-//! to let it by, so the host's own handlers get their turn before the network, which never sees a fragment.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use super::descriptions::Descriptions;
 use super::machine::{self, Lent};
 use super::task::{spawn, wait};
-use super::{option, recipe_of};
+use super::{mark, option, recipe_of};
 use crate::connector::Machine;
-use crate::http::{Headers, Request, Response, Url};
+use crate::http::{Headers, Request, Response};
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
 use crate::options::{Given, refuse};
@@ -82,10 +79,10 @@ impl Mock {
     }
 
     async fn handle(&self, given: &JsValue) -> Outcome {
-        let head = machine::head_of(given);
-        if head.url.contains(&self.mark) {
+        if mark::take(given).contains(&self.mark) {
             return Ok(true.into());
         }
+        let head = machine::head_of(given);
         if self.options.ignores(&head) {
             return Ok(false.into());
         }
@@ -183,26 +180,26 @@ impl Mock {
 
     /// Gives the promise of `fetch`.
     async fn send(&self, given: &JsValue, changes: Changes) -> Outcome {
-        let Request { url: asked, mut headers, .. } = machine::head_of(given);
-        headers.remove("content-length");
+        let mut head = machine::head_of(given);
+        head.url = changes.url.unwrap_or(head.url);
+        head.headers.remove("content-length");
         for (name, value) in &changes.headers {
             match value {
-                Some(value) => headers.set(name, value),
-                None => headers.remove(name),
+                Some(value) => head.headers.set(name, value),
+                None => head.headers.remove(name),
             }
         }
+        mark::put(&mut head, &(mark::take(given) + &self.mark));
         let body = match changes.body {
             Some(body) => plain::view(&body),
             None if js::get(given, "body").is_null() => JsValue::NULL,
             None => wait(js::call(&js::call(given, "clone", &[])?, "arrayBuffer", &[])).await?,
         };
-        let init = js::object(&[("headers", &plain::pairs(&headers)), ("body", &body)]);
+        let init = js::object(&[("headers", &plain::pairs(&head.headers)), ("body", &body)]);
         for name in ["method", "credentials", "redirect", "signal"] {
             js::set(&init, name, &js::get(given, name));
         }
-        let marks = [Url::new(&asked).fragment.unwrap_or_default(), &self.mark].concat();
-        let url = Url { fragment: Some(&marks), ..Url::new(changes.url.as_ref().unwrap_or(&asked)) }.write();
-        js::apply(&js::global("fetch"), &JsValue::UNDEFINED, &[&url.into(), &init])
+        js::apply(&js::global("fetch"), &JsValue::UNDEFINED, &[&head.url.into(), &init])
     }
 }
 

@@ -1,0 +1,3 @@
+import { installMock } from "@maple-kit/mock";
+
+installMock({ route: "/api/maple" });

@@ -1,0 +1,2 @@
+// What production gets in place of mock.preview.ts.
+export {};

@@ -26,7 +26,7 @@ const verdict = (target) => (target ? `${target[0]}: ${target[1] ? "met" : "**mi
 const stage = await openStage();
 const figures = [];
 try {
-  console.log(`Chromium ${stage.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
+  console.log(`${stage.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
   for (const name of names) {
     console.error(`==> ${name}`);
     const row = await ROWS[name](stage);

@@ -8,7 +8,7 @@ export function median(values) {
 export const geometricMean = (values) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
-export const ms = (value) => `${Math.abs(value) < 1 ? value.toFixed(3) : value.toPrecision(3)} ms`;
+export const ms = (value) => `${Math.abs(value) < 1 ? value.toFixed(3) : Number(value.toPrecision(3))} ms`;
 export const times = (ratio) => `${ratio.toFixed(2)}x`;
 export const kb = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
 

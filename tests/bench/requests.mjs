@@ -44,7 +44,7 @@ async function addedTime(stage, name, jobs) {
       Share: shares.at(-1).toFixed(2),
     });
   }
-  await Promise.all(pages.map((page) => page.close()));
+  await Promise.all(pages.map((page) => page.browserContext().close()));
   const worst = Math.max(...shares);
   const value = `${worst.toFixed(2)} of the interceptors' at worst, median ${median(shares).toFixed(2)}`;
   return { table, figure: { name, value, must: ["1/3", worst <= 1 / 3], aim: ["1/10", worst <= 1 / 10] } };
@@ -72,7 +72,7 @@ async function speedUp(stage, name, jobs, key) {
         Faster: times(peer / ours),
       });
     }
-    await Promise.all(pages.map((page) => page.close()));
+    await Promise.all(pages.map((page) => page.browserContext().close()));
   }
   const mean = geometricMean(ratios);
   return {

@@ -2,7 +2,18 @@
 import { readFileSync } from "node:fs";
 import { initTRPC } from "@trpc/server";
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
-import { bundle, fromRoot, launchChromium, mockLink, send, sendHtml, sendScript, serve } from "../support/index.mjs";
+import { launch } from "puppeteer-core";
+import {
+  bundle,
+  findChromium,
+  fromRoot,
+  mockLink,
+  OFFLINE_FLAGS,
+  send,
+  sendHtml,
+  sendScript,
+  serve,
+} from "../support/index.mjs";
 import { listBody, SIZES } from "./bodies.mjs";
 
 /** Cross-origin isolation takes the clock's resolution from 100 to 5 microseconds. */
@@ -41,13 +52,18 @@ export async function openStage() {
     const content = body(query.get("size"));
     send(response, "application/json", content, 200, { "content-length": content.length });
   });
-  const browser = await launchChromium();
+  // Playwright always has the inspector copy every response, which would be most of a request's time.
+  const browser = await launch({
+    executablePath: findChromium(),
+    args: [...OFFLINE_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    networkEnabled: false,
+  });
   const bundled = memoised((source) => bundle(source, { format: "esm", minify: true }));
   return {
-    version: browser.version(),
+    version: await browser.version(),
     /** A page with a process and storage of its own, that has run the module `source`, under a link to `calls`. */
     async open(source, calls) {
-      const page = await browser.newPage();
+      const page = await (await browser.createBrowserContext()).newPage();
       await page.goto(calls ? mockLink(server.origin, calls) : server.origin);
       await page.evaluate(
         async (code) => void (await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })))),

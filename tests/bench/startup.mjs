@@ -1,5 +1,6 @@
 // The rows about what a page pays before any request: bytes, and time on the main thread.
 import { readdirSync, readFileSync, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { bundle, fromRoot } from "../support/index.mjs";
@@ -82,9 +83,9 @@ async function firstTime(stage, measure) {
   for (let round = 0; round < 11; round++) {
     const page = await stage.open("");
     // A process that has only just started is still busy with that.
-    await page.waitForTimeout(300);
+    await sleep(300);
     samples.push(await measure(page));
-    await page.close();
+    await page.browserContext().close();
   }
   return median(samples);
 }

@@ -30,7 +30,7 @@ export async function reshape(stage) {
       Faster: times(peer / ours),
     });
   }
-  await page.close();
+  await page.browserContext().close();
   const [mean, least] = [geometricMean(ratios), Math.min(...ratios)];
   const figure = {
     name: "`reshape`",
@@ -55,7 +55,7 @@ async function peakMemory(stage, index, side) {
     },
     [index, side],
   );
-  await page.close();
+  await page.browserContext().close();
   return bytes;
 }
 
@@ -73,7 +73,7 @@ export async function tenTimes(stage) {
       "Wasm memory": `${kb(less)} to ${kb(more)}, ${times(more / less)}`,
     });
   }
-  await page.close();
+  await page.browserContext().close();
   const value = `${times(time)} the time and ${times(memory)} the memory, at worst`;
   return {
     tables: [table],

@@ -48,7 +48,7 @@ pub fn command() -> Command {
 pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
     let (name, pasted) = read(terminal, text(args, "input").unwrap_or("-")).await?;
     let pasted = pasted.trim();
-    let is_json = pasted.contains('{') && link::read(pasted).is_none();
+    let is_json = pasted.starts_with('{') || (pasted.contains('{') && link::read(pasted).is_none());
     let recipe = match link::read_id(pasted).filter(|_| !is_json) {
         Some(id) => fetch(terminal, pasted, id, text(args, "route").unwrap_or(BASE_PATH)).await?,
         None if is_address(pasted) && link::read(pasted).is_none() => {
@@ -56,7 +56,7 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
                 "{name} has no maple-mock parameter. Use the box's Copy link, and quote the link"
             ));
         }
-        None => link::read_pasted(pasted)
+        None => if is_json { Recipe::parse(pasted) } else { link::read_pasted(pasted) }
             .map_err(|invalid| format!("{name} cannot be read: {}", invalid.message()))?,
     };
     let url = text(args, "url");

@@ -41,7 +41,11 @@ fn older_and_looser_spellings_become_the_current_ones() {
             json!({ "properties": { "a": { "required": true } } }),
             json!({ "properties": { "a": {} }, "required": ["a"] }),
         ),
-        (json!({ "type": "file", "maxLength": "9", "oneOf": [], "$id": "a", "xml": {} }), json!({})),
+        (json!({ "type": "file", "oneOf": [], "$id": "a", "xml": {} }), json!({})),
+        (
+            json!({ "maxItems": "25", "minItems": 1.0, "minimum": " 0.5" }),
+            json!({ "maxItems": 25, "minItems": 1, "minimum": 0.5 }),
+        ),
         // Neither a property's name nor an example's content is a keyword.
         (
             json!({ "properties": { "nullable": true, "$ref": {} }, "example": { "$ref": "#/a" } }),
@@ -50,6 +54,17 @@ fn older_and_looser_spellings_become_the_current_ones() {
     ] {
         assert_eq!(converted("3.0.3", written, json!({})), meant);
     }
+}
+
+#[test]
+fn a_type_or_limit_that_makes_no_sense_is_reported() {
+    let paths = json!({ "/x": { "get": answering(json!({ "type": "list", "maxItems": "n/a" })) } });
+    let mut warnings = Vec::new();
+    let shape = catalog(json!({ "paths": paths }).to_string()).shape("rest:GET /x", &mut warnings).unwrap();
+    assert_eq!(shape, r#"{"schema":{},"source":"supplied"}"#);
+    assert!(
+        warnings[0].contains(r#""list" is no type"#) && warnings[1].contains(r#"maxItems cannot be "n/a""#)
+    );
 }
 
 #[test]

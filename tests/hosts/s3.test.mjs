@@ -18,12 +18,20 @@ const client = new AwsClient({ ...keys, service: "s3", region: "us-east-1", retr
 const object = (key, init) => client.fetch(`${access.endpoint}/previews${key}`, init);
 const flags = `server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=64
   -volume.minFreeSpace=0 -s3 -s3.port.iceberg=0 -s3.config=s3.json`.split(/\s+/);
+
+// SeaweedFS takes its first object at once, and then holds the second for some seconds.
+async function isReady() {
+  await object("", { method: "PUT" });
+  const put = async (key) => (await object(key, { method: "PUT", body: "1" })).ok;
+  return (await put("/ready")) && put("/set");
+}
+
 after(
   await start(
     installed("seaweedfs/bin/weed"),
     [...flags, ...listeners.map((listener, at) => `-${listener}=${ports[at]}`)],
     { cwd, env: { ...process.env, TMPDIR: cwd } },
-    async () => (await object("", { method: "PUT" }), (await object("/ready", { method: "PUT", body: "1" })).ok),
+    isReady,
   ),
 );
 const inAnHour = { expiresAt: new Date(Date.now() + 3_600_000) };

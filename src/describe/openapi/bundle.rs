@@ -108,7 +108,7 @@ impl<'a> Bundle<'a> {
         if schema.get("$ref").is_some() && !dialect::is_modern(&self.files.root) {
             return dialect::or_null(schema, out);
         }
-        dialect::copy_values(schema, &mut out);
+        dialect::copy_values(schema, &mut out, self.broken);
         let is_family = family::property(schema).is_some();
         for (keyword, value) in members(schema) {
             let converted = match keyword.as_str() {

@@ -3,13 +3,14 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Number, Value, json};
 
 use crate::describe::{at, items, members};
 use crate::words::listed;
 
 const TYPES: &str = "null boolean object array number integer string";
 const TEXTS: &str = "title description format pattern";
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf";
 const COUNTS: &str =
     "minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains";
 const COMPOSERS: [&str; 6] = ["$ref", "allOf", "anyOf", "oneOf", "not", "const"];
@@ -19,8 +20,9 @@ pub fn is_modern(root: &Value) -> bool {
     root.get("openapi").is_some_and(|version| !version.to_string().trim_matches('"').starts_with("3.0"))
 }
 
-pub fn copy_values(schema: &Value, out: &mut Map<String, Value>) {
-    let types = types(at(schema, "type"));
+/// Adds to `faults` each type or limit that makes no sense.
+pub fn copy_values(schema: &Value, out: &mut Map<String, Value>, faults: &mut Vec<String>) {
+    let types = types(at(schema, "type"), faults);
     // YAML reads an unquoted `1` or `true` as what it looks like, whatever the schema's type.
     let is_text = types.iter().filter(|kind| *kind != "null").eq(["string"]);
     let typed = |value: &Value| match value {
@@ -39,38 +41,49 @@ pub fn copy_values(schema: &Value, out: &mut Map<String, Value>) {
             }
             "const" | "default" => (keyword.as_str(), typed(value)),
             "example" if !out.contains_key("examples") => ("examples", json!([typed(value)])),
-            "minimum" if at(schema, "exclusiveMinimum") == true && value.is_number() => {
-                ("exclusiveMinimum", value.clone())
+            // OpenAPI 3.0 marks a bound as exclusive with a flag.
+            "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => continue,
+            keyword if listed(BOUNDS, keyword) || listed(COUNTS, keyword) => {
+                let Some(limit) = limit(keyword, value) else {
+                    faults.push(format!("{keyword} cannot be {value}, and is left out"));
+                    continue;
+                };
+                let exclusive = [("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")]
+                    .into_iter()
+                    .find(|(bound, flag)| *bound == keyword && at(schema, flag) == true);
+                (exclusive.map_or(keyword, |(_, flag)| flag), limit)
             }
-            "maximum" if at(schema, "exclusiveMaximum") == true && value.is_number() => {
-                ("exclusiveMaximum", value.clone())
-            }
-            keyword if is_valid(keyword, value) => (keyword, value.clone()),
+            "uniqueItems" if value.is_boolean() => ("uniqueItems", value.clone()),
+            "dependentRequired" if value.is_object() => ("dependentRequired", value.clone()),
+            keyword if listed(TEXTS, keyword) && value.is_string() => (keyword, value.clone()),
             _ => continue,
         };
         out.insert(keyword.to_owned(), value);
     }
 }
 
-fn is_valid(keyword: &str, value: &Value) -> bool {
+/// A limit as a number. Generators that take it from an annotation write it as text.
+fn limit(keyword: &str, value: &Value) -> Option<Value> {
+    let number: Number =
+        value.as_str().map_or(value.as_number().cloned(), |text| text.trim().parse().ok())?;
+    let size = number.as_f64()?;
     match keyword {
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => value.is_number(),
-        "multipleOf" => value.as_f64() > Some(0.0),
-        "uniqueItems" => value.is_boolean(),
-        "dependentRequired" => value.is_object(),
-        _ if listed(COUNTS, keyword) => {
-            value.as_f64().is_some_and(|count| count >= 0.0 && count.fract() == 0.0)
-        }
-        _ => listed(TEXTS, keyword) && value.is_string(),
+        _ if listed(COUNTS, keyword) => (size >= 0.0 && size.fract() == 0.0).then(|| (size as u64).into()),
+        "multipleOf" if size <= 0.0 => None,
+        _ => Some(number.into()),
     }
 }
 
-fn types(given: &Value) -> Vec<String> {
+fn types(given: &Value, faults: &mut Vec<String>) -> Vec<String> {
     let given = given.as_array().map_or(std::slice::from_ref(given), |list| list);
     // An unquoted `null` in YAML's `[string, null]` is no text.
-    let name =
-        |kind: &Value| kind.as_str().or((given.len() > 1).then_some("null")).map(str::to_ascii_lowercase);
-    distinct(given.iter().filter_map(name).filter(|kind| listed(TYPES, kind)), String::clone)
+    let name = |kind: &Value| {
+        Some(kind.as_str().or((given.len() > 1).then_some("null"))?.trim().to_ascii_lowercase())
+    };
+    let (known, unknown): (Vec<_>, _) = given.iter().filter_map(name).partition(|kind| listed(TYPES, kind));
+    let unknown = unknown.iter().filter(|kind| !listed("file any", kind));
+    faults.extend(unknown.map(|kind| format!("\"{kind}\" is no type, and is left out")));
+    distinct(known.into_iter(), String::clone)
 }
 
 /// The names in `required`, and those of the properties that say `required: true` themselves.

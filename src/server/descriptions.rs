@@ -36,17 +36,28 @@ impl Descriptions {
 
     /// A failure is not kept, so a document that is mended is read on the next request.
     pub async fn catalog(&self, options: &Given) -> Fallible<Rc<Catalog>> {
-        let ready = || self.catalog.borrow().clone();
-        if let Some(catalog) = ready() {
+        if let Some(catalog) = self.ready() {
             return Ok(catalog);
         }
-        let sources = self.sources(options).await.inspect_err(|_| drop(self.called.take()))?;
+        self.read(options).await.inspect_err(|_| drop(self.called.take()))
+    }
+
+    fn ready(&self) -> Option<Rc<Catalog>> {
+        self.catalog.borrow().clone()
+    }
+
+    async fn read(&self, options: &Given) -> Fallible<Rc<Catalog>> {
+        let mut loaded = Vec::new();
+        for (position, source) in self.sources(options).await?.iter().enumerate() {
+            loaded.extend(load(position, source, options).await?);
+        }
+        // Of the requests that arrive together, the first to get here parses for all.
+        if let Some(catalog) = self.ready() {
+            return Ok(catalog);
+        }
         let mut catalog = Catalog::default();
-        for (position, source) in sources.iter().enumerate() {
-            if let Some(catalog) = ready() {
-                return Ok(catalog);
-            }
-            add(&mut catalog, position, source, options).await.inspect_err(|_| drop(self.called.take()))?;
+        for (label, bytes, files) in loaded {
+            catalog.add(&label, &bytes, files.as_ref()).await?;
         }
         Ok(self.catalog.borrow_mut().get_or_insert(Rc::new(catalog)).clone())
     }
@@ -66,7 +77,10 @@ impl Descriptions {
     }
 }
 
-async fn add(catalog: &mut Catalog, position: usize, source: &JsValue, options: &Given) -> Fallible<()> {
+/// A document's label, its bytes, and the way to the files beside it.
+type Loaded = (Label, Vec<u8>, Option<Lent>);
+
+async fn load(position: usize, source: &JsValue, options: &Given) -> Fallible<Option<Loaded>> {
     let [name, codec, prefix, origin] =
         ["name", "codec", "prefix", "source"].map(|name| js::text(source, name));
     let name = name.unwrap_or(format!("schemas[{position}]"));
@@ -81,13 +95,13 @@ async fn add(catalog: &mut Catalog, position: usize, source: &JsValue, options: 
         (None, Some(files)) => {
             let Some(bytes) = files.read(name, MAX_BYTES).await? else {
                 options.warn(&format!("There is no file {name}, so its calls have no shapes."));
-                return Ok(());
+                return Ok(None);
             };
             bytes
         }
         (None, None) => return Err(format!("{name} must be {{ document }}, or come from schemaFile(path).")),
     };
-    catalog.add(&label, &bytes, files.as_ref()).await
+    Ok(Some((label, bytes, files)))
 }
 
 /// Text, bytes or parsed data, cut one byte past the limit before it is copied in.

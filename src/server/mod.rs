@@ -12,21 +12,11 @@ mod task;
 use wasm_bindgen::prelude::*;
 
 use crate::js::{self, Outcome};
-use crate::recipe::{Recipe, link};
 
 /// Runs the `maple` command, as a task that gives its exit code and output.
 #[wasm_bindgen]
 pub fn command(lent: JsValue, args: Vec<String>) -> u32 {
     task::spawn(async move { Ok(js::data(&crate::cli::run(&machine::Lent(lent), &args).await)) })
-}
-
-/// A recipe given as an object, or as any text that a person might paste.
-fn recipe_of(value: &JsValue) -> Outcome<Recipe> {
-    link::read_pasted(&js::json_text(value)?).map_err(|invalid| {
-        let error = js::error("InvalidRecipeError", &invalid.message());
-        js::set(&error, "issues", &js::data(&invalid.issues));
-        error
-    })
 }
 
 /// What a thrown value says, with its cause: all that `fetch` itself says is "fetch failed".

@@ -8,14 +8,14 @@ use wasm_bindgen::prelude::*;
 use super::descriptions::Descriptions;
 use super::machine::{self, Lent};
 use super::task::{spawn, wait};
-use super::{mark, option, recipe_of};
+use super::{mark, option};
 use crate::connector::Machine;
 use crate::http::{Headers, Request, Response};
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
 use crate::options::{Given, refuse};
 use crate::plain::{self, Held};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, link};
 use crate::reshape::remote::States;
 use crate::resolve::{Changes, Decision, Flight, Reading, Session, Situation, Step, Writes};
 
@@ -38,7 +38,8 @@ impl Handler {
     #[wasm_bindgen(constructor)]
     pub fn new(recipe: &JsValue, options: JsValue) -> Result<Self, JsValue> {
         // A test has no page to be on, so a recipe copied from the box applies whatever its route.
-        let recipe = Recipe { route: None, ..recipe_of(recipe)? };
+        let recipe =
+            Recipe { route: None, ..link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)? };
         let mut session = Session::new(Some(recipe), plain::keep, States::HERE);
         let options = Given(options);
         options.check_names(NAMES)?;

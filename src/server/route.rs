@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::descriptions::Descriptions;
 use super::machine::{self, Lent, Stream};
 use super::task::{spawn, wait};
-use super::{message, option, recipe_of, text_option};
+use super::{message, option, text_option};
 use crate::connector::RecipeStore;
 use crate::describe::Catalog;
 use crate::http::Request;
@@ -146,6 +146,6 @@ impl RecipeStore for HostStore {
 
     async fn get(&self, id: &str) -> Fallible<Option<Recipe>> {
         let stored = wait(js::call(&self.0, "get", &[&id.into()])).await.map_err(message)?;
-        stored.is_truthy().then(|| recipe_of(&stored).map_err(message)).transpose()
+        stored.is_truthy().then(|| js::recipe(&stored).map_err(message)).transpose()
     }
 }

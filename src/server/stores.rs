@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
 use super::task::spawn;
-use super::{recipe_of, text_option};
+use super::text_option;
 use crate::connector::RecipeStore;
 use crate::connector::file::{FileRecipes, Place};
 use crate::connector::s3::{Access, S3Recipes};
@@ -56,7 +56,7 @@ impl Store {
     pub fn put(&self, recipe: JsValue, terms: JsValue) -> u32 {
         let store = self.0.clone();
         spawn(async move {
-            let recipe = recipe_of(&recipe)?;
+            let recipe = js::recipe(&recipe)?;
             let date = js::call(&js::construct("Date", &[&js::get(&terms, "expiresAt")])?, "getTime", &[])?;
             let Some(expires_at) = date.as_f64().filter(|ms| ms.is_finite()) else {
                 return refuse("expiresAt", "a Date");

@@ -55,6 +55,19 @@ it("names a file that cannot be read, and reads it once it is mended", async () 
   assert.equal((await shapeOf(route, "rest:GET /a")).source, "supplied");
 });
 
+it("refuses a document that is nested too deep, in any syntax, without a trap", async () => {
+  const nested = (open, close, depth) => open.repeat(depth) + "1" + close.repeat(depth);
+  const answering = (schema) => JSON.stringify(TINY).replace('{"type":"array"}', schema);
+  for (const lead of ["", "# YAML\n"]) {
+    const read = (depth) =>
+      shapeOf(routeOf([{ document: lead + answering(nested('{"items": ', "}", depth)) }]), "rest:GET /a");
+    assert.equal((await read(115)).source, "supplied");
+    assert.match(await read(5000), /cannot be read/);
+  }
+  const document = `type Query { a: ${nested("[", "]", 5000).replace("1", "Int")} }`;
+  assert.match(await shapeOf(routeOf([{ document }]), "graphql:a"), /cannot be read/);
+});
+
 it("warns of a missing file, and serves the others", async () => {
   const warnings = [];
   const route = routeOf([schemaFile("absent.json"), schemaFile(SHOP)], {

@@ -140,6 +140,12 @@ it("lets one set of handlers reshape another's answer", async () => {
   expect(await json("/items")).toHaveLength(3);
 });
 
+it("takes a link for its recipe", async () => {
+  const recipe = JSON.stringify({ version: 2, calls: [{ key: "rest:GET /items", state: "empty" }] });
+  server.use(...mockHandlers(`${origin}/?maple-mock=${Buffer.from(recipe).toString("base64url")}`));
+  expect(await json("/items")).toEqual([]);
+});
+
 it("refuses a wrong recipe or option at once", () => {
   expect(() => mock({ "rest:GET /items": "emty" })).toThrow(/calls\.0\.state/);
   expect(() => mock({}, { writes: "ask" })).toThrow(/nobody to ask/);

@@ -5,7 +5,7 @@ use crate::http::{self, Request, Url, decode_form};
 use crate::json::{Doc, Kind, Node};
 
 /// Arguments past this many are not looked at: they are a payload, not a query.
-const MOST: usize = 1000;
+const MOST: usize = 20_000;
 
 /// One argument.
 pub struct Param {

@@ -161,6 +161,12 @@ pub fn json_headers(real: Option<&Response>) -> Headers {
     headers
 }
 
+/// The parameters that an endpoint has besides its protocol's, such as a tenant.
+fn own_params(url: &http::Url, protocol: &str) -> String {
+    let own = url.pairs().filter(|(name, _)| !crate::words::listed(protocol, name));
+    own.fold(String::new(), |all, (name, value)| all + name + "=" + value + "&")
+}
+
 /// A request with one query parameter given another value, and the rest as they were.
 fn with_param(request: &Request, name: &str, value: &str) -> Request {
     let url = http::Url::new(&request.url);

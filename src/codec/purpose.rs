@@ -35,7 +35,9 @@ const READ_VERBS: &str = "get list search msearch mget query find fetch read loo
 autocomplete suggest browse";
 /// Words that make a write of `getOrCreate`, `findAndModify` or `search-history/clear`.
 const WRITE_WORDS: &str = "or and create add insert update upsert set put patch edit modify save delete remove \
-destroy clear reset replace move rename import send submit sync mark archive reorder item entry member all";
+destroy clear reset replace move rename import send submit sync mark archive reorder";
+/// Words that make a thing of a read's verb, and things get written: a list item, a search alert.
+const COMPOUNDS: &str = "item entry member receipt receipts status state alert alerts table history";
 /// What may come before a read's verb, as in `batchGet`.
 const BULK: &str = "batch bulk multi";
 
@@ -44,14 +46,14 @@ const TOKEN: &str = "token refreshtoken accesstoken csrf csrftoken csrfcookie xs
 /// Names under which a call is about signing in.
 const AUTH: &str = "auth oauth oauth2 oidc sso saml authentication token session";
 /// Steps of signing in, which mean that only under one of those names.
-const AUTH_STEPS: &str = "callback authorize local credentials session sessions revoke";
+const AUTH_STEPS: &str = "callback authorize local credentials session";
 const AUTH_RENEWALS: &str = "refresh renew verify introspect";
 const SESSION: &str = "me whoami session userinfo currentuser config configuration env environment bootstrap \
 flags featureflags permissions providers manifest";
 const SESSION_FOLDERS: &str = "locales i18n translations wellknown";
 
 /// Last names that only telemetry has.
-const TELEMETRY: &str = "telemetry beacon rum vitals webvitals cspreport pageview pageviews";
+const TELEMETRY: &str = "telemetry beacon rum webvitals cspreport pageview pageviews";
 /// Last names that are telemetry when nothing but an API's root comes before them.
 const TELEMETRY_AT_ROOT: &str = "collect track traces analytics";
 const ROOTS: &str = "api g j mp r v1 v2 v3 analytics otel otlp";
@@ -73,29 +75,38 @@ pub fn reads(name: &str) -> bool {
     let words = split(name.rsplit(['.', '/', ':']).next().unwrap_or_default());
     let mut words = words.iter().skip_while(|word| listed(BULK, word));
     let Some(verb) = words.next().filter(|verb| listed(READ_VERBS, verb)) else { return false };
-    // "list" and "read" also name things that get written: a list item, a read receipt.
-    let is_noun = |word: &str| match verb.as_str() {
-        "read" => listed(WRITE_WORDS, word) || word.starts_with("receipt") || listed("status state at", word),
-        "list" => word != "all" && listed(WRITE_WORDS, word),
-        _ => listed(WRITE_WORDS, word) && !listed("item entry member all", word),
+    let rest: Vec<_> = words.collect();
+    let writes = |word: &&String| {
+        listed(WRITE_WORDS, word) || (verb != "get" && listed(COMPOUNDS, word)) || *word == "started"
     };
-    !words.any(|word| is_noun(word))
+    // `notification.read` and `read-all` mark as read.
+    let marks = verb == "read" && rest.iter().all(|word| *word == "all");
+    !marks && !rest.iter().any(writes)
+}
+
+/// Whether a name ends as Relay's queries do, and says nothing of writing.
+pub fn is_called_a_query(name: &str) -> bool {
+    let words = split(name);
+    words.last().is_some_and(|last| last == "query") && !words.iter().any(|word| listed(WRITE_WORDS, word))
 }
 
 /// Whether a POST to this path only reads.
 pub fn path_reads(url: &Url) -> bool {
     let Some(last) = url.segments().next_back() else { return false };
-    // After a record, these make a list on it, mark it read or set its count; and a path has
+    // After a record, these make a list on it or set its count; and a path has
     // `list-items` for the things that it adds to, where a procedure has `listItems` for a read.
     let on_record = url.segments().rev().nth(1).is_some_and(is_identifier);
     let is_noun =
-        (on_record && listed("list count", last)) || last == "read" || listed("list-items list_items", last);
+        (on_record && listed("list count", last)) || listed("list-items list_items lookup-tables", last);
     !is_noun && reads(last)
 }
 
 /// The purpose of an operation with these names, outermost first: a path's segments, or the parts
 /// of a procedure's name.
 pub fn of_names(names: &[&str], write: bool) -> Purpose {
+    if let [.., "sessions", _, "token" | "tokens" | "touch" | "refresh"] = names {
+        return Purpose::Token;
+    }
     // What is done to one record, such as `users/7/token`, is the page's data.
     if write && names.iter().rev().nth(1).is_some_and(|name| is_identifier(name)) {
         return Purpose::Data;
@@ -137,7 +148,7 @@ fn is_telemetry(last: &str, before: &[&str]) -> bool {
 }
 
 /// The purpose of a plain HTTP request.
-pub fn of_request(request: &Request, write: bool) -> Purpose {
+pub fn of_request(request: &Request, method: &str, write: bool) -> Purpose {
     let url = Url::new(&request.url);
     let body = request.body.as_deref().unwrap_or_default();
     let segments: Vec<_> = url.segments().collect();
@@ -151,14 +162,14 @@ pub fn of_request(request: &Request, write: bool) -> Purpose {
         || is_sentry_tunnel(body)
         || segments.first().is_some_and(|first| listed(FRAMEWORK, first))
         || (!write && (is_asset || request.headers.get("rsc").is_some()));
-    if matches!(request.method.as_str(), "PUT" | "PATCH") {
+    if matches!(method, "PUT" | "PATCH") {
         return Purpose::Data;
     }
     match of_names(&segments, write) {
         // Next's page data lives among its assets.
         _ if is_background && !url.path.starts_with("/_next/data/") => Purpose::Background,
         Purpose::SignIn if mentions(body, "refresh_token") => Purpose::Token,
-        Purpose::Background if request.method == "DELETE" => Purpose::Data,
+        Purpose::Background if method == "DELETE" => Purpose::Data,
         purpose => purpose,
     }
 }

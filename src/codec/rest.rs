@@ -7,7 +7,7 @@ use crate::http::{self, Headers, Request, Response, Url};
 use crate::json::{Doc, Kind, Node};
 use crate::recipe::{Entry, key, path};
 use crate::reshape::{Dialect, failure};
-use crate::words::mentions;
+use crate::words::{listed, mentions};
 
 /// The REST codec.
 pub struct Rest;
@@ -25,7 +25,20 @@ pub fn split(request: &Request) -> Split {
 
 /// A request's key, by the host's path templates where one fits.
 pub fn key_of(request: &Request, templates: &[String]) -> String {
-    ["rest:", &request.method, " ", &path::pattern(Url::new(&request.url).path, templates)].concat()
+    ["rest:", &method_of(request), " ", &path::pattern(Url::new(&request.url).path, templates)].concat()
+}
+
+/// The method that a request means. Rails and Laravel forms post, and name theirs in a field.
+fn method_of(request: &Request) -> String {
+    let input = request.body.as_ref().filter(|body| mentions(body, "_method")).cloned().unwrap_or_default();
+    let params = if request.method == "POST" {
+        Call { input, ..Call::default() }.all_params(request)
+    } else {
+        Vec::new()
+    };
+    let field = params.iter().find(|param| param.path == "_method").map(|param| param.value.as_str());
+    let meant = request.headers.get("x-http-method-override").or(field).map(str::to_ascii_uppercase);
+    meant.filter(|meant| listed("PUT PATCH DELETE", meant)).unwrap_or_else(|| request.method.clone())
 }
 
 fn call(request: &Request) -> Call {
@@ -44,11 +57,9 @@ fn call(request: &Request) -> Call {
         };
         (methods.join(", "), write, purpose)
     } else {
-        // Rails and Laravel forms name their real method in a field.
-        let overridden =
-            request.headers.get("x-http-method-override").is_some() || mentions(&input, "_method=");
-        let write = !safe && (request.method != "POST" || overridden || !purpose::path_reads(&url));
-        (key::label(&key).to_owned(), write, purpose::of_request(request, write))
+        let method = key::rest(&key).unwrap_or_default().0;
+        let write = !safe && (method != "POST" || !purpose::path_reads(&url));
+        (key::label(&key).to_owned(), write, purpose::of_request(request, method, write))
     };
     Call { key, operation, write, purpose, input, variant }
 }

@@ -46,9 +46,9 @@ impl<'d> Masker<'d> {
                     let inherits =
                         secret && !split(&member.key()).last().is_some_and(|last| listed(DESCRIPTIVE, last));
                     // A setting such as `{ "name": "API_KEY", "value": "…" }`.
-                    let labelled = member.raw_key() == b"value"
-                        && ["name", "key"]
-                            .iter()
+                    let labelled = member.raw_key().eq_ignore_ascii_case(b"value")
+                        && "name key Name Key"
+                            .split(' ')
                             .any(|label| node.string(label).is_some_and(|name| is_secret_name(&name)));
                     let secret = inherits || labelled || self.is_secret(member);
                     self.walk(member, secret);

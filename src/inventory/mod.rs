@@ -158,9 +158,9 @@ impl Inventory {
         }
     }
 
-    /// Forgets an origin's bodies, and keeps its calls listed.
-    pub fn forget(&mut self, origin: &str) {
-        for seen in self.seen.iter_mut().filter(|seen| seen.call.origin == origin) {
+    /// Forgets the bodies of one origin or of all, and keeps the calls listed.
+    pub fn forget(&mut self, origin: Option<&str>) {
+        for seen in self.seen.iter_mut().filter(|seen| origin.is_none_or(|only| only == seen.call.origin)) {
             (seen.data, seen.error) = (None, None);
         }
     }

@@ -67,6 +67,10 @@ fn submit(call: &Invocation, _: &str) -> Outcome {
 
 fn on_navigate(call: &Invocation, _: &str) -> Outcome {
     let (event, source) = (call.arg(0), js::get(&call.arg(0), "sourceElement"));
+    state::restore(false);
+    state::change(|session| {
+        session.leaving_for(&js::text(&js::get(&event, "destination"), "url").unwrap_or_default())
+    });
     if !js::get(&event, "formData").is_object() || JUDGED.replace(false) || !source.is_object() {
         return Ok(JsValue::UNDEFINED);
     }
@@ -128,6 +132,11 @@ impl Transport for Form {
         JUDGED.set(true);
         if self.is_held.get() {
             REPEATING.set(true);
+            // A form made only to be submitted is gone by now, and one out of the document cannot be.
+            if !js::flag(&self.form, "isConnected") {
+                js::set(&self.form, "hidden", &JsValue::TRUE);
+                js::run(&js::get(&js::global("document"), "body"), "append", &[&self.form]);
+            }
             let with_button = self
                 .submitter
                 .is_object()

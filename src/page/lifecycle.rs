@@ -93,6 +93,7 @@ pub fn recover(cause: &str) {
         options.apply();
     }
     follow_short_link();
+    check_asking();
     if host::is("guarding") {
         state::read(|session| session.start_guarding());
     }
@@ -140,7 +141,14 @@ pub fn is_unloading() -> bool {
 
 fn set_unloading(unloading: bool) {
     host::keep("unloading", &unloading.into());
-    state::change(|session| session.cannot_ask(unloading.then_some("it is unloading")));
+    check_asking();
+}
+
+/// Tells the session whether a question can be put to anyone.
+pub fn check_asking() {
+    let lost =
+        (host::kept("overlay") == "failed").then_some("the box that would ask you could not be loaded");
+    state::change(|session| session.cannot_ask(is_unloading().then_some("it is unloading").or(lost)));
 }
 
 /// Reloads into a recipe, or into none. Patching each data library's cache in place would take an
@@ -179,6 +187,9 @@ fn before_unload(call: &Invocation, _: &str) -> Outcome {
 fn page_hide(_: &Invocation, _: &str) -> Outcome {
     set_unloading(true);
     storage::save();
+    if host::is("cleared") && !host::is("reloading") {
+        storage::write(storage::RECIPE, host::kept("recipe").as_string().as_deref());
+    }
     Ok(JsValue::UNDEFINED)
 }
 

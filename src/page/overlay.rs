@@ -82,7 +82,7 @@ fn mounted(call: &Invocation, _: &str) -> Outcome {
         Err(error) => return Ok(give_up(&error)),
     };
     host::keep("mounted", &overlay);
-    state::read(|session| session.cannot_ask(super::lifecycle::is_unloading().then_some("it is unloading")));
+    super::lifecycle::check_asking();
     if host::is("wanted") { js::call(&overlay, "toggle", &[]) } else { Ok(JsValue::UNDEFINED) }
 }
 
@@ -96,7 +96,7 @@ fn give_up(error: &JsValue) -> JsValue {
     host::keep("wanted", &JsValue::FALSE);
     let message = ["The box could not be loaded: ", &js::text(error, "message").unwrap_or_default()].concat();
     options::warn(&message);
-    state::change(|session| session.cannot_ask(Some("the box that would ask you could not be loaded")));
+    super::lifecycle::check_asking();
     exchange::wake();
     if !state::is_idle() {
         let notice = ["A mock is on, and writes of mocked data are blocked. ", &message].concat();

@@ -9,7 +9,10 @@ use super::{host, state};
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Methods("Storage"), "setItem", set_item)];
+pub const HOOKS: &[Hooks] = &[
+    Hooks(Place::Methods("Storage"), "setItem", set_item),
+    Hooks(Place::Methods("Storage"), "clear", clear),
+];
 
 pub const RECIPE: &str = crate::recipe::link::PARAM;
 pub const INVENTORY: &str = "maple-mock-inventory";
@@ -49,6 +52,16 @@ fn set_item(call: &Invocation, _: &str) -> Outcome {
         write(INVENTORY, None);
         call.pass()
     })
+}
+
+/// An app clears its storage to sign someone out, so their bodies must not be written back. The
+/// recipe is, as the page is left.
+fn clear(call: &Invocation, _: &str) -> Outcome {
+    if call.receiver() == storage() {
+        host::keep("cleared", &JsValue::TRUE);
+        state::change(|session| session.forget(None));
+    }
+    call.pass()
 }
 
 /// Writes the inventory when the page is next idle.

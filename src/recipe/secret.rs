@@ -4,8 +4,10 @@ use crate::words::{listed, mentions, split};
 
 /// Words that make a name secret wherever they stand in it.
 const SECRET: &str = "password passwords passwd pwd passphrase passcode secret secrets token tokens jwt bearer \
-credential credentials authorization cookie cookies csrf xsrf otp totp signature apikey accesstoken sessionid \
+credential credentials authorization cookie cookies csrf xsrf otp totp signature apikey sessionid \
 sessid phpsessid jsessionid ssn cvv cvc dsn mnemonic verifier";
+/// Those of them that are also written joined to the word before.
+const JOINED: &str = "token secret password";
 /// Two words that are secret together.
 const SECRET_PAIRS: &str = "apikey apikeys accesskey privatekey signingkey encryptionkey licensekey masterkey \
 sessionkey authkey clientkey streamkey servicekey sessionid cardnumber connectionstring authcode recoverycode \
@@ -21,14 +23,21 @@ const SECRET_PARAMETERS: &str =
 
 /// Whether a field's name says that it holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
-    let words = split(name);
+    let words = split(name.trim_end_matches(|mark: char| mark.is_ascii_digit()));
     if words.last().is_some_and(|last| listed(ABOUT, last)) {
         return false;
     }
     let mut before = "";
     words.iter().any(|word| {
-        let is_place = word.starts_with("token") && listed(NOT_A_CREDENTIAL, before);
-        let secret = (listed(SECRET, word) && !is_place) || listed(SECRET_PAIRS, &[before, word].concat());
+        // `refreshtoken` is read as `refresh` and `token`.
+        let joined = JOINED
+            .split(' ')
+            .find_map(|end| word.strip_suffix(end).zip(Some(end)))
+            .filter(|(start, _)| !start.is_empty());
+        let (start, end) = joined.unwrap_or((before, word));
+        let is_place =
+            end.starts_with("token") && (listed(NOT_A_CREDENTIAL, start) || start.ends_with("page"));
+        let secret = (listed(SECRET, end) && !is_place) || listed(SECRET_PAIRS, &[before, word].concat());
         before = word;
         secret
     })

@@ -20,6 +20,7 @@ mod long;
 mod many;
 mod mixed;
 mod name;
+mod opened;
 mod related;
 pub mod remote;
 mod renew;

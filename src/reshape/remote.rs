@@ -53,6 +53,15 @@ impl States {
         }
     }
 
+    /// The answer to a read of made-up ids, given that for their sources.
+    pub fn open(self, body: &[u8], url: &str, dialect: Dialect, ids: &[MadeUp]) -> Option<Vec<u8>> {
+        let order = Object::new()
+            .raw("open", &MadeUp::write_all(&mut ids.iter()))
+            .text("url", url)
+            .text("dialect", dialect.name());
+        self.0(&order.end(), body, &[]).ok()?.1
+    }
+
     /// An answer made from a shape alone, if the shape allows one.
     pub fn sample(self, shape: &str) -> Option<(Vec<u8>, Dialect)> {
         let (dialect, body) = self.0("{\"sample\":true}", shape.as_bytes(), &[]).ok()?;
@@ -85,6 +94,10 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
     let text = |name| order.string(name).unwrap_or_default();
     let shape = order.string("shape");
     let shape = shape.as_deref().map(str::as_bytes);
+    let dialect = Dialect::from_name(&text("dialect")).unwrap_or_default();
+    if let Some(ids) = order.get("open") {
+        return (String::new(), super::opened::open(body, &text("url"), dialect, &MadeUp::read_all(ids)));
+    }
     if order.get("sample").is_some() {
         return super::sample(body)
             .map(|(body, dialect)| (dialect.name().into(), Some(body)))
@@ -120,7 +133,7 @@ pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> Delivery {
         keep: &texts("keep"),
         headers: Some(&headers),
         url: &text("url"),
-        dialect: Dialect::from_name(&text("dialect")).unwrap_or_default(),
+        dialect,
         recording,
         shape,
     };

@@ -1,7 +1,7 @@
 //! Puts one call in its state: writes its failure, or reshapes its answer or an honest stand-in.
 
 use super::flight::{Flight, Part, Planned};
-use super::{Session, made_up, shapes};
+use super::{Session, shapes};
 use crate::codec::{self, Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
 use crate::inventory::{Print, Recording};
@@ -70,7 +70,9 @@ impl Session {
     pub(super) fn apply(&mut self, flight: &mut Flight, position: usize, live: &Answer) -> Option<Answer> {
         let planned = flight.calls.get(position)?;
         let has_data = matches!(live.worth, Worth::Data | Worth::Partial);
-        let opened = has_data.then(|| self.open_made_up(flight, live)).flatten();
+        let opened = (has_data && !flight.made_up.is_empty())
+            .then(|| self.open_made_up(flight, planned, live))
+            .flatten();
         let Some((row, entry)) = &planned.named else { return opened };
         if live.worth == Worth::Handshake {
             self.report.refund(*row);
@@ -90,7 +92,7 @@ impl Session {
             } else {
                 "the answer has no data to reshape"
             };
-            self.report.tell(*row, Effect::Unchanged, None, why);
+            self.report.tell_of(planned.print, *row, Effect::Unchanged, None, why);
             return None;
         };
         let mut reshaped = self.reshape(flight, planned, state, before, None);
@@ -106,17 +108,14 @@ impl Session {
         let Reshaped { body, headers, changed, note, made_up, sampled } = reshaped;
         let source = if sampled { Source::Schema } else { source };
         let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
-        self.report.tell(
-            *row,
-            if changed { Effect::Changed } else { Effect::Unchanged },
-            Some(source),
-            &note,
-        );
-        self.report.compare(
-            *row,
-            before.dialect.unwrap_or_default(),
-            [&before.body, body.as_ref().unwrap_or(&before.body)],
-        );
+        let effect = if changed { Effect::Changed } else { Effect::Unchanged };
+        if self.report.tell_of(planned.print, *row, effect, Some(source), &note) {
+            self.report.compare(
+                *row,
+                before.dialect.unwrap_or_default(),
+                [&before.body, body.as_ref().unwrap_or(&before.body)],
+            );
+        }
         if !changed && stand_in.is_none() {
             return opened;
         }
@@ -127,13 +126,15 @@ impl Session {
     }
 
     /// The answer of a read that was sent for the sources of made-up ids, under those ids again.
-    fn open_made_up(&mut self, flight: &Flight, live: &Answer) -> Option<Answer> {
-        let mut opened: Option<Vec<u8>> = None;
-        for (id, source) in &flight.made_up {
-            self.guard.armed = true;
-            opened = made_up::from_source(opened.as_ref().unwrap_or(&live.body), id, source).or(opened);
-        }
-        opened.map(|body| Answer { body, ..live.clone() })
+    fn open_made_up(&mut self, flight: &Flight, planned: &Planned, live: &Answer) -> Option<Answer> {
+        self.guard.armed = true;
+        let body = self.states.open(
+            &live.body,
+            &asked_url(flight, &planned.call),
+            live.dialect.unwrap_or_default(),
+            &flight.made_up,
+        )?;
+        Some(Answer { body, ..live.clone() })
     }
 
     /// An answer made from a read's shape. A GraphQL shape does not say which fields were selected.
@@ -200,9 +201,7 @@ fn asked_url(flight: &Flight, call: &Call) -> String {
     let url = Url::new(&flight.request.url);
     let bare = flight.ticket.wire.framing() == Framing::Bare;
     let mut pairs: Vec<String> = url.query.filter(|_| bare).into_iter().map(String::from).collect();
-    for param in
-        call.params().iter().filter(|param| !param.path.starts_with("meta.") && !param.path.is_empty())
-    {
+    for param in call.params().iter().filter(|param| !param.path.starts_with("meta.")) {
         pairs.push([&http::encode(param.name()), "=", &http::encode(&param.value)].concat());
     }
     let query = pairs.join("&");

@@ -8,7 +8,7 @@ use crate::codec::Framing;
 use crate::codec::trpc::{Lines, Slot};
 use crate::http::Url;
 use crate::recipe::{Entry, State, key};
-use crate::reshape::Dialect;
+use crate::reshape::{Dialect, MadeUp};
 use crate::status::{Effect, HeldCall, ShortLink};
 use crate::words::digits;
 
@@ -121,7 +121,7 @@ impl Session {
         self.answer_failures(flight);
         let (sent, writes) = (flight.sent(), flight.writes());
         let verdict = match flight.made_up.first() {
-            Some((id, _)) if !writes.is_empty() => {
+            Some(MadeUp { id, .. }) if !writes.is_empty() => {
                 return self.refuse(&writes, &["it carries ", id, ", an id that the mock made up"].concat());
             }
             _ if self.may_hide_a_failure(flight) => {
@@ -153,7 +153,7 @@ impl Session {
         if sent.is_empty() {
             return flight.join(Vec::new(), None).map_or(Step::Fail, Step::Respond);
         }
-        let Some(request) = flight.outgoing(&sent) else {
+        let Some(request) = flight.outgoing(&sent, &self.made_up) else {
             let operations: Vec<_> = flight.own().map(|planned| planned.call.operation.as_str()).collect();
             return self.refuse(
                 &operations,

@@ -7,6 +7,7 @@ use crate::codec::{Answer, Call};
 use crate::http::{Request, Response};
 use crate::inventory::Print;
 use crate::recipe::{Entry, State};
+use crate::reshape::MadeUp;
 
 /// How long `slow` takes when the recipe does not say.
 const SLOW_MS: u32 = 3000;
@@ -21,8 +22,8 @@ pub struct Flight {
     pub(super) stage: Stage,
     pub(super) can_wait: bool,
     pub(super) can_stream: bool,
-    /// The made-up ids that it carries, each beside its source.
-    pub(super) made_up: Vec<(String, String)>,
+    /// The made-up ids that it carries.
+    pub(super) made_up: Vec<MadeUp>,
     /// The rewriter of a streamed batch.
     pub(super) lines: Option<Lines>,
     /// Whether it is one call of a streamed batch, going on after the rest.
@@ -193,7 +194,7 @@ impl Flight {
             .collect()
     }
 
-    pub(super) fn outgoing(&self, sent: &[usize]) -> Option<Request> {
+    pub(super) fn outgoing(&self, sent: &[usize], ledger: &made_up::Ledger) -> Option<Request> {
         if !self.is_rewritten() {
             return Some(self.request.clone());
         }
@@ -201,6 +202,6 @@ impl Flight {
         // A 304 has no body to reshape.
         request.headers.remove("if-none-match");
         request.headers.remove("if-modified-since");
-        Some(if self.made_up.is_empty() { request } else { made_up::to_sources(&request, &self.made_up) })
+        Some(if self.made_up.is_empty() { request } else { ledger.to_sources(request) })
     }
 }

@@ -20,10 +20,13 @@ impl Session {
             return None;
         }
         let path = Url::new(&request.url).path;
+        let as_rest = ["rest:", &request.method, " /"].concat();
         let params = LazyCell::new(|| call.all_params(request));
         let any = (call.purpose == Purpose::Data).then_some(if call.write { ANY_WRITES } else { ANY_READS });
         let naming = self.current(page)?.calls.iter().enumerate().filter_map(|(row, entry)| {
-            let closeness = key::closeness(&entry.key, &call.key, path);
+            // A REST key also names whatever another protocol sends by that method and path.
+            let own = key::closeness(&entry.key, &call.key, path).map(|closeness| (true, closeness));
+            let closeness = own.or_else(|| Some((false, key::closeness(&entry.key, &as_rest, path)?)));
             let fits = (closeness.is_some() || Some(entry.key.as_str()) == any)
                 && entry.origin.as_ref().is_none_or(|only| only == origin)
                 && entry.query.iter().all(|wanted| {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use siphasher::sip::SipHasher13;
 
 use super::Session;
-use crate::codec::{Call, Framing, Purpose, Wire, Worth};
+use crate::codec::{Call, Framing, Purpose, Wire, Worth, purpose};
 use crate::http::{self, Request, Response};
 use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
 use crate::json::{Doc, Node, Object};
@@ -142,7 +142,7 @@ impl Session {
     /// Notes that a request leaves. A sign-in may navigate away before any answer comes.
     pub(super) fn sending(&mut self, ticket: &Ticket) {
         if ticket.calls.iter().any(|call| call.purpose == Purpose::SignIn) {
-            self.forget(&ticket.origin);
+            self.forget(Some(&ticket.origin));
         }
     }
 
@@ -159,11 +159,19 @@ impl Session {
             seen.call.status = Some(status);
         }
         if status == 401 {
-            self.forget(&ticket.origin);
+            self.forget(Some(&ticket.origin));
         }
     }
 
-    fn forget(&mut self, origin: &str) {
+    /// Notes where the page is going. A link signs someone out as well as a request does.
+    pub fn leaving_for(&mut self, url: &str) {
+        if purpose::of_names(&http::Url::new(url).segments().collect::<Vec<_>>(), false) == Purpose::SignIn {
+            self.forget(None);
+        }
+    }
+
+    /// Forgets the bodies of one origin, or of all.
+    pub fn forget(&mut self, origin: Option<&str>) {
         self.digest();
         self.inventory.forget(origin);
         self.recorder.era += 1;

@@ -117,13 +117,10 @@ impl Session {
     }
 
     fn tell_unchanged(&mut self, flight: &Flight, why: &str) {
-        let named = flight
-            .calls
-            .iter()
-            .filter(|planned| planned.is_sent())
-            .filter_map(|planned| planned.named.as_ref());
-        for (row, _) in named.filter(|(_, entry)| entry.state.body().is_some()) {
-            self.report.tell(*row, Effect::Unchanged, None, why);
+        for planned in flight.calls.iter().filter(|planned| planned.is_sent()) {
+            if let Some((row, _)) = planned.named.as_ref().filter(|(_, entry)| entry.state.body().is_some()) {
+                self.report.tell_of(planned.print, *row, Effect::Unchanged, None, why);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! What became of each call of the recipe, so that the banner never claims more than happened.
 
 use super::Session;
+use crate::inventory::Print;
 use crate::inventory::mask::mask;
 use crate::recipe::Recipe;
 use crate::reshape::Dialect;
@@ -21,6 +22,8 @@ pub struct Report {
 struct Row {
     /// Requests that it named, those that `skip` and `times` let through included.
     matches: u32,
+    /// The read that `told` is about.
+    about: Option<Print>,
     told: ReportRow,
 }
 
@@ -36,6 +39,7 @@ impl Report {
             let (key, state) = (entry.key.clone(), entry.state);
             Row {
                 matches: 0,
+                about: None,
                 told: ReportRow {
                     key,
                     state,
@@ -77,6 +81,28 @@ impl Report {
             (told.effect, told.source, told.note) = (effect, source, note.to_owned());
         }
         self.compared.retain(|compared| compared.row != row);
+    }
+
+    /// Tells of one read among the several that a row may name. A stand-in or a change is still on
+    /// the page when another read answers, so it is not overwritten by lesser news of that one.
+    pub fn tell_of(
+        &mut self,
+        read: Option<Print>,
+        row: usize,
+        effect: Effect,
+        source: Option<Source>,
+        note: &str,
+    ) -> bool {
+        let weight = |effect, source| {
+            (matches!(source, Some(Source::Recording | Source::Schema)), effect == Effect::Changed)
+        };
+        let Some(Row { about, told, .. }) = self.rows.get_mut(row) else { return false };
+        let is_news = *about == read || weight(effect, source) >= weight(told.effect, told.source);
+        if is_news {
+            *about = read;
+            self.tell(row, effect, source, note);
+        }
+        is_news
     }
 
     pub fn compare(&mut self, row: usize, dialect: Dialect, bodies: [&[u8]; 2]) {

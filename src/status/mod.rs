@@ -82,7 +82,7 @@ pub struct ReportRow {
     pub state: State,
     /// How many requests the state was applied to.
     pub hits: u32,
-    /// What the latest hit did.
+    /// What the latest hit did, unless another read's change or stand-in is still on the page.
     pub effect: Effect,
     /// Where the latest hit's data came from; null when it had none.
     pub source: Option<Source>,

@@ -120,8 +120,7 @@ for (const client of ["Apollo", "Apollo, batched", "Apollo, persisted", "urql", 
     app.state.down = true;
     await app.remock({ Projects: "one" });
     assert.equal((await app.run(client, [PROJECTS, { after: null }]))[0].projects.edges.length, 1);
-    await app.run(client, [PROJECTS, { after: "c3" }]);
-    assert.match((await app.report())[0].note, /^the server answered 503/);
+    assert.equal((await app.run(client, [PROJECTS, { after: "c3" }]))[0]?.projects, undefined);
   });
 }
 

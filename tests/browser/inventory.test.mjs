@@ -80,7 +80,7 @@ test("a recording stands in only for the same read, after an outage", async (t) 
     app.page.evaluate(([url, init]) => fetch(url, init).then(({ status }) => status), [url, init]);
   assert.equal(await status("/api/rows?page=2"), 502);
   assert.equal(await status("/api/rows?page=1", { headers: { authorization: "Bearer another" } }), 502);
-  assert.match((await app.report())[0].note, /the server answered 502/);
+  assert.match((await app.report())[0].note, /^the server answered 502/);
   app.outage.answer = (_, response) => sendJson(response, { message: "No" }, 404);
   assert.equal(await status("/api/rows?page=1"), 404);
   app.outage.answer = () => {};
@@ -108,6 +108,23 @@ for (const [what, args] of Object.entries({
     await app.visit(one);
     assert.equal(await app.page.evaluate(async () => (await fetch("/api/rows?page=1")).status), 502);
     assert.ok((await app.snapshot()).calls.some(({ key }) => key === one[0].key));
+  });
+}
+
+for (const [what, leave] of Object.entries({
+  "the app clearing its storage": async (app) => {
+    await app.page.evaluate(() => sessionStorage.clear());
+    await app.call("/api/other");
+  },
+  "a link to sign out": (app) =>
+    Promise.all([app.page.waitForURL("**/logout"), app.page.evaluate(() => location.assign("/logout"))]),
+})) {
+  test(`${what} clears the bodies, and keeps the mock`, async (t) => {
+    const app = await open(t, { api: { "/api/rows": [{ id: "private" }] }, calls: one });
+    await app.call("/api/rows");
+    await leave(app);
+    assert.doesNotMatch(await stored(app), /private/);
+    assert.deepEqual(await app.page.evaluate(() => mock.current().calls), one);
   });
 }
 

@@ -141,6 +141,21 @@ test("Release lets a loading call have its real answer", async (t) => {
   assert.equal(await loading, 3);
 });
 
+test("window.stop() aborts a mocked XMLHttpRequest", async (t) => {
+  let arrived;
+  const sent = new Promise((resolve) => (arrived = resolve));
+  const app = await open(t, { api: { "/api/rows": () => arrived() }, calls: empty });
+  const ended = app.page.evaluate(() => {
+    const xhr = new XMLHttpRequest();
+    xhr.open("GET", "/api/rows");
+    xhr.send();
+    return new Promise((resolve) => (xhr.onabort = xhr.onerror = ({ type }) => resolve(type)));
+  });
+  await sent;
+  await app.page.evaluate(() => stop());
+  assert.equal(await ended, "abort");
+});
+
 test("slow gives the real answer after its neighbours", async (t) => {
   const app = await open(t, { api, calls: [{ key, state: "slow", delayMs: 400 }] });
   await app.page.evaluate(() => Promise.all([fetch("/api/rows"), fetch("/api/quick")]));

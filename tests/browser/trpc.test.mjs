@@ -174,6 +174,12 @@ test("a plain batch is held whole, and the banner names the calls held with it",
   assert.deepEqual(await both, [0, 1]);
 });
 
+test("a batch keeps its body when only its names change", async (t) => {
+  const app = await start(t, { "project.remove": "error" });
+  const both = "outcomes(c.project.rename.mutate({ x: 1 }), c.project.remove.mutate())";
+  assert.deepEqual(await app.run("httpBatchLink", {}, both), [{ x: 1 }, "INTERNAL_SERVER_ERROR"]);
+});
+
 test("a batch of writes waits whole", async (t) => {
   const app = await start(t, { "project.list": "empty" });
   await app.run("httpBatchStreamLink", {}, "c.project.list.query()");

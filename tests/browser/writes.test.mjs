@@ -174,6 +174,10 @@ test("Turn off does not let an autosave through on the way out", async (t) => {
 for (const [how, submit] of Object.entries({
   "its button": () => document.querySelector("button").click(),
   "submit()": () => document.forms[0].submit(),
+  "submit(), and then removed": () => {
+    document.forms[0].submit();
+    document.forms[0].remove();
+  },
   "a handler that stops the event": () => {
     document.forms[0].onsubmit = (event) => event.stopPropagation();
     document.querySelector("button").click();
@@ -195,7 +199,7 @@ for (const [how, submit] of Object.entries({
     assert.deepEqual(app.writes(), ["POST /teams"]);
     assert.equal(
       app.server.requests.find(({ method }) => method === "POST").body,
-      how === "submit()" ? "action=a" : "action=a&go=1",
+      how.startsWith("submit()") ? "action=a" : "action=a&go=1",
     );
   });
 }
@@ -218,6 +222,8 @@ test("with no overlay to ask, a write fails and an alert says that a mock is on"
     supported: { "dynamic-import": true },
   });
   const app = await armed(t, { script });
+  // As when the page finishes loading only after the overlay has failed to.
+  await app.page.evaluate(() => dispatchEvent(new PageTransitionEvent("pageshow")));
   assert.equal(await app.call("/api/a", post()), "TypeError");
   assert.match(await app.page.getByRole("alert").innerText(), /A mock is on/);
   assert.deepEqual(app.writes(), []);

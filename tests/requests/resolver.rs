@@ -150,6 +150,11 @@ fn a_body_over_64_kb_is_kept_in_memory_only() {
 fn masking_keeps_types_and_identities() {
     for (given, masked) in [
         (
+            r#"{"refreshtoken":"a","password1":"b","nextpagetoken":"c"}"#,
+            r#"{"refreshtoken":"masked","password1":"masked","nextpagetoken":"c"}"#,
+        ),
+        (r#"{"Name":"DB_PASSWORD","Value":"a"}"#, r#"{"Name":"DB_PASSWORD","Value":"masked"}"#),
+        (
             r#"{"cvv":123,"token":null,"hasPassword":true,"token_type":"a"}"#,
             r#"{"cvv":0,"token":null,"hasPassword":true,"token_type":"a"}"#,
         ),
@@ -166,4 +171,74 @@ fn masking_keeps_types_and_identities() {
     }
     let typed = r#"{"json":{"tokenAt":"1"},"meta":{"values":{"token":["undefined"]}}}"#;
     assert_eq!(mask(typed.as_bytes(), Dialect::Superjson).unwrap(), typed);
+}
+
+#[test]
+fn a_rest_key_names_whatever_is_sent_by_its_method_and_path() {
+    let mut session =
+        session(r#"{"key":"rest:POST /x","state":"error"},{"key":"graphql:B","state":"forbidden"}"#);
+    assert!(
+        body(&mut session, r#"POST /x {"query":"query A { a }"}"#, 200, "{}")
+            .contains("INTERNAL_SERVER_ERROR")
+    );
+    assert!(body(&mut session, r#"POST /x {"query":"query B { a }"}"#, 200, "{}").contains("FORBIDDEN"));
+}
+
+#[test]
+fn a_stand_in_is_reported_until_that_same_read_is_live_again() {
+    let mut session = session(r#"{"key":"any:reads","state":"one"}"#);
+    for (path, status, source) in [
+        ("a", 200, Source::Live),
+        ("a", 500, Source::Recording),
+        ("b", 200, Source::Recording),
+        ("a", 200, Source::Live),
+    ] {
+        body(&mut session, &format!("GET /{path}"), status, r#"[{"id":1},{"id":2}]"#);
+        assert_eq!(session.report()[0].source, Some(source));
+    }
+}
+
+#[test]
+fn a_recording_does_not_stand_in_for_another_tenant() {
+    for (path, real) in [
+        ("/graphql?query=%7Ba%7D&tenant=", r#"{"data":{"a":[{}]}}"#),
+        ("/trpc/a?tenant=", r#"{"result":{"data":[{}]}}"#),
+    ] {
+        let mut session = session(r#"{"key":"any:reads","state":"empty"}"#);
+        body(&mut session, &format!("GET {path}a"), 200, real);
+        assert_eq!(body(&mut session, &format!("GET {path}b"), 500, "down"), "down");
+        assert!(body(&mut session, &format!("GET {path}a"), 500, "down").contains("[]"));
+    }
+}
+
+#[test]
+fn made_up_ids_come_back_where_they_were_asked_for_and_nowhere_else() {
+    let mut session = session(r#"{"key":"rest:GET /posts","state":"many","count":4}"#);
+    let rows: serde_json::Value =
+        serde_json::from_str(&body(&mut session, "GET /posts", 200, r#"[{"id":1}]"#)).unwrap();
+    let ids: Vec<_> =
+        rows.as_array().unwrap().iter().map(|row| row["id"].to_string()).filter(|id| id != "1").collect();
+    let [a, b, _] = ids.as_slice() else { panic!("{ids:?}") };
+    for (line, real, expected) in [
+        (
+            format!("GET /posts/{a}"),
+            r#"{"data":{"id":1,"userId":1}}"#,
+            format!(r#"{{"data":{{"id":{a},"userId":1}}}}"#),
+        ),
+        (format!("GET /posts/{a}/author"), r#"{"id":1}"#, r#"{"id":1}"#.to_owned()),
+        (format!("GET /comments?postId={a}"), r#"[{"id":1}]"#, r#"[{"id":1}]"#.to_owned()),
+        (format!("GET /stats?id={a}&id={b}"), r#"[{"id":1}]"#, format!(r#"[{{"id":{a}}},{{"id":{b}}}]"#)),
+        (
+            format!(r#"POST /stats/lookup {{"ids":[1,{a}]}}"#),
+            r#"{"rows":[{"id":1}]}"#,
+            format!(r#"{{"rows":[{{"id":1}},{{"id":{a}}}]}}"#),
+        ),
+        (
+            format!("GET /trpc/post.get?input=%7B%22postId%22%3A{a}%7D"),
+            r#"{"result":{"data":{"id":1}}}"#,
+            format!(r#"{{"result":{{"data":{{"id":{a}}}}}}}"#),
+        ),
+    ] {
+        assert_eq!(body(&mut session, &line, 200, real), expected, "{line}");
+    }
 }

@@ -5,14 +5,16 @@ pub mod document;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, joined, purpose, with_param};
+use super::{
+    Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, joined, own_params, purpose, with_param,
+};
 use crate::http::{self, Request, Response, Url, decode_form};
 use crate::json::{Doc, Kind, Node, Object, array};
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
-use crate::words::{listed, mentions, split};
+use crate::words::{listed, mentions};
 
-/// The members that a request may have when no document proves it to be GraphQL.
+/// The members that a request may have, unless its path or `Accept` says that it is GraphQL.
 const MEMBERS: &str = "query variables operationName extensions documentId doc_id id";
 /// The `extensions.code` that servers usually give each status.
 const CODES: &str = "400 BAD_REQUEST,401 UNAUTHENTICATED,403 FORBIDDEN,404 NOT_FOUND,422 BAD_USER_INPUT,\
@@ -88,9 +90,16 @@ fn operations(request: &Request) -> Option<Vec<u8>> {
 
 impl Graphql {
     fn call(&self, item: Node, request: &Request) -> Option<Call> {
+        // Plenty of REST requests have a `documentId`, an `id` or a saved `query` among their fields.
+        let url = Url::new(&request.url);
+        let says_graphql = mentions(url.path, "graphql")
+            || mentions(request.headers.get("accept").unwrap_or_default(), "graphql");
+        if !says_graphql && !item.children().all(|member| listed(MEMBERS, &member.key())) {
+            return None;
+        }
         let given_name = item.string("operationName").filter(|name| !name.trim_ascii().is_empty());
         let text = item.string("query").filter(|text| !text.is_empty());
-        let id = persisted_id(item, request);
+        let id = persisted_id(item, says_graphql);
         let operation = match &text {
             Some(text) => Some(document::operation(text, given_name.as_deref())?),
             None => id.as_ref().map(|_| None)?,
@@ -121,7 +130,7 @@ impl Graphql {
             variant: id
                 .as_deref()
                 .or(text.as_deref())
-                .map(|document| [Url::new(&request.url).path, document].concat()),
+                .map(|document| own_params(&url, MEMBERS) + url.path + document),
         })
     }
 
@@ -129,7 +138,7 @@ impl Graphql {
         let mut persisted = self.persisted.borrow_mut();
         let known = persisted.iter().find(|(held, _)| Some(held.as_str()) == id).map(|(_, write)| *write);
         let Some(kind) = kind else {
-            let says_query = purpose::reads(name) || split(name).last().is_some_and(|last| last == "query");
+            let says_query = purpose::reads(name) || purpose::is_called_a_query(name);
             return known.unwrap_or(request.method != "GET" && !says_query);
         };
         if let Some(id) = id.filter(|_| known.is_none() && persisted.len() < MOST_REMEMBERED) {
@@ -139,22 +148,15 @@ impl Graphql {
     }
 }
 
-fn persisted_id(item: Node, request: &Request) -> Option<String> {
+fn persisted_id(item: Node, says_graphql: bool) -> Option<String> {
     if let Some(hash) = item.get("extensions").and_then(|all| all.get("persistedQuery")?.string("sha256Hash"))
     {
         return Some(hash.into_owned());
     }
-    // Plenty of REST requests have a `documentId` or an `id`, and some have `variables` too.
-    let says_graphql = mentions(Url::new(&request.url).path, "graphql")
-        || request.headers.get("accept").is_some_and(|accept| mentions(accept, "graphql"));
     let has_form = item.get("variables").or(item.get("operationName")).is_some();
     let id = item.get("documentId").or(item.get("doc_id")).filter(|_| says_graphql || has_form);
     let id = id.or(item.get("id").filter(|_| says_graphql && has_form && item.get("query").is_none()))?;
-    item.children()
-        .all(|member| listed(MEMBERS, &member.key()))
-        .then(|| id.scalar())
-        .flatten()
-        .map(String::from)
+    id.scalar().map(String::from)
 }
 
 /// A 200 proves nothing: what an answer is worth is in its `data` and `errors`.

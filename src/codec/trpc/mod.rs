@@ -6,7 +6,9 @@ mod lines;
 
 use std::rc::Rc;
 
-use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined, purpose, with_param};
+use super::{
+    Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined, own_params, purpose, with_param,
+};
 use crate::http::{self, Request, Response, Url};
 use crate::json::{Doc, Kind, Node, Object};
 use crate::recipe::Entry;
@@ -65,7 +67,8 @@ impl Codec for Trpc {
         let calls = names.iter().zip(inputs).map(|(name, node)| {
             let mut call = self.call(name, request.method == "POST");
             call.input = node.map(|node| node.raw().to_vec()).unwrap_or_default();
-            call.variant = (request.method == "GET" || doc.is_some()).then(|| folder(&url).to_owned());
+            call.variant = (request.method == "GET" || doc.is_some())
+                .then(|| own_params(&url, "batch input") + folder(&url));
             if mentions(accept, "text/event-stream") {
                 call.purpose = Purpose::Subscription;
             }

@@ -109,30 +109,33 @@ impl Fetch {
     /// Calls the original. The request is kept for the late calls of a streamed batch.
     pub fn forward(&self, changes: Changes, keep: bool) -> Outcome {
         let source = if keep { js::call(&self.request, "clone", &[])? } else { self.request.clone() };
-        let is_copy = changes.url.is_some() || changes.body.is_some();
-        let request = if is_copy {
-            let init = js::object(&[]);
-            for name in SETTINGS.split(' ') {
-                js::set(&init, name, &js::get(&source, name));
-            }
-            if let Some(content) = &changes.body {
-                js::set(&init, "body", &body::view(content));
-            }
-            js::construct(
-                "Request",
-                &[&changes.url.map_or_else(|| js::get(&source, "url"), JsValue::from), &init],
-            )?
-        } else {
-            source
-        };
-        let headers = js::get(&request, "headers");
-        for (name, value) in changes.headers {
-            match value {
-                Some(value) => js::call(&headers, "set", &[&name.into(), &value.into()])?,
-                None => js::call(&headers, "delete", &[&name.into()])?,
+        let (original, Changes { url, body, headers }) = (self.original.clone(), changes);
+        let is_moved = url.is_some();
+        let address = url.map_or_else(|| js::get(&source, "url"), JsValue::from);
+        let has_body = !crate::http::is_safe(&js::text(&source, "method").unwrap_or_default());
+        // A Request cannot change its URL, nor lend its body to another but by being read.
+        let own_body = (is_moved && body.is_none() && has_body).then(|| js::call(&source, "blob", &[]));
+        let send = move |content: Outcome| {
+            let (init, content) = (js::object(&[]), content?);
+            let request = if is_moved || content.is_object() {
+                for name in SETTINGS.split(' ') {
+                    js::set(&init, name, &js::get(&source, name));
+                }
+                js::set(&init, "body", &content);
+                js::construct("Request", &[&address, &init])?
+            } else {
+                source.clone()
             };
+            for (name, value) in &headers {
+                let method = if value.is_some() { "set" } else { "delete" };
+                js::call(&js::get(&request, "headers"), method, &[&name.into(), &value.as_deref().into()])?;
+            }
+            js::apply(&original, &js_sys::global(), &[&request])
+        };
+        match own_body {
+            Some(read) => host::then(&read?, send),
+            None => send(Ok(body.as_deref().map(body::view).unwrap_or_default())),
         }
-        js::apply(&self.original, &js_sys::global(), &[&request])
     }
 
     fn take_head(self: &Rc<Self>, exchange: &Rc<Exchange>, real: JsValue) {

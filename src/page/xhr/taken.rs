@@ -199,7 +199,7 @@ impl Taken {
             watch(&inner, ticket);
         }
         let listener = self.callback(Self::relay);
-        for event in ["readystatechange", "progress", "load", "error"] {
+        for event in ["readystatechange", "progress", "load", "error", "abort"] {
             js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
         }
         // At another origin, listening would bring a preflight that the page's request may not have had.
@@ -227,6 +227,8 @@ impl Taken {
             "progress" if is_through => events::fire(&self.xhr, "progress", Some(amount(&event))),
             "load" => self.take_body(),
             "error" => self.take_failure(None),
+            // By `window.stop()`; our own abort comes after this listener is let go.
+            "abort" => events::fail(&self.xhr, &self.view, "abort", true),
             _ => {}
         }
     }

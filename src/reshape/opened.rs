@@ -1,0 +1,120 @@
+//! The answer to a read of made-up ids. The server was asked for the items that they copy, and the
+//! page gets those under the ids that it asked for, so that saving one is refused.
+
+use std::collections::BTreeMap;
+
+use super::superjson::{self, Types};
+use super::{Dialect, MadeUp, data_of};
+use crate::http::{Url, decode, decode_form};
+use crate::json::{Doc, Edits, Kind, Node, quote};
+use crate::words::{listed, split};
+
+/// Names of a record's own id, in a field or in a parameter.
+const OWN_ID: &str =
+    "id ids uuid uuids uid pk key keys slug slugs number sku skus hash objectid idstr json in eq";
+
+/// What a request asks of one real item.
+#[derive(Default)]
+struct Asked<'a> {
+    /// The made-up ids that stand for it.
+    ids: Vec<&'a str>,
+    /// Whether a parameter names them as the ids of the rows wanted, and not of what the rows belong to.
+    as_rows: bool,
+}
+
+/// `url` is the page's own request, with any input as its query. `None` if nothing is to change.
+pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Option<Vec<u8>> {
+    let url = Url::new(url);
+    // An id earlier in the path names what the answer belongs to, which keeps its real references.
+    let last = url.segments().next_back().map(|last| (false, decode(last)));
+    let params = url.pairs().map(|(name, value)| {
+        let words = split(&decode_form(name));
+        (
+            words.is_empty()
+                || listed(OWN_ID, &words.concat())
+                || listed("filterid whereid idin", &words.concat()),
+            decode_form(value),
+        )
+    });
+    let mut values = BTreeMap::new();
+    for (as_rows, value) in last.into_iter().chain(params) {
+        for part in value.split([',', '(', ')', '[', ']', '{', '}', '"', '.', ':']).chain([value.as_str()]) {
+            *values.entry(part.to_owned()).or_default() |= as_rows || value.starts_with("{\"id\":");
+        }
+    }
+    let mut asked: BTreeMap<&str, Asked> = BTreeMap::new();
+    for MadeUp { id, source } in made_up {
+        if let Some(as_rows) = values.get(id) {
+            let asked = asked.entry(source).or_default();
+            asked.ids.push(id);
+            asked.as_rows |= as_rows;
+        }
+    }
+
+    let doc = Doc::parse(body).ok()?;
+    let mut types = Types::default();
+    if dialect == Dialect::Superjson {
+        types.read(doc.root());
+        if let Some(whole) = superjson::without_references(doc.root(), &mut types).ok()? {
+            return open(&whole, &url.write(), dialect, made_up);
+        }
+    }
+    let mut edits = Edits::new(&doc);
+    let mut level = vec![data_of(&doc, dialect)?];
+    while edits.is_empty() && !level.is_empty() {
+        for &node in &level {
+            if let Some((field, asked)) = own_id(node, &asked) {
+                edits.replace(field, spelled(field, asked.ids.first()?));
+            } else if node.children().any(|row| own_id(row, &asked).is_some_and(|(_, asked)| asked.as_rows))
+                && node.kind() == Kind::Array
+            {
+                let rows = node.children().flat_map(|row| copies(row, &asked, &values));
+                edits.fill(node, rows.collect());
+            }
+        }
+        level = level
+            .iter()
+            .filter(|node| node.kind() == Kind::Object)
+            .flat_map(|node| node.children())
+            .collect();
+    }
+    super::write(&edits, &doc, dialect, &types).ok()?
+}
+
+/// A record's own id, if it is one that was asked for. `orderId` counts only where there is no `id`.
+fn own_id<'d, 'a>(record: Node<'d>, asked: &'a BTreeMap<&str, Asked>) -> Option<(Node<'d>, &'a Asked<'a>)> {
+    let fields =
+        || record.children().filter(move |field| record.kind() == Kind::Object && field.scalar().is_some());
+    let is_own = |field: &Node| listed(OWN_ID, &split(&field.key()).concat());
+    let has_own = fields().any(|field| is_own(&field));
+    let is_id = |field: &Node| {
+        if has_own { is_own(field) } else { split(&field.key()).last().is_some_and(|last| last == "id") }
+    };
+    fields().filter(is_id).find_map(|field| Some((field, asked.get(&*field.scalar()?)?)))
+}
+
+/// A row once for each id that stands for it, and as itself if that was asked for too.
+fn copies<'d>(
+    row: Node<'d>,
+    asked: &BTreeMap<&str, Asked>,
+    values: &BTreeMap<String, bool>,
+) -> Vec<Edits<'d>> {
+    let Some((field, asked)) = own_id(row, asked).filter(|(_, asked)| asked.as_rows) else {
+        return vec![Edits::of(row)];
+    };
+    let itself = field.scalar().is_some_and(|real| values.get(&*real) == Some(&true)).then(|| Edits::of(row));
+    let copy = |id: &&str| {
+        let mut copy = Edits::of(row);
+        copy.replace(field, spelled(field, id));
+        copy
+    };
+    itself.into_iter().chain(asked.ids.iter().map(copy)).collect()
+}
+
+fn spelled(field: Node, id: &str) -> String {
+    if field.kind() == Kind::Number && id.bytes().all(|byte| byte.is_ascii_digit()) {
+        id.to_owned()
+    } else {
+        quote(id)
+    }
+}

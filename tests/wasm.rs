@@ -46,7 +46,7 @@ fn every_name_finds_its_own_property() {
 }
 
 fn reshaped(body: &str, state: BodyState) -> JsValue {
-    let body = reshape(body.as_bytes(), state, &Options::default()).unwrap().body.unwrap();
+    let body = reshape(body.as_bytes(), state, &Options::default()).ok().unwrap().body.unwrap();
     js::parse(&String::from_utf8(body).unwrap())
 }
 

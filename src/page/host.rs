@@ -70,10 +70,12 @@ pub fn keep(name: &str, value: &JsValue) {
 
 /// A collection that survives a trap, made on first use.
 pub fn collection(name: &str, class: &str) -> JsValue {
-    if kept(name).is_undefined() {
-        keep(name, &js::construct(class, &[]).unwrap_or_default());
+    let mut collection = kept(name);
+    if collection.is_undefined() {
+        collection = js::construct(class, &[]).unwrap_or_default();
+        keep(name, &collection);
     }
-    kept(name)
+    collection
 }
 
 pub fn trampoline(hook: u32, original: &JsValue) -> JsValue {
@@ -151,7 +153,10 @@ pub fn once(task: impl Fn() + 'static) -> JsValue {
 
 /// Runs `task` in a task of its own, after at least `ms`.
 pub fn later(ms: u32, task: impl Fn() + 'static) {
-    js::run(&js_sys::global(), "setTimeout", &[&once(task), &ms.into()]);
+    // Under zone.js our timers would count as the app's, and Angular would wait for them.
+    const UNZONED: &str = "__zone_symbol__setTimeout";
+    let timer = if js::global(UNZONED).is_function() { UNZONED } else { "setTimeout" };
+    js::run(&js_sys::global(), timer, &[&once(task), &ms.into()]);
 }
 
 /// A function for JavaScript to call, which does nothing once this is dropped.

@@ -2,6 +2,7 @@
 // follows the standard. With no recipe there is no exception.
 
 const REOPENED = { "XHR: open in readystatechange at state 2": "the old answer leaks into the reopened request" };
+const EMPTY_BUFFER = "a failed request has an empty ArrayBuffer, not null";
 const OLD_TOTAL = "the events that follow count from zero but keep the old total";
 const REASON_LOST = "an abort's reason is replaced by an AbortError";
 
@@ -13,7 +14,8 @@ export const DEPARTURES = {
     "XHR: abort in readystatechange at state 3": OLD_TOTAL,
     "XHR: open in readystatechange at state 3": OLD_TOTAL,
     "XHR: open in readystatechange at state 4": OLD_TOTAL,
-    "XHR: each responseType": "a failed request has an empty ArrayBuffer, not null",
+    "XHR: each responseType [offline]": EMPTY_BUFFER,
+    "XHR: each responseType [a refusing origin]": EMPTY_BUFFER,
   },
   webkit: {
     ...REOPENED,

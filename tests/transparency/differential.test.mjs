@@ -56,13 +56,14 @@ async function run({ scripts, groups }, { patched, calls, real }) {
 }
 
 /** For each scenario that differs, the calls that it differs on, and where the first one's traces part. */
-function differences(oracle, traces) {
+function differences(oracle, traces, departures) {
   const found = new Map();
   for (const [name, expected] of Object.entries(oracle)) {
     const actual = traces[name];
     const at = [...expected, undefined].findIndex((line, index) => line !== actual[index]);
-    if (at < 0) continue;
+
     const [scenario, call] = name.split(/ (?=\[)/);
+    if (at < 0 || scenario in departures || name in departures) continue;
     const from = (lines) => lines.slice(at, at + 3).join("\n           ") || "(nothing more)";
     const first = `${name}, from line ${at + 1}\n  browser: ${from(expected)}\n  patched: ${from(actual)}`;
     found.set(scenario, found.has(scenario) ? `${found.get(scenario)} ${call}` : `${first}\n  also on:`);
@@ -74,11 +75,9 @@ for (const [title, setup] of Object.entries(SETUPS).filter(([title]) => title.ma
   describe(`${SUITE_BROWSER}, ${title}`, { timeout: 600_000 }, () => {
     const real = !setup.inert;
     let oracle;
-    const matchesOracle = (options) => async (test) => {
-      const found = differences(oracle, await run(setup, { patched: true, ...options }));
-      for (const [scenario, what] of Object.entries(options.calls && real ? DEPARTURES[SUITE_BROWSER] : {})) {
-        if (found.delete(scenario)) test.diagnostic(`not compared: ${scenario}, where ${what}`);
-      }
+    const matchesOracle = (options) => async () => {
+      const departures = options.calls && real ? DEPARTURES[SUITE_BROWSER] : {};
+      const found = differences(oracle, await run(setup, { patched: true, ...options }), departures);
       assert.ok(found.size === 0, `${found.size} scenarios differ:\n\n${[...found.values()].join("\n\n")}\n`);
     };
 

@@ -31,7 +31,7 @@ pub const HOOKS: &[Hooks] = &[
 /// `opening`, the original `open` with its arguments; `headers`, the calls that set them; `sent`;
 /// and `view`, once it is taken over.
 fn notes(xhr: &JsValue) -> JsValue {
-    js::call(&host::collection("requests", "WeakMap"), "get", &[xhr]).unwrap_or_default()
+    host::collection("requests", "WeakMap").unchecked_ref::<js_sys::WeakMap>().get(xhr.unchecked_ref())
 }
 
 fn set_notes(xhr: &JsValue, notes: &JsValue) {
@@ -89,6 +89,11 @@ fn send(call: &Invocation, name: &str) -> Outcome {
     js::set(&notes, "sent", &JsValue::TRUE);
     let opening: Invocation = js::get(&notes, "opening").unchecked_into();
     let is_async = opening.args().length() < 3 || opening.arg(2).is_truthy();
+    // With no mock on, a request leaves before any time is spent on it.
+    let is_sent = is_async && state::is_idle();
+    if is_sent {
+        call.pass()?;
+    }
     let mut headers = Headers::default();
     for set in js::items(&js::get(&notes, "headers")).iter().map(JsCast::unchecked_ref::<Invocation>) {
         headers.append(&text_of(&set.arg(0)), text_of(&set.arg(1)).trim_ascii());
@@ -102,7 +107,7 @@ fn send(call: &Invocation, name: &str) -> Outcome {
     let request = Request { method, url, body: body::of_request(&content, headers.content_type()), headers };
     let is_unread =
         blob_type.is_some() && !content.is_null() && body::is_worth_reading(request.headers.content_type());
-    if is_unread && is_async && !state::is_idle() && !super::lifecycle::is_unloading() {
+    if is_unread && is_async && !is_sent && !super::lifecycle::is_unloading() {
         let taken = Taken::new(call, &notes, &content, true);
         host::when(js::call(&content, "text", &[]), move |text| {
             let body = text.ok().and_then(|text| body::of_request(&text, ""));
@@ -111,36 +116,41 @@ fn send(call: &Invocation, name: &str) -> Outcome {
         return Ok(JsValue::UNDEFINED);
     }
     match state::begin(request, is_async, false) {
-        None => call.pass(),
-        Some(Decision::Pass(ticket)) => {
-            watch(&xhr, ticket);
-            call.pass()
-        }
+        Some(Decision::Pass(ticket)) => watch(&xhr, &notes, ticket),
+        None => {}
+        _ if is_sent => {}
         decision => {
             let taken = Taken::new(call, &notes, &content, is_async);
             taken.follow(decision);
-            taken.thrown()
+            return taken.thrown();
         }
     }
+    if is_sent { Ok(JsValue::UNDEFINED) } else { call.pass() }
 }
 
 /// Records a native request's answer. The listeners capture, so they run before a handler of the
 /// page's can open the object again.
-fn watch(xhr: &JsValue, ticket: Ticket) {
-    if notes(xhr).is_undefined() {
-        set_notes(xhr, &js::object(&[]));
-    }
-    js::set(&notes(xhr), "id", &watch::wait(ticket).into());
-    js::set(&notes(xhr), "instance", &host::kept("instance"));
+fn watch(xhr: &JsValue, notes: &JsValue, ticket: Ticket) {
+    js::set(notes, "id", &watch::wait(ticket).into());
+    js::set(notes, "instance", &host::kept("instance"));
+    let listener = hook::function("xhrEnded", None);
     for event in ["load", "error"] {
-        js::run(xhr, "addEventListener", &[&event.into(), &hook::function("xhrEnded", None), &JsValue::TRUE]);
+        js::run(xhr, "addEventListener", &[&event.into(), &listener, &JsValue::TRUE]);
     }
+}
+
+/// Records the answer of an inner request that goes through.
+fn watch_inner(inner: &JsValue, ticket: Ticket) {
+    let notes = js::object(&[]);
+    set_notes(inner, &notes);
+    watch(inner, &notes, ticket);
 }
 
 fn ended(call: &Invocation, _: &str) -> Outcome {
     let xhr = js::get(&call.arg(0), "target");
-    let is_ours = js::get(&notes(&xhr), "instance") == host::kept("instance");
-    let Some(ticket) = is_ours.then(|| watch::ticket(&notes(&xhr), true)).flatten() else {
+    let notes = notes(&xhr);
+    let is_ours = js::get(&notes, "instance") == host::kept("instance");
+    let Some(ticket) = is_ours.then(|| watch::ticket(&notes, true)).flatten() else {
         return Ok(JsValue::UNDEFINED);
     };
     let status = js::number(&xhr, "status") as u16;

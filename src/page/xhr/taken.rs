@@ -6,7 +6,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::events::{self, Amount, NOTHING};
-use super::{CLASS, text_of, view, watch};
+use super::{CLASS, text_of, view, watch_inner};
 use crate::http::{Headers, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
@@ -196,7 +196,7 @@ impl Taken {
             js::call(&inner, "overrideMimeType", &[&mime.into()])?;
         }
         if let Some(ticket) = ticket {
-            watch(&inner, ticket);
+            watch_inner(&inner, ticket);
         }
         let listener = self.callback(Self::relay);
         for event in ["readystatechange", "progress", "load", "error", "abort"] {
@@ -276,7 +276,7 @@ impl Taken {
             js::set(&inner, "responseType", &kind);
         }
         if reading == Reading::Through {
-            ticket.into_iter().for_each(|ticket| watch(&inner, ticket));
+            ticket.into_iter().for_each(|ticket| watch_inner(&inner, ticket));
             self.go_through();
             if self.is_async {
                 events::begin_answer(&self.xhr, &self.view);

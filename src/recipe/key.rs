@@ -24,11 +24,11 @@ pub fn problem(key: &str) -> Option<&'static str> {
 
 /// The entry for a key that a person typed, who may leave out `rest:` and `GET` or paste a URL.
 pub fn typed(text: &str, state: State) -> Result<Entry, &'static str> {
-    let text = text.trim_ascii();
+    let text = text.trim();
     let is_address = |text: &str| text.starts_with('/') || Url::new(text).origin.starts_with("http");
     let key = match text.split_once(' ') {
         _ if is_address(text) => ["rest:GET ", text].concat(),
-        Some((method, address)) if !mentions(method, ":") && is_address(address.trim_ascii()) => {
+        Some((method, address)) if !mentions(method, ":") && is_address(address.trim()) => {
             ["rest:", text].concat()
         }
         _ => text.to_owned(),
@@ -47,7 +47,8 @@ pub(super) fn tidy(entry: &mut Entry) {
     let key = entry.key.clone();
     if let Some((method, address)) = rest(&key) {
         let url = Url::new(address.trim_ascii_start());
-        let path = url.segments().collect::<Vec<_>>().join("/");
+        let path =
+            url.segments().map(str::trim).filter(|segment| !segment.is_empty()).collect::<Vec<_>>().join("/");
         entry.key = ["rest:", &method.to_ascii_uppercase(), " /", &path].concat();
         if !url.origin.is_empty() {
             entry.origin.get_or_insert_with(|| url.origin.to_owned());
@@ -57,7 +58,7 @@ pub(super) fn tidy(entry: &mut Entry) {
         }
     }
     if let Some(origin) = &mut entry.origin {
-        *origin = origin.trim_ascii().trim_end_matches('/').to_ascii_lowercase();
+        *origin = origin.trim().trim_end_matches('/').to_ascii_lowercase();
     }
 }
 

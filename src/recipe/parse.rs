@@ -127,7 +127,7 @@ impl Check {
             return None;
         }
         let key = call.get("key").and_then(|key| key.as_str()).unwrap_or_default();
-        let key_problem = key::problem(key.trim_ascii());
+        let key_problem = key::problem(key.trim());
         if let Some(problem) = key_problem {
             self.fail("key", problem);
         }
@@ -136,7 +136,7 @@ impl Check {
             self.fail("state", &["must be one of ", &State::ALL.map(State::name).join(", ")].concat());
         }
         let mut entry = Entry {
-            key: key.trim_ascii().to_owned(),
+            key: key.trim().to_owned(),
             state: state.unwrap_or(State::Empty),
             count: self.number(call, "count", 1..=MAX_COUNT),
             delay_ms: self.number(call, "delayMs", 0..=MAX_DELAY_MS),
@@ -176,7 +176,7 @@ impl Check {
         self.at = "as.".to_owned();
         let problems = self.issues.len();
         let role = self.text(identity, "role");
-        if role.as_ref().is_some_and(|role| role.trim_ascii().is_empty()) {
+        if role.as_ref().is_some_and(|role| role.trim().is_empty()) {
             self.fail("role", "must not be blank");
         }
         let permissions = self.object(identity, "permissions");
@@ -194,7 +194,7 @@ impl Check {
         let mut written = Object::new();
         for member in object.children() {
             let name = member.key();
-            if name.trim_ascii().is_empty() {
+            if name.trim().is_empty() {
                 self.fail(field, "has a blank name");
             } else if booleans && member.kind() != Kind::Bool {
                 self.fail(&[field, ".", &name].concat(), "must be true or false");

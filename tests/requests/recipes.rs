@@ -140,6 +140,7 @@ fn a_shared_link_leaves_secrets_out() {
 fn a_typed_key_needs_no_codec_or_method() {
     let typed =
         |text| key::typed(text, State::Error).map(|entry| (entry.key, entry.origin, entry.query.len()));
+    assert_eq!(typed("\u{a0}/api/a/ ?b"), Ok(("rest:GET /api/a".into(), None, 1)));
     assert_eq!(typed(" /api/a/ "), Ok(("rest:GET /api/a".into(), None, 0)));
     assert_eq!(
         typed("delete https://API.example/a/:id?force=1"),

@@ -193,8 +193,7 @@ impl Mock {
         mark::put(&mut head, &(mark::take(given) + &self.mark));
         let body = match changes.body {
             Some(body) => plain::view(&body),
-            None if js::get(given, "body").is_null() => JsValue::NULL,
-            None => wait(js::call(&js::call(given, "clone", &[])?, "arrayBuffer", &[])).await?,
+            None => content(given).await?,
         };
         let init = js::object(&[("headers", &plain::pairs(&head.headers)), ("body", &body)]);
         for name in ["method", "credentials", "redirect", "signal"] {
@@ -204,16 +203,23 @@ impl Mock {
     }
 }
 
-/// A request's body as the codecs take it, read from a copy so that later handlers still can.
+/// A request's bytes, or `null`, from a copy so that later handlers can still read them. Only reading
+/// tells whether there are any, since Firefox's `Request` has no `body`.
+async fn content(request: &JsValue) -> Outcome {
+    let buffer = wait(js::call(&js::call(request, "clone", &[])?, "arrayBuffer", &[])).await?;
+    Ok(if plain::size(&buffer) == 0 { JsValue::NULL } else { buffer })
+}
+
+/// A request's body as the codecs take it.
 async fn readable_body(request: &JsValue, headers: &Headers) -> Option<Vec<u8>> {
-    let copy = js::call(request, "clone", &[]).ok().filter(|copy| !js::get(copy, "body").is_null())?;
     if headers.content_type().starts_with("multipart/form-data") {
+        let copy = js::call(request, "clone", &[]).ok()?;
         return Some(
             plain::fields(&wait(js::call(&copy, "formData", &[])).await.ok()?, MAX_BYTES).into_bytes(),
         );
     }
-    let buffer = wait(js::call(&copy, "arrayBuffer", &[])).await.ok()?;
-    (plain::size(&buffer) <= MAX_BYTES).then(|| plain::bytes(&buffer))
+    let buffer = content(request).await.ok()?;
+    (1..=MAX_BYTES).contains(&plain::size(&buffer)).then(|| plain::bytes(&buffer))
 }
 
 fn is_aborted(request: &JsValue) -> bool {

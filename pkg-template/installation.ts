@@ -23,5 +23,6 @@ export function installMock(options?: MockOptions): MockHandle | undefined {
     return undefined;
   }
   host.kept = {};
+  start().start(host);
   return guard((page) => page.install(options));
 }

@@ -80,6 +80,10 @@ pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
 
 /// Calls a function on a receiver.
 pub fn apply(function: &JsValue, this: &JsValue, args: &[&JsValue]) -> Outcome {
+    // Absent functions are common here, and to have the platform throw for one is slow.
+    if !function.is_function() {
+        return Err(JsValue::UNDEFINED);
+    }
     Reflect::apply(function.unchecked_ref::<js_sys::Function>(), this, &array(args))
 }
 
@@ -95,7 +99,11 @@ pub fn construct(class: &str, args: &[&JsValue]) -> Outcome {
 
 /// The items of an array or any other iterable; none for anything else.
 pub fn items(iterable: &JsValue) -> Vec<JsValue> {
-    let array = call(&global("Array"), "from", &[iterable]);
+    if iterable.is_null_or_undefined() {
+        return Vec::new();
+    }
+    let array =
+        if iterable.is_array() { Ok(iterable.clone()) } else { call(&global("Array"), "from", &[iterable]) };
     array.map(|array| array.unchecked_into::<Array>().to_vec()).unwrap_or_default()
 }
 

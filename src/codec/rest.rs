@@ -30,12 +30,11 @@ pub fn key_of(request: &Request, templates: &[String]) -> String {
 
 /// The method that a request means. Rails and Laravel forms post, and name theirs in a field.
 fn method_of(request: &Request) -> String {
+    if request.method != "POST" {
+        return request.method.clone();
+    }
     let input = request.body.as_ref().filter(|body| mentions(body, "_method")).cloned().unwrap_or_default();
-    let params = if request.method == "POST" {
-        Call { input, ..Call::default() }.all_params(request)
-    } else {
-        Vec::new()
-    };
+    let params = Call { input, ..Call::default() }.all_params(request);
     let field = params.iter().find(|param| param.path == "_method").map(|param| param.value.as_str());
     let meant = request.headers.get("x-http-method-override").or(field).map(str::to_ascii_uppercase);
     meant.filter(|meant| listed("PUT PATCH DELETE", meant)).unwrap_or_else(|| request.method.clone())

@@ -142,7 +142,11 @@ pub fn refuse<T>(name: &str, expected: &str) -> Outcome<T> {
 }
 
 fn keys(object: &JsValue) -> Vec<String> {
-    js::texts(&js::call(&js::global("Object"), "keys", &[object]).unwrap_or_default())
+    if object.is_object() {
+        js::texts(&js::call(&js::global("Object"), "keys", &[object]).unwrap_or_default())
+    } else {
+        Vec::new()
+    }
 }
 
 /// A key as calls have it. Anything else is the name of an operation.

@@ -36,12 +36,14 @@ thread_local! {
     static HOST: RefCell<Host> = RefCell::new(JsValue::UNDEFINED.unchecked_into());
     /// Functions that JavaScript can call, in the order of their ids, each with whether it runs once.
     static STEPS: RefCell<Vec<(u32, Step, bool)>> = const { RefCell::new(Vec::new()) };
+    static KEPT: RefCell<JsValue> = const { RefCell::new(JsValue::UNDEFINED) };
     static LAST_ID: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Starts an instance.
+/// Starts an instance, or a new installation in it.
 #[wasm_bindgen]
 pub fn start(host: Host) {
+    KEPT.set(js::get(&host, "kept"));
     HOST.set(host);
 }
 
@@ -56,7 +58,7 @@ pub fn lent(name: &str) -> JsValue {
 
 /// A value that survives a trap, for as long as the installation lasts.
 pub fn kept(name: &str) -> JsValue {
-    js::get(&lent("kept"), name)
+    KEPT.with_borrow(|kept| js::get(kept, name))
 }
 
 /// Whether a kept value is truthy.
@@ -65,7 +67,7 @@ pub fn is(name: &str) -> bool {
 }
 
 pub fn keep(name: &str, value: &JsValue) {
-    js::set(&lent("kept"), name, value);
+    KEPT.with_borrow(|kept| js::set(kept, name, value));
 }
 
 /// A collection that survives a trap, made on first use.

@@ -69,6 +69,9 @@ fn is_wildcard(part: &str) -> bool {
 
 /// A segment's pattern, if it holds an identifier: bare, in `Products(1)`, or before `.json` or `:cancel`.
 fn collapse(segment: &str) -> Option<String> {
+    if segment.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
     let segment = decode(segment);
     if let Some((name, key)) = segment.strip_suffix(')').and_then(|open| open.split_once('(')) {
         return (!name.is_empty() && !key.is_empty()).then(|| [name, "(:id)"].concat());

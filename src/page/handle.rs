@@ -35,6 +35,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
     let number = first.as_f64().unwrap_or(f64::MAX);
     if name == "snapshot" {
         state::restore(false);
+        state::catch_up();
     }
     let data = state::read(|session| match name {
         "current" => session.current(&page).map(Recipe::to_json),

@@ -1,6 +1,7 @@
 //! The page's one session, and what follows each change to it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
@@ -8,9 +9,19 @@ use super::{body, host, options, overlay, states, storage};
 use crate::http::Request;
 use crate::js;
 use crate::recipe::Recipe;
-use crate::resolve::{Decision, Session, Situation};
+use crate::resolve::{Decision, Session, Situation, Ticket};
+
+/// The ticket of a request that passed, once the session has been told of it.
+pub type Later = Rc<OnceCell<Ticket>>;
+
+type News = Box<dyn FnOnce(&mut Session)>;
+
+/// The most bytes, of bodies above all, that may wait for the page to be idle.
+const MAX_DEFERRED: usize = 1024 * 1024;
 
 thread_local! {
+    static DEFERRED: RefCell<Vec<News>> = const { RefCell::new(Vec::new()) };
+    static DEFERRED_BYTES: Cell<usize> = const { Cell::new(0) };
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
     static RESTORED: Cell<bool> = const { Cell::new(false) };
 }
@@ -31,9 +42,30 @@ pub fn read<T>(reader: impl FnOnce(&mut Session) -> T) -> Option<T> {
 
 /// Changes the session, and then tells whoever needs to know.
 pub fn change<T>(changer: impl FnOnce(&mut Session) -> T) -> Option<T> {
+    catch_up();
     let result = read(changer);
     changed();
     result
+}
+
+/// Tells the session of a request that passed, but not now: the page is waiting, and nothing
+/// depends on it until the session is next asked or changed.
+pub fn defer(bytes: usize, news: News) {
+    DEFERRED.with_borrow_mut(|deferred| deferred.push(news));
+    DEFERRED_BYTES.set(DEFERRED_BYTES.get() + bytes + 1024);
+    if DEFERRED_BYTES.get() > MAX_DEFERRED {
+        catch_up();
+    }
+    storage::save_soon();
+    overlay::refresh(false);
+}
+
+/// Tells the session all that was deferred, in order.
+pub fn catch_up() {
+    if DEFERRED_BYTES.replace(0) > 0 {
+        restore(false);
+        read(|session| DEFERRED.take().into_iter().for_each(|news| news(session)));
+    }
 }
 
 /// Takes up the stored inventory, unless that has been done since `again` was last true.
@@ -81,13 +113,33 @@ pub fn address() -> String {
     js::text(&js::global("location"), "href").unwrap_or_default()
 }
 
+fn is_ours(request: &Request) -> bool {
+    let is_own = read(|session| session.options.is_own(&request.url));
+    is_own == Some(false) && request.url.starts_with("http") && !options::ignores(request)
+}
+
 /// Decides on a request; `None` for one that is none of our business.
 pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decision> {
-    let is_own = read(|session| session.options.is_own(&request.url))?;
-    if is_own || !request.url.starts_with("http") || options::ignores(&request) {
+    if !is_ours(&request) {
         return None;
     }
     restore(false);
     let page = address();
     change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
+}
+
+/// Lists a request that was sent with no mock on.
+pub fn sent(request: Request, ticket: Later) {
+    if !is_ours(&request) {
+        return;
+    }
+    let (page, bytes) = (address(), request.body.as_ref().map_or(0, Vec::len));
+    let list = move |session: &mut Session| {
+        if let Decision::Pass(issued) =
+            session.begin(request, Situation { page: &page, can_wait: true, can_stream: true })
+        {
+            drop(ticket.set(issued));
+        }
+    };
+    defer(bytes, Box::new(list));
 }

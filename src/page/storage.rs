@@ -87,6 +87,7 @@ pub fn save_soon() {
 
 /// Writes the inventory now, if it has changed.
 pub fn save() {
+    state::catch_up();
     if state::is_restored() && UNSAVED.replace(false) {
         let size = |recipe: &Recipe| recipe.to_json().len();
         let stored = state::read(|session| session.store(session.recipe().map_or(0, size)));

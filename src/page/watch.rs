@@ -1,7 +1,7 @@
 //! Records what the page itself reads of a real response. A copy would cost time, and would keep a
 //! cancelled stream's connection open.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::WeakMap;
@@ -9,10 +9,11 @@ use wasm_bindgen::prelude::*;
 
 use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
+use super::state::Later;
 use super::{host, response, state};
 use crate::inventory::{Kept, MAX_KEPT};
 use crate::js::{self, Outcome};
-use crate::resolve::Ticket;
+use crate::resolve::{Session, Ticket};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Response"), "json", json),
@@ -36,17 +37,17 @@ const MAX_STREAMED: usize = 1024 * 1024;
 thread_local! {
     /// A response, its clones, its stream and its reader, to what is known of the response.
     static WATCHED: WeakMap = WeakMap::new();
-    static WAITING: RefCell<Vec<(u32, Rc<Ticket>)>> = const { RefCell::new(Vec::new()) };
+    static WAITING: RefCell<Vec<(u32, Later)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The promise that the page gets for a `fetch` that passed. It is derived from the native one,
 /// since to watch that itself would mark its rejection as handled.
-pub fn fetched(promise: &JsValue, ticket: Rc<OnceCell<Ticket>>) -> Outcome {
+pub fn fetched(promise: &JsValue, ticket: Later) -> Outcome {
     let derived = host::then(promise, move |outcome| {
         let is_abort = |error| js::text(error, "name").as_deref() != Some("TypeError");
-        if let Some(ticket) = ticket.get().filter(|_| !outcome.as_ref().is_err_and(is_abort)) {
+        if !outcome.as_ref().is_err_and(is_abort) {
             let status = outcome.as_ref().map_or(0, |response| js::number(response, "status") as u16);
-            state::change(|session| session.heard(ticket, status));
+            heard(ticket.clone(), status);
             outcome.iter().for_each(|response| watch(response, ticket.clone()));
         }
         outcome
@@ -54,33 +55,57 @@ pub fn fetched(promise: &JsValue, ticket: Rc<OnceCell<Ticket>>) -> Outcome {
     derived.or_else(|_| Ok(promise.clone()))
 }
 
+/// Notes the server's status, 0 for a network failure.
+pub fn heard(ticket: Later, status: u16) {
+    state::defer(
+        0,
+        Box::new(move |session| ticket.get().into_iter().for_each(|ticket| session.heard(ticket, status))),
+    );
+}
+
+/// Records a body that `may_want`, if its request turns out to.
+pub fn heard_body(ticket: Later, body: Rc<dyn Kept>) {
+    let size = body.size();
+    let record = move |session: &mut Session| {
+        if let Some(ticket) =
+            ticket.get().filter(|ticket| ticket.wants_body(body.status(), "application/json"))
+        {
+            session.heard_body(ticket, body);
+        }
+    };
+    state::defer(size, Box::new(record));
+}
+
+/// Whether a body of this type could be one to record.
+pub fn may_want(media_type: &str) -> bool {
+    crate::http::is_json(media_type) || media_type.starts_with("application/jsonl")
+}
+
 /// Records a response's body when the page reads it, if it is of any use.
-pub fn watch(response: &JsValue, ticket: Ticket) {
+pub fn watch(response: &JsValue, ticket: Later) {
     let (status, headers) = (js::get(response, "status"), js::get(response, "headers"));
     let media_type =
         js::call(&headers, "get", &[&"content-type".into()]).ok().and_then(|value| value.as_string());
-    if response.is_object()
-        && ticket.wants_body(status.as_f64().unwrap_or_default() as u16, &media_type.unwrap_or_default())
-    {
+    if response.is_object() && may_want(&media_type.unwrap_or_default()) {
         let known = js::object(&[("id", &wait(ticket).into()), ("status", &status), ("headers", &headers)]);
         WATCHED.with(|watched| watched.set(response.unchecked_ref(), &known));
     }
 }
 
 /// Holds a ticket until its answer comes, under a number that JavaScript can keep.
-pub fn wait(ticket: Ticket) -> u32 {
+pub fn wait(ticket: Later) -> u32 {
     let id = host::next_id();
     WAITING.with_borrow_mut(|waiting| {
         if waiting.len() == MOST_WAITING {
             waiting.remove(0);
         }
-        waiting.push((id, Rc::new(ticket)));
+        waiting.push((id, ticket));
     });
     id
 }
 
 /// The ticket whose number is `known.id`.
-pub fn ticket(known: &JsValue, last_use: bool) -> Option<Rc<Ticket>> {
+pub fn ticket(known: &JsValue, last_use: bool) -> Option<Later> {
     let id = js::number(known, "id") as u32;
     WAITING.with_borrow_mut(|waiting| {
         let at = waiting.iter().rposition(|(held, _)| *held == id)?;
@@ -92,10 +117,9 @@ fn known(part: &JsValue) -> Option<JsValue> {
     Some(WATCHED.with(|watched| watched.get(part.unchecked_ref()))).filter(JsValue::is_object)
 }
 
-fn record(known: &JsValue, ticket: &Ticket, content: JsValue, size: usize) {
+fn record(known: &JsValue, ticket: Later, content: JsValue, size: usize) {
     let (status, headers) = (js::number(known, "status") as u16, js::get(known, "headers"));
-    let held: Rc<dyn Kept> = Rc::new(Held { status, headers, body: content, size });
-    state::change(|session| session.heard_body(ticket, held));
+    heard_body(ticket, Rc::new(Held { status, headers, body: content, size }));
 }
 
 fn record_whole(promise: &JsValue, known: JsValue) -> Outcome {
@@ -111,7 +135,7 @@ fn record_whole(promise: &JsValue, known: JsValue) -> Outcome {
                 }
             };
             if let Some(Ok(copy)) = (size <= MAX_KEPT).then(copy) {
-                record(&known, &ticket, copy, size);
+                record(&known, ticket, copy, size);
             }
         }
         outcome
@@ -181,8 +205,11 @@ fn read(call: &Invocation, _: &str) -> Outcome {
                     js::run(&pieces, "push", &[&copy]);
                 }
                 // A streamed batch's client aborts once it has every answer, without waiting for the end.
-                if done || ticket.is_streamed() {
-                    record(&known, &ticket, pieces, size);
+                if ticket.get().is_none() {
+                    state::catch_up();
+                }
+                if done || ticket.get().is_some_and(Ticket::is_streamed) {
+                    record(&known, ticket, pieces, size);
                 }
             }
             None => {}

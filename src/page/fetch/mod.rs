@@ -89,11 +89,7 @@ fn send_then_record(call: &Invocation) -> Outcome {
     let Some(request) = early.or_else(|| describe(call).ok()) else { return Ok(promise) };
     let ticket = Rc::new(OnceCell::new());
     let issued = ticket.clone();
-    let issue = move |request| {
-        if let Some(Decision::Pass(ticket)) = state::begin(request, true, true) {
-            drop(issued.set(ticket));
-        }
-    };
+    let issue = move |request| state::sent(request, issued.clone());
     match copy {
         Some(copy) => host::when(copy, move |text| issue(with_body(&request, text))),
         None => issue(request),

@@ -171,7 +171,7 @@ impl Fetch {
 
     fn pass_on(&self, exchange: &Exchange, real: JsValue, ticket: Ticket) {
         exchange.end();
-        watch::watch(&real, ticket);
+        watch::watch(&real, Rc::new(ticket.into()));
         self.settle(Ok(real));
     }
 

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
+use super::state::Later;
 use super::{host, state, watch};
 use crate::http::{Headers, Request};
 use crate::inventory::MAX_KEPT;
@@ -115,22 +116,27 @@ fn send(call: &Invocation, name: &str) -> Outcome {
         });
         return Ok(JsValue::UNDEFINED);
     }
+    if is_sent {
+        let ticket = Later::default();
+        state::sent(request, ticket.clone());
+        watch(&xhr, &notes, ticket);
+        return Ok(JsValue::UNDEFINED);
+    }
     match state::begin(request, is_async, false) {
-        Some(Decision::Pass(ticket)) => watch(&xhr, &notes, ticket),
+        Some(Decision::Pass(ticket)) => watch(&xhr, &notes, Later::new(ticket.into())),
         None => {}
-        _ if is_sent => {}
         decision => {
             let taken = Taken::new(call, &notes, &content, is_async);
             taken.follow(decision);
             return taken.thrown();
         }
     }
-    if is_sent { Ok(JsValue::UNDEFINED) } else { call.pass() }
+    call.pass()
 }
 
 /// Records a native request's answer. The listeners capture, so they run before a handler of the
 /// page's can open the object again.
-fn watch(xhr: &JsValue, notes: &JsValue, ticket: Ticket) {
+fn watch(xhr: &JsValue, notes: &JsValue, ticket: Later) {
     js::set(notes, "id", &watch::wait(ticket).into());
     js::set(notes, "instance", &host::kept("instance"));
     let listener = hook::function("xhrEnded", None);
@@ -143,7 +149,7 @@ fn watch(xhr: &JsValue, notes: &JsValue, ticket: Ticket) {
 fn watch_inner(inner: &JsValue, ticket: Ticket) {
     let notes = js::object(&[]);
     set_notes(inner, &notes);
-    watch(inner, &notes, ticket);
+    watch(inner, &notes, Later::new(ticket.into()));
 }
 
 fn ended(call: &Invocation, _: &str) -> Outcome {
@@ -154,11 +160,11 @@ fn ended(call: &Invocation, _: &str) -> Outcome {
         return Ok(JsValue::UNDEFINED);
     };
     let status = js::number(&xhr, "status") as u16;
-    state::change(|session| session.heard(&ticket, status));
+    watch::heard(ticket.clone(), status);
     // Asking for one header that is not exposed would put an error in the console.
     let headers = js::call(&xhr, "getAllResponseHeaders", &[])?;
     let size = js::number(&call.arg(0), "loaded") as usize;
-    if size > MAX_KEPT || !ticket.wants_body(status, body::headers(&headers).content_type()) {
+    if size > MAX_KEPT || !watch::may_want(body::headers(&headers).content_type()) {
         return Ok(JsValue::UNDEFINED);
     }
     let content = match js::text(&xhr, "responseType").unwrap_or_default().as_str() {
@@ -170,8 +176,7 @@ fn ended(call: &Invocation, _: &str) -> Outcome {
         }
         _ => return Ok(JsValue::UNDEFINED),
     };
-    let held = Held::whole(status, headers, content);
-    state::change(|session| session.heard_body(&ticket, held));
+    watch::heard_body(ticket, Held::whole(status, headers, content));
     Ok(JsValue::UNDEFINED)
 }
 

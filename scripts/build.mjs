@@ -16,7 +16,18 @@ const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir(
 const SMALL = {
   cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
   rustc: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zinline-mir=no"],
-  wasmOpt: ["--zero-filled-memory", "--skip-pass=merge-similar-functions", "-Oz", "--gufa", "--flatten", "--rereloop", "-Oz", "-Oz"],
+  // The lowest kilobyte is the far end of the stack.
+  wasmOpt: [
+    "--low-memory-unused",
+    "--zero-filled-memory",
+    "--skip-pass=merge-similar-functions",
+    "-Oz",
+    "--gufa",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
+    "-Oz",
+  ],
 };
 
 const dev = process.argv.includes("--dev");

@@ -26,6 +26,8 @@ globalThis.repeat = async ([job, size, count]) => {
   const start = performance.now();
   let list;
   for (let done = 0; done < count; done++) list = await JOBS[job](size);
+  // The peer starts to record an XHR only after the page has its answer.
+  await new Promise((resolve) => setTimeout(resolve));
   await globalThis.recording;
   return { took: performance.now() - start, length: list.items.length, title: list.items[0].title };
 };

@@ -78,11 +78,11 @@ pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
     object
 }
 
-/// Calls a function on a receiver.
+/// Calls a function on a receiver. If it is no function, the error is `null`.
 pub fn apply(function: &JsValue, this: &JsValue, args: &[&JsValue]) -> Outcome {
     // Absent functions are common here, and to have the platform throw for one is slow.
     if !function.is_function() {
-        return Err(JsValue::UNDEFINED);
+        return Err(JsValue::NULL);
     }
     Reflect::apply(function.unchecked_ref::<js_sys::Function>(), this, &array(args))
 }

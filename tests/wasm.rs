@@ -24,7 +24,7 @@ fn a_hostile_object_cannot_throw_through_wasm() {
     assert!(js::get(&hostile, "url").is_undefined());
     assert!(!js::set(&hostile, "url", &JsValue::NULL));
     assert!(js::items(&hostile).is_empty());
-    assert_eq!(name_of(js::call(&hostile, "text", &[])).as_deref(), Some("TypeError"));
+    assert_eq!(js::call(&hostile, "text", &[]), Err(JsValue::NULL));
     assert_eq!(name_of(js::construct("URL", &[&hostile])).as_deref(), Some("RangeError"));
 }
 

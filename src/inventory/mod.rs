@@ -13,8 +13,9 @@ pub use stored::MAX_STORED;
 
 const MAX_ROUTES: usize = 20;
 const MAX_CALLS: usize = 50;
-/// 32 MB of memory, at the two bytes that a JavaScript string may take for a character.
-pub const MAX_KEPT: usize = 16 * 1000 * 1000;
+/// With the bodies that wait to be recorded, 32 MB of memory, at the two bytes that a JavaScript
+/// string may take for a character.
+pub const MAX_KEPT: usize = 13_000_000;
 
 /// A response held by the edge, where it costs no wasm memory until a state needs it.
 pub trait Kept {

@@ -17,7 +17,7 @@ pub type Later = Rc<OnceCell<Ticket>>;
 type News = Box<dyn FnOnce(&mut Session)>;
 
 /// The most bytes, of bodies above all, that may wait for the page to be idle.
-const MAX_DEFERRED: usize = 1024 * 1024;
+const MAX_DEFERRED: usize = 3_000_000;
 
 thread_local! {
     static DEFERRED: RefCell<Vec<News>> = const { RefCell::new(Vec::new()) };

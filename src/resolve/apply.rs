@@ -59,8 +59,7 @@ impl Session {
         Some(flight.ticket.wire.fail(call, &failure))
     }
 
-    pub(super) fn last_dialect(&mut self, flight: &Flight, call: &Call) -> Option<Dialect> {
-        self.digest();
+    pub(super) fn last_dialect(&self, flight: &Flight, call: &Call) -> Option<Dialect> {
         let recorded =
             self.inventory.recording(&flight.ticket.origin, &call.key, &|_| true).map(|last| last.dialect);
         recorded.or(self.shapes.is_superjson(&call.key).then_some(Dialect::Superjson))

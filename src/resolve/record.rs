@@ -37,7 +37,8 @@ pub struct Ticket {
     pub(super) calls: Vec<Noted>,
     /// How many times bodies had been forgotten when it was sent.
     era: u32,
-    id: u32,
+    /// Of where it was made and of its calls' keys, in order.
+    calls_hash: u64,
 }
 
 #[derive(Clone)]
@@ -67,6 +68,7 @@ impl Ticket {
     /// The ticket for some of the calls.
     pub(super) fn only(&self, positions: &[usize]) -> Self {
         Self {
+            calls_hash: positions.iter().fold(self.calls_hash, |hash, at| hash.rotate_left(7) ^ *at as u64),
             calls: positions.iter().filter_map(|at| self.calls.get(*at).cloned()).collect(),
             ..self.clone()
         }
@@ -84,12 +86,11 @@ pub struct Recorder {
     keep: Keep,
     queue: Vec<(Ticket, Rc<dyn Kept>)>,
     era: u32,
-    tickets: u32,
 }
 
 impl Recorder {
     pub fn new(keep: Keep) -> Self {
-        Self { keep, queue: Vec::new(), era: 0, tickets: 0 }
+        Self { keep, queue: Vec::new(), era: 0 }
     }
 }
 
@@ -128,14 +129,15 @@ impl Session {
                 .map(|variant| Print { who, what: what(variant) });
             Noted { key: call.key.clone(), write: call.write, purpose: call.purpose, print }
         };
-        self.recorder.tickets += 1;
+        let names = [&route, &origin].into_iter().chain(calls.iter().map(|call| &call.key));
+        let calls_hash = hash(&mut names.map(String::as_bytes));
         Ticket {
             route,
             origin,
             wire,
             calls: calls.iter().map(note).collect(),
             era: self.recorder.era,
-            id: self.recorder.tickets,
+            calls_hash,
         }
     }
 
@@ -184,7 +186,8 @@ impl Session {
                 self.keep(ticket, call, Dialect::Json, body);
             }
         } else if body.size() <= MAX_SPLIT {
-            self.recorder.queue.retain(|(queued, _)| queued.id != ticket.id);
+            // Only a call's last answer is kept, so an earlier one need never be taken apart.
+            self.recorder.queue.retain(|(queued, _)| queued.calls_hash != ticket.calls_hash);
             self.recorder.queue.push((ticket.clone(), body));
             // A page that is never idle must not pile bodies up.
             if self.recorder.queue.len() > 16 {

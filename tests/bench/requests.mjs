@@ -31,7 +31,7 @@ async function addedTime(stage, name, jobs) {
   for (const [job, size] of jobs) {
     const [native, ...patched] = await interleave(
       pages.map((page) => runner(page, "nothing", job, size)),
-      31,
+      61,
     );
     const [ours, peer] = patched.map((samples) => median(samples.map((sample, round) => sample - native[round])));
     // A peer that adds nothing measurable leaves no share to be under.

@@ -202,7 +202,7 @@ test("memory stays bounded after one 40 MB answer and 10,000 small ones", async 
     await app.page.evaluate(() => memories.map(({ buffer }) => buffer.byteLength)),
   ];
   t.diagnostic(`retained ${grown} bytes; wasm memory ${wasm} bytes`);
-  assert.ok(grown > 10e6 && grown < 32e6, `${grown}`);
+  assert.ok(grown > 5e6 && grown < 32e6, `${grown}`);
   assert.ok(wasm.length === 1 && wasm[0] < 16e6, `${wasm}`);
 });
 

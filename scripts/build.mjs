@@ -16,18 +16,13 @@ const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir(
 const SMALL = {
   cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
   rustc: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zinline-mir=no"],
-  // The lowest kilobyte is the far end of the stack.
   wasmOpt: [
-    "--low-memory-unused",
-    "--zero-filled-memory",
-    "--skip-pass=merge-similar-functions",
-    "-Oz",
-    "--gufa",
-    "--flatten",
-    "--rereloop",
-    "-Oz",
-    "-Oz",
-  ],
+    // The lowest kilobyte is the far end of the stack.
+    "--low-memory-unused --zero-filled-memory",
+    // These two remove repeats that gzip removes better.
+    "--skip-pass=merge-similar-functions --skip-pass=local-cse",
+    "-Oz --flatten --rereloop -Oz -Oz --strip-target-features",
+  ].flatMap((line) => line.split(" ")),
 };
 
 const dev = process.argv.includes("--dev");

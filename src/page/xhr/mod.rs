@@ -48,11 +48,13 @@ fn open(call: &Invocation, _: &str) -> Outcome {
         ("headers", &js_sys::Array::new().into()),
         ("mime", &js::get(&before, "mime")),
     ];
-    let shown = facade::ready_state(&xhr);
+    let shown = before.is_object().then(|| facade::ready_state(&xhr)).flatten();
     // First, since `open` fires an event whose handler may already send.
     set_notes(&xhr, &js::object(&fresh));
     call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
-    view::stop(&js::get(&before, "view"));
+    if shown.is_some() {
+        view::stop(&js::get(&before, "view"));
+    }
     // The native object never left this state, so it has said nothing.
     if shown.is_some_and(|state| state != 1) {
         events::fire(&xhr, "readystatechange", None);

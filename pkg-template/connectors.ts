@@ -1,5 +1,6 @@
 import { type BuiltInStore, connector } from "./store.js";
 
+export * from "./classifiers.js";
 export type { IdentityConnector, RecipeStore, Reviewer } from "./route-options.js";
 
 export interface R2Options {

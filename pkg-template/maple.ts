@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run } from "./backend.js";
 import { machine } from "./machine.js";
+import { sweepTerminal } from "./sweep-terminal.js";
 
 /** A package as the file `from` would find it. */
 function find(name: string, from = resolve("package.json")): string | undefined {
@@ -16,6 +17,7 @@ function find(name: string, from = resolve("package.json")): string | undefined 
 
 const terminal = {
   ...machine,
+  ...sweepTerminal,
 
   async input(most: number) {
     if (process.stdin.isTTY) return undefined;

@@ -1,6 +1,8 @@
 // What a host can pass to `createRoute`. These hold functions, so they cannot be generated from Rust.
 import type { Recipe } from "./generated/types.js";
+import type { IdentityOptions } from "./identity-options.js";
 import type { Shape } from "./options.js";
+import type { PlanOptions } from "./plan-options.js";
 
 export interface RouteOptions {
   /** Where the route is mounted, `/api/maple` by default. */
@@ -17,8 +19,8 @@ export interface RouteOptions {
     schemas?: Schemas;
     /** How long a short link lasts, 30 days by default. */
     recipes?: { ttlDays?: number };
-    /** How often a reviewer may search or store, 40 times a minute by default. */
-    plan?: { rate?: number | { limit?: number; windowMs?: number } };
+    plan?: PlanOptions;
+    identity?: IdentityOptions;
   };
 }
 

@@ -2,6 +2,8 @@ import { lasting, run } from "./backend.js";
 import type { RouteOptions, SchemaDocument, SchemaOptions } from "./route-options.js";
 
 export { toNodeHandler } from "./node-handler.js";
+export type * from "./identity-options.js";
+export type * from "./plan-options.js";
 export type * from "./route-options.js";
 
 export interface Route {

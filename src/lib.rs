@@ -11,6 +11,9 @@
     clippy::string_slice
 )]
 
+/// False in the `page` module, which only watches. What is guarded by this is left out of it.
+pub const MOCKS: bool = true;
+
 pub mod words;
 
 pub mod json;
@@ -25,11 +28,18 @@ pub mod reshape;
 
 pub mod codec;
 
+pub mod layers;
+
 pub mod status;
 
 pub mod inventory;
 
 pub mod resolve;
+
+pub mod plan;
+
+#[cfg(feature = "backend")]
+pub mod review;
 
 pub mod client;
 
@@ -44,6 +54,9 @@ pub mod connector;
 
 #[cfg(feature = "backend")]
 pub mod route;
+
+#[cfg(feature = "backend")]
+pub mod sweep;
 
 #[cfg(feature = "backend")]
 pub mod cli;
@@ -62,6 +75,9 @@ pub mod states;
 
 #[cfg(feature = "page")]
 pub mod page;
+
+#[cfg(feature = "flags")]
+pub mod flags;
 
 #[cfg(feature = "overlay")]
 pub mod overlay;

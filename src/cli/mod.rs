@@ -3,14 +3,16 @@
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
 mod link;
+mod plan;
 mod schema;
+pub mod sweep;
 
 use clap::{ArgMatches, Command};
 
 use crate::platform::{Fallible, Files, Http};
 
 /// What a command needs of the process that runs it.
-pub trait Terminal: Files + Http {
+pub trait Terminal: Files + Http + sweep::Driver {
     /// Standard input, to one byte past `most`; `None` if it is a keyboard.
     async fn input(&self, most: usize) -> Fallible<Option<Vec<u8>>>;
     /// The version of the TypeScript that the generator would load, if there is one.
@@ -35,7 +37,7 @@ fn command() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("Maple's command line")
         .after_help("Exit codes: 0 success, 1 failure, 2 wrong arguments.")
-        .subcommand(mock.subcommands([link::command(), schema::command()]))
+        .subcommand(mock.subcommands([link::command(), schema::command(), plan::command(), sweep::command()]))
 }
 
 /// `args` are those after the command's name.
@@ -50,6 +52,8 @@ pub async fn run(terminal: &impl Terminal, args: &[String]) -> Exit {
     let ended = match matches.subcommand().and_then(|(_, mock)| mock.subcommand()) {
         Some(("link", args)) => link::run(terminal, args).await,
         Some(("schema", args)) => schema::run(terminal, args).await,
+        Some(("plan", args)) => plan::run(terminal, args).await,
+        Some(("sweep", args)) => sweep::run(terminal, args).await,
         _ => Err("no command was given. See maple --help".to_owned()),
     };
     ended.unwrap_or_else(|problem| Exit { code: 1, stderr: format!("error: {problem}\n"), ..Exit::default() })

@@ -2,6 +2,8 @@
 
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
+pub mod identity;
+pub mod plan;
 mod rate;
 mod recipes;
 mod shapes;
@@ -22,7 +24,7 @@ pub use rate::{MAX_REVIEWERS, Rate};
 pub const BASE_PATH: &str = "/api/maple";
 
 /// What the route asks of its host.
-pub trait Host: Clock {
+pub trait Host: Clock + identity::Identities + plan::Planning {
     fn recipes(&self) -> Option<&impl RecipeStore>;
     async fn reviewer(&self, request: &Request) -> Fallible<Reviewer>;
     async fn catalog(&self) -> Fallible<Rc<Catalog>>;
@@ -62,6 +64,7 @@ pub struct Route {
     pub settings: Settings,
     searches: RefCell<rate::Counts>,
     writes: RefCell<rate::Counts>,
+    plans: plan::Plans,
     /// The faults in the documents that the log has had.
     told: RefCell<HashSet<String>>,
 }
@@ -71,8 +74,8 @@ type Reply = Result<Response, Response>;
 
 impl Route {
     pub fn new(settings: Settings) -> Self {
-        let (searches, writes, told) = Default::default();
-        Self { settings, searches, writes, told }
+        let (searches, writes, plans, told) = Default::default();
+        Self { settings, searches, writes, plans, told }
     }
 
     /// `request` has no body: that is read from `body`, and only as far as it is wanted.
@@ -96,6 +99,8 @@ impl Route {
                 self.spend(&self.searches, &admit(host, request).await?, host)?;
                 shapes::calls(host, &url).await
             }
+            (("identity", ""), _) => identity::answer(host, request).await,
+            (("plan", ""), _) => self.plan(host, request, body).await,
             (("recipes", ""), Some(store)) => {
                 only("POST", request)?;
                 self.store(host, store, request, body).await

@@ -59,7 +59,7 @@ pub async fn calls(host: &impl Host, url: &Url<'_>) -> Reply {
     Ok(answer(json!(page).to_string()))
 }
 
-async fn catalog(host: &impl Host) -> Result<Rc<Catalog>, Response> {
+pub async fn catalog(host: &impl Host) -> Result<Rc<Catalog>, Response> {
     host.catalog().await.map_err(|problem| {
         host.warn(&problem);
         refusal(500, &problem)

@@ -19,7 +19,7 @@ const TIME_OUT_MS: u32 = 10_000;
 pub struct Lent(pub JsValue);
 
 impl Lent {
-    async fn ask(&self, method: &str, args: &[&JsValue]) -> Fallible<JsValue> {
+    pub async fn ask(&self, method: &str, args: &[&JsValue]) -> Fallible<JsValue> {
         wait(js::call(&self.0, method, args)).await.map_err(message)
     }
 

@@ -2,11 +2,15 @@
 //! nothing that only Node has, which the shim lends it instead.
 
 mod descriptions;
+mod identity;
 mod machine;
 mod mark;
 mod msw;
+mod plan;
+mod rendering;
 mod route;
 mod stores;
+mod sweep;
 mod task;
 
 use wasm_bindgen::prelude::*;

@@ -21,11 +21,13 @@ use crate::route::{Host, Rate, Reviewer, Route, Settings};
 #[wasm_bindgen]
 pub struct Endpoints(Rc<(Route, Connectors)>);
 
-struct Connectors {
+pub struct Connectors {
     options: Given,
     identity: Option<JsValue>,
     recipes: Option<HostStore>,
     descriptions: Descriptions,
+    pub planner: super::plan::Planner,
+    pub rules: super::identity::Rules,
 }
 
 #[wasm_bindgen]
@@ -39,6 +41,8 @@ impl Endpoints {
             identity: connector(&options, "identity", &["resolveUser"])?,
             recipes: connector(&options, "recipes", &["put", "get"])?.map(HostStore),
             descriptions: Descriptions::new(js::get(&js::get(&options, "mock"), "schemas"))?,
+            rules: super::identity::Rules::new(&js::get(&options, "mock"))?,
+            planner: super::plan::Planner::new(&js::get(&options, "mock"))?,
             options: Given(options.clone()),
         };
         if js::get(&js::get(&options, "mock"), "preview").as_string().is_some_and(|text| !text.is_empty()) {
@@ -64,7 +68,7 @@ impl Endpoints {
     }
 }
 
-fn connector(options: &JsValue, name: &str, methods: &[&str]) -> Outcome<Option<JsValue>> {
+pub fn connector(options: &JsValue, name: &str, methods: &[&str]) -> Outcome<Option<JsValue>> {
     let given = option(options, name);
     if given.as_ref().is_some_and(|given| !methods.iter().all(|method| js::get(given, method).is_function()))
     {

@@ -3,8 +3,10 @@
 #![cfg(all(feature = "backend", not(target_arch = "wasm32")))]
 
 mod graphql;
+mod identity;
 mod machine;
 mod openapi;
+mod plan;
 mod route;
 mod schemas;
 mod stores;

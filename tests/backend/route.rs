@@ -16,7 +16,7 @@ use crate::{Memory, SHOP, catalog, now};
 const RECIPE: &str = r#"{"version":2,"calls":[{"key":"trpc:a","state":"empty"}],"request":"my words"}"#;
 const SIGNED_IN: &[(&str, &str)] = &[("user", "ops")];
 
-struct Site {
+pub struct Site {
     route: Route,
     machine: Memory,
     store: Option<FileRecipes<Memory>>,

@@ -1,0 +1,1 @@
+//! Flags, and who the page is told the reviewer is.

@@ -1,0 +1,1 @@
+//! Comments, their fence, and the gate.

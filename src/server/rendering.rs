@@ -1,0 +1,1 @@
+//! What a host's own server code calls while it renders.

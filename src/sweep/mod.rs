@@ -1,0 +1,1 @@
+//! Every state of a page: what to visit, what counts as a finding, and the report.

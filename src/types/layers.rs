@@ -1,0 +1,17 @@
+//! The data of `layers`.
+
+pub fn write() {
+    declare![
+        resolve::CallHints,
+        resolve::Writes,
+        status::Comparison,
+        status::Effect,
+        status::HeldCall,
+        status::Question,
+        status::ReportRow,
+        status::SeenCall,
+        status::ShortLink,
+        status::Snapshot,
+        status::Source,
+    ];
+}

@@ -1,0 +1,5 @@
+//! The data of `plan`.
+
+pub fn write() {
+    declare![];
+}

@@ -1,0 +1,5 @@
+//! The data of `review`.
+
+pub fn write() {
+    declare![];
+}

@@ -1,0 +1,5 @@
+//! The data of `server`.
+
+pub fn write() {
+    declare![];
+}

@@ -1,0 +1,5 @@
+//! The data of `sweep`.
+
+pub fn write() {
+    declare![];
+}

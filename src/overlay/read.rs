@@ -47,6 +47,7 @@ pub fn snapshot(from: &JsValue) -> Snapshot {
         endpoint_known: flag(from, "endpointKnown"),
         short_link: js::text(from, "shortLink")
             .map(|stage| if stage == "loading" { ShortLink::Loading } else { ShortLink::Failed }),
+        ..Default::default()
     }
 }
 
@@ -59,6 +60,7 @@ fn seen_call(from: &JsValue) -> Option<SeenCall> {
         exempt: flag(from, "exempt"),
         hits: number(from, "hits")?,
         status: number(from, "status").map(|status| status as u16),
+        ..Default::default()
     })
 }
 

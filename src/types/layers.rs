@@ -2,6 +2,8 @@
 
 pub fn write() {
     declare![
+        layers::Identity,
+        layers::flag::SeenFlag,
         resolve::CallHints,
         resolve::Writes,
         status::Comparison,

@@ -11,7 +11,8 @@ import { guard, host, start } from "./runtime.js";
  */
 export function installMock(options?: MockOptions): MockHandle | undefined {
   const existing = installed();
-  if (existing) {
+  const inherited = existing?.standDown();
+  if (existing && !inherited) {
     if (options) existing.configure(options);
     return existing;
   }
@@ -24,5 +25,7 @@ export function installMock(options?: MockOptions): MockHandle | undefined {
   }
   host.kept = {};
   start().start(host);
-  return guard((page) => page.install(options));
+  const handle = guard<MockHandle>((page) => page.install(inherited ?? options));
+  if (inherited && options) handle.configure(options);
+  return handle;
 }

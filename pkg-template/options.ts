@@ -24,6 +24,10 @@ export interface MockOptions {
   route?: string;
   /** A call's shape, asked for before the route is. */
   shape?: (key: string) => Shape | undefined | Promise<Shape | undefined>;
+  /** `false` keeps the box's field a filter, where it would read a sentence. */
+  plan?: boolean;
+  /** For a tool that injects the script: the app's own installation replaces this one, and keeps its `writes`. */
+  standIn?: boolean;
 }
 
 /** What a call's answers look like. */

@@ -1,13 +1,17 @@
 // Starts the page module and guards every way into it. Rust reports an error by returning it, so
 // whatever is really thrown out of wasm is a trap, after which a fresh instance takes over.
 import { alert } from "./alert.js";
-import { bytes, type Exports, instantiate } from "./generated/page.js";
-import { compile } from "./wasm.js";
+import * as page from "./generated/page.js";
+import { type Starter, starter } from "./wasm.js";
+
+type Exports = page.Exports;
+type Mock = Starter<import("./generated/mock.js").Exports>;
 
 type Callable = (...args: unknown[]) => unknown;
 
 /** One call of a patched function. `result` is set once the call must not be made again. */
 interface Invocation {
+  hook: number;
   original: Callable;
   receiver: unknown;
   args: unknown[];
@@ -18,7 +22,7 @@ class Thrown {
   constructor(readonly error: unknown) {}
 }
 
-let compiled: WebAssembly.Module | undefined;
+let fresh: Starter<Exports> = /* @__PURE__ */ starter(page);
 let alive: Exports | undefined;
 
 /** What the page module borrows. `kept` is its own, and outlives a trap. */
@@ -26,8 +30,8 @@ export const host = {
   kept: {} as { disposed?: boolean },
   alert,
   loadOverlay: () => import("./overlay.js"),
-  states: undefined as { serve: unknown } | undefined,
-  loadStates: () => import("./states.js").then(({ serve }) => void (host.states = { serve })),
+  mock: undefined as { start: Mock } | undefined,
+  loadMock: () => import("./mock.js").then(({ startMock }) => void (host.mock = { start: startMock })),
   nothing: () => undefined,
   // The platform does not use a `JSON.parse` that the page puts in later.
   parseJson: JSON.parse,
@@ -44,13 +48,24 @@ export const host = {
     return new Proxy(original, {
       apply(_, receiver: unknown, args: unknown[]) {
         if (kept.disposed || !alive) return Reflect.apply(original, receiver, args);
-        const call: Invocation = { original, receiver, args };
-        return guard(
-          (page) => page.enter(hook, call, false),
-          () => ("result" in call ? call.result : guard((page) => page.enter(hook, call, true))),
-        );
+        return host.invoke({ hook, original, receiver, args });
       },
     });
+  },
+
+  invoke: (call: Invocation): unknown =>
+    guard(
+      (page) => page.enter(call.hook, call, false),
+      () => ("result" in call ? call.result : guard((page) => page.enter(call.hook, call, true))),
+    ),
+
+  /** Starts the mock module in the page module's place. Throws, and changes nothing, if it cannot. */
+  handOver(inventory: string | undefined, problems: string) {
+    const { start } = host.mock as { start: Mock };
+    const mock = start();
+    [fresh, alive] = [start, mock];
+    mock.start(host);
+    guard(() => mock.takeOver(inventory, problems));
   },
 
   after(promise: PromiseLike<unknown>, id: number) {
@@ -74,8 +89,7 @@ function unwrap(value: unknown): unknown {
 /** The live instance. Throws where the page refuses or lacks WebAssembly. */
 export function start(): Exports {
   if (!alive) {
-    compiled ??= compile(bytes);
-    alive = instantiate(compiled);
+    alive = fresh();
     alive.start(host);
   }
   return alive;

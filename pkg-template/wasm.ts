@@ -7,6 +7,18 @@
 /** An inlined module: its length, the byte for each code, and the text. */
 export type Inlined = [length: number, table: number[], text: string];
 
+/** Gives a fresh instance of a module each time. */
+export type Starter<Exports> = () => Exports;
+
+/** The way to start a generated module, which is compiled on first use. */
+export function starter<Exports>(inlined: {
+  bytes: Inlined;
+  instantiate(module: WebAssembly.Module): Exports;
+}): Starter<Exports> {
+  let compiled: WebAssembly.Module | undefined;
+  return () => inlined.instantiate((compiled ??= compile(inlined.bytes)));
+}
+
 /** Compiles an inlined module. Throws where the page refuses or lacks WebAssembly. */
 export function compile([length, table, text]: Inlined): WebAssembly.Module {
   const bytes = new Uint8Array(length);

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
-const MODULES = ["page", "states", "flags", "overlay", "server"];
+const MODULES = ["page", "mock", "flags", "overlay", "server"];
 const GENERATED = "pkg-template/generated";
 const TARGET = "wasm32-unknown-unknown";
 
@@ -34,7 +34,7 @@ function run(command, ...args) {
 
 function compile(name) {
   console.error(`Building the ${name} module`);
-  const fast = name === "states" || name === "server";
+  const fast = name === "mock" || name === "server";
   const profile = dev ? "quick" : fast ? "fast" : "release";
   const out = `target/bindgen/${name}`;
   // A folder per module: they are one crate, so each would otherwise evict the other's build.
@@ -128,7 +128,7 @@ for (const name of MODULES) {
   if (wanted) compile(name);
 }
 if (!dev || named.length === 0) {
-  const types = run("cargo", "run", "--quiet", "--features=types,states,flags,overlay,server", "--bin=types");
+  const types = run("cargo", "run", "--quiet", "--features=types,mock,flags,overlay,server", "--bin=types");
   writeFileSync(`${GENERATED}/types.ts`, types);
 }
 bundle();

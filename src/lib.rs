@@ -12,7 +12,15 @@
 )]
 
 /// False in the `page` module, which only watches. What is guarded by this is left out of it.
-pub const MOCKS: bool = true;
+pub const MOCKS: bool = cfg!(feature = "mock") || !cfg!(feature = "page");
+
+/// Opens a trait's method that the `page` module never calls, but would otherwise keep in a vtable.
+#[inline(always)]
+pub(crate) fn left_out_of_page() {
+    if !MOCKS {
+        std::process::abort()
+    }
+}
 
 pub mod words;
 
@@ -64,23 +72,28 @@ pub mod cli;
 #[cfg(feature = "edge")]
 pub mod js;
 
-#[cfg(any(feature = "page", feature = "server"))]
+#[cfg(any(feature = "page", feature = "mock", feature = "server"))]
 pub mod plain;
 
-#[cfg(any(feature = "page", feature = "server"))]
+#[cfg(any(feature = "page", feature = "mock", feature = "server"))]
 pub mod options;
 
-#[cfg(feature = "states")]
+#[cfg(feature = "mock")]
 pub mod states;
 
-#[cfg(feature = "page")]
-pub mod page;
-
-#[cfg(feature = "flags")]
+#[cfg(any(feature = "page", feature = "mock", feature = "flags"))]
 pub mod flags;
+
+#[cfg(any(feature = "page", feature = "mock"))]
+pub mod page;
 
 #[cfg(feature = "overlay")]
 pub mod overlay;
 
 #[cfg(feature = "server")]
 pub mod server;
+
+/// Smaller to download than the standard allocator, for the modules that are built for size.
+#[cfg(all(target_family = "wasm", any(feature = "page", feature = "flags", feature = "overlay")))]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -13,7 +13,6 @@ use crate::http::{self, Headers, Request, Response};
 use crate::json::Node;
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
-use crate::reshape::remote::States;
 pub use input::Param;
 pub use purpose::Purpose;
 
@@ -142,7 +141,6 @@ pub struct Failure<'a> {
     /// The host's `errorBody`.
     pub template: Option<&'a str>,
     pub shape: Option<&'a str>,
-    pub states: States,
 }
 
 /// A response of items that are JSON already: a batch's array, or the one item alone.

@@ -84,10 +84,11 @@ impl Wire for Rest {
     }
 
     fn fail(&self, _: &Call, failure: &Failure) -> Answer {
+        crate::left_out_of_page();
         let asked = &failure.request.headers;
         let accept =
             [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
-        let (media_type, body) = failure.states.failure(
+        let (media_type, body) = failure::body(
             failure.status,
             &failure::Hints {
                 shape: failure.shape.map(str::as_bytes),
@@ -104,6 +105,7 @@ impl Wire for Rest {
     }
 
     fn join(&self, mut answers: Vec<Answer>, _: Option<&Response>) -> Option<Response> {
+        crate::left_out_of_page();
         answers.pop().map(|Answer { status, headers, body, .. }| Response { status, headers, body })
     }
 

@@ -12,11 +12,6 @@ impl Headers {
         fields.map(|(name, value)| (name, value.trim_ascii())).collect()
     }
 
-    /// Writes what `from_lines` reads.
-    pub fn to_lines(&self) -> String {
-        self.iter().fold(String::new(), |lines, (name, value)| lines + name + ": " + value + "\r\n")
-    }
-
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|(held, _)| held.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }

@@ -75,7 +75,7 @@ impl Recording {
 
 /// A call on a route.
 pub struct Seen {
-    route: String,
+    pub route: String,
     pub call: SeenCall,
     /// When it was last made, by the inventory's own count.
     used: u64,
@@ -134,7 +134,7 @@ impl Inventory {
         }
     }
 
-    fn newest_first(&self) -> Vec<&Seen> {
+    pub fn newest_first(&self) -> Vec<&Seen> {
         let mut order: Vec<&Seen> = Vec::with_capacity(self.seen.len());
         for seen in &self.seen {
             order.insert(order.partition_point(|other| other.used > seen.used), seen);

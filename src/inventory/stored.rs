@@ -52,9 +52,9 @@ impl Inventory {
         array(&rows)
     }
 
-    /// Reads what `store` wrote, skipping whatever row it cannot.
-    pub fn restore(calls: Node) -> Self {
-        let seen: Vec<_> = calls.children().filter_map(read_row).collect();
+    /// Reads what `store` wrote, skipping whatever row it cannot. Hits count for one page only.
+    pub fn restore(calls: Node, same_page: bool) -> Self {
+        let seen: Vec<_> = calls.children().filter_map(|row| read_row(row, same_page)).collect();
         Self { clock: seen.iter().map(|seen| seen.used).max().unwrap_or(0), seen }
     }
 }
@@ -63,7 +63,7 @@ fn row(seen: &Seen) -> Object {
     seen.call.members().text("route", &seen.route).raw("used", &digits(seen.used))
 }
 
-fn read_row(row: Node) -> Option<Seen> {
+fn read_row(row: Node, same_page: bool) -> Option<Seen> {
     let flag = |name| row.get(name).and_then(Node::as_bool) == Some(true);
     let call = SeenCall {
         key: row.string("key")?.into(),
@@ -71,7 +71,7 @@ fn read_row(row: Node) -> Option<Seen> {
         write: flag("write"),
         background: flag("background"),
         exempt: flag("exempt"),
-        hits: 0,
+        hits: row.get("hits").filter(|_| same_page).and_then(Node::as_u64).unwrap_or(0) as u32,
         status: status(row),
     };
     let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));

@@ -81,6 +81,9 @@ impl Given {
             return refuse("shape", "a function from a call's key to its shape");
         }
         options.has_shapes = options.route.is_some() || option("shape").is_some();
+        options.plan = option("plan")
+            .map_or(Some(true), |plan| plan.as_bool())
+            .map_or_else(|| refuse("plan", "true or false"), Ok)?;
         options.reads = texts(option("reads"), "reads")?.into_iter().map(spelled).collect();
         options.paths = texts(option("paths"), "paths")?;
         options.error_body = option("errorBody").as_ref().map(js::json_text).transpose()?;

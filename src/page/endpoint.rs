@@ -8,7 +8,7 @@ use super::{exchange, host, lifecycle, options, state};
 use crate::http;
 use crate::js::{self, Outcome};
 use crate::json::{Doc, Node};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, link};
 use crate::words::digits;
 
 /// How long the page's requests are held for either.
@@ -53,7 +53,8 @@ pub fn load_recipe(id: String) {
                 Recipe::parse(&text.as_string().unwrap_or_default()).map_err(|invalid| invalid.message())
             });
             match recipe {
-                Ok(recipe) => lifecycle::adopt(recipe),
+                // The id leaves the address, so as not to be passed on by accident.
+                Ok(recipe) => lifecycle::adopt(Some(recipe), &link::write(&state::address(), None)),
                 Err(cause) => {
                     options::warn(&["The shared mock could not be loaded: ", &cause, "."].concat());
                     state::change(|session| session.lose_short_link());
@@ -84,6 +85,20 @@ pub fn load_shapes() {
     });
 }
 
+/// The promise of a call's shape, for the handle.
+pub fn shape(key: &str) -> Outcome {
+    let shapes = host::collection("shapes", "Map");
+    let mut deferred = js::call(&shapes, "get", &[&key.into()])?;
+    if deferred.is_undefined() {
+        deferred = js::call(&host::host(), "defer", &[])?;
+    }
+    match state::change(|session| session.shape(key).map(js::parse)).flatten() {
+        Some(shape) => js::run(&deferred, "resolve", &[&shape]),
+        None => js::run(&shapes, "set", &[&key.into(), &deferred]),
+    }
+    Ok(js::get(&deferred, "promise"))
+}
+
 fn from_route(keys: Vec<String>) {
     let query = keys.iter().fold(String::new(), |query, key| query + "key=" + &http::encode(key) + "&");
     let take = move |text: Result<JsValue, String>| {
@@ -109,5 +124,7 @@ fn told(outcome: Result<JsValue, String>) -> Option<JsValue> {
 
 fn give(key: &str, shape: &str) {
     state::read(|session| session.give_shape(key, shape));
+    let asked = js::call(&host::kept("shapes"), "get", &[&key.into()]).unwrap_or_default();
+    js::run(&asked, "resolve", &[&js::parse(shape)]);
     exchange::wake();
 }

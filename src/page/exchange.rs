@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{host, state, states};
+use super::{host, state};
 use crate::http::Response;
 use crate::js;
 use crate::resolve::{Changes, Flight, Session, Step};
@@ -29,7 +29,7 @@ pub struct Exchange {
 }
 
 thread_local! {
-    /// The exchanges that wait for the reviewer, or for the states to load.
+    /// The exchanges that wait for the reviewer, a shape or a short link.
     static PARKED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -65,12 +65,7 @@ impl Exchange {
             return;
         }
         let exchange = self.clone();
-        let step = if self.can_wait && states::are_loading() {
-            Some(Step::Park)
-        } else {
-            self.ask(Session::advance)
-        };
-        match step.unwrap_or(Step::Fail) {
+        match self.ask(Session::advance).unwrap_or(Step::Fail) {
             Step::Park => PARKED.with_borrow_mut(|parked| parked.push(exchange)),
             Step::Delay(ms) => host::later(ms, move || exchange.advance()),
             Step::Send(changes) => self.transport.clone().send(self, changes),
@@ -94,8 +89,8 @@ impl Exchange {
 
 /// Gives every parked exchange another turn, in the order that the page made them.
 pub fn wake() {
-    for exchange in PARKED.take() {
-        exchange.advance();
+    if crate::MOCKS {
+        PARKED.take().iter().for_each(Exchange::advance);
     }
 }
 

@@ -4,12 +4,13 @@ use js_sys::{Object, Reflect, Symbol};
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{exchange, lifecycle, options, overlay, state};
+use super::{endpoint, exchange, lifecycle, options, overlay, state};
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 use crate::status::{HANDLE_KEY, ReportRow};
 
-const MEMBERS: &str = "current report snapshot comparison subscribe apply turnOff retry release answer dismiss configure dispose";
+const MEMBERS: &str = "current report snapshot comparison calls recorded shape subscribe apply turnOff retry release \
+    answer dismiss warn configure dispose standDown";
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
 
@@ -32,8 +33,9 @@ pub fn withdraw() {
 
 fn member(call: &Invocation, name: &str) -> Outcome {
     let (first, page) = (call.arg(0), state::address());
+    let text = first.as_string().unwrap_or_default();
     let number = first.as_f64().unwrap_or(f64::MAX);
-    if name == "snapshot" {
+    if matches!(name, "snapshot" | "calls" | "recorded") {
         state::restore(false);
         state::catch_up();
     }
@@ -41,14 +43,25 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         "current" => session.current(&page).map(Recipe::to_json),
         "report" => Some(ReportRow::all_to_json(&session.report())),
         "snapshot" => Some(session.snapshot(&page).to_json()),
-        "comparison" => session.comparison(number as usize).map(|both| both.to_json()),
+        "comparison" if crate::MOCKS => session.comparison(number as usize).map(|both| both.to_json()),
+        "calls" => Some(session.all_calls()),
+        "recorded" => session.recorded(&text),
         _ => None,
     });
     let result = match name {
-        "current" | "report" | "snapshot" | "comparison" => data.flatten().map(|json| js::parse(&json)),
+        "current" | "report" | "snapshot" | "comparison" | "calls" => {
+            data.flatten().map(|json| js::parse(&json))
+        }
+        "recorded" => data.flatten().map(JsValue::from),
+        "shape" => Some(endpoint::shape(&text)?),
+        "warn" => {
+            options::warn(&text);
+            None
+        }
+        "standDown" => options::bequeath().inspect(|_| lifecycle::dispose()),
+        "apply" => Some(switch(Some(js::recipe(&first)?), &call.arg(1))?),
+        "turnOff" => Some(switch(None, &first)?),
         "subscribe" => Some(overlay::subscribe(&first)?),
-        "apply" => Some(lifecycle::reload_into(Some(&js::recipe(&first)?))?),
-        "turnOff" => Some(lifecycle::reload_into(None)?),
         "retry" => Some(lifecycle::retry()?),
         "configure" => {
             options::read(&first)?.apply();
@@ -71,4 +84,12 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         exchange::wake();
     }
     Ok(result.unwrap_or_default())
+}
+
+fn switch(recipe: Option<Recipe>, options: &JsValue) -> Outcome {
+    if js::get(options, "reload") != false {
+        return lifecycle::reload_into(recipe.as_ref());
+    }
+    lifecycle::apply_in_place(recipe);
+    Ok(JsValue::UNDEFINED)
 }

@@ -5,6 +5,7 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 use super::{beacon, fetch, form, handle, host, lifecycle, overlay, response, state, storage, watch, xhr};
+use crate::MOCKS;
 use crate::js::{self, Outcome};
 
 #[wasm_bindgen]
@@ -63,19 +64,21 @@ pub struct Hooks(pub Place, pub &'static str, pub Handler);
 
 /// A hook's number is its group's place here, and its own in the group.
 const ALL: &[&[Hooks]] = &[
-    super::states::HOOKS,
+    super::handover::HOOKS,
     fetch::HOOKS,
     watch::HOOKS,
     watch::STREAM_HOOKS,
-    response::HOOKS,
     xhr::HOOKS,
-    xhr::FACADE_HOOKS,
+    xhr::ABORT_HOOKS,
     beacon::HOOKS,
     form::HOOKS,
     storage::HOOKS,
     lifecycle::HOOKS,
     overlay::HOOKS,
     handle::HOOKS,
+    // Last, so that the rest have the same numbers in both modules.
+    if MOCKS { response::HOOKS } else { &[] },
+    if MOCKS { xhr::FACADE_HOOKS } else { &[] },
 ];
 
 fn each() -> impl Iterator<Item = (&'static Hooks, &'static str)> {
@@ -92,10 +95,8 @@ pub fn enter(hook: usize, call: &Invocation, recovering: bool) -> JsValue {
     host::returned(match NUMBERED.with(|all| all.get(hook).copied()) {
         Some((Hooks(_, _, handler), name)) if !recovering => handler(call, name),
         // Whether the recipe or the guard would have stopped this request is not known.
-        Some((_, "fetch")) if !state::is_idle() => {
-            js::call(&js::global("Promise"), "reject", &[&fetch::network_error()])
-        }
-        Some((_, "send")) if !state::is_idle() => xhr::fail_unsent(&call.receiver()),
+        Some((_, "fetch")) if !state::is_idle() => fetch::rejection(),
+        Some((_, "send")) if !state::is_idle() => xhr::fail_unsent(call),
         Some((_, "sendBeacon")) if !state::is_idle() => Ok(JsValue::FALSE),
         Some((_, "submit")) if !state::is_idle() => {
             js::call(&call.arg(0), "preventDefault", &[]).or(Ok(JsValue::UNDEFINED))

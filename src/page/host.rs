@@ -47,7 +47,7 @@ pub fn start(host: Host) {
     HOST.set(host);
 }
 
-fn host() -> Host {
+pub fn host() -> Host {
     HOST.with_borrow(Host::clone)
 }
 

@@ -3,7 +3,10 @@
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{beacon, exchange, fetch, form, handle, host, options, overlay, state, storage, watch, xhr};
+use super::{
+    beacon, exchange, fetch, form, handle, handover, host, options, overlay, state, storage, watch, xhr,
+};
+use crate::MOCKS;
 use crate::js::{self, Outcome};
 use crate::recipe::{Recipe, link};
 use crate::resolve::{self, Arrival};
@@ -45,31 +48,44 @@ pub fn install(given: &JsValue) -> JsValue {
         }
         form::watch_navigation();
         overlay::watch_shortcut();
+        host::later(0, overlay::offer_launcher);
         if json != stored {
             storage::write(storage::RECIPE, json.as_deref());
         }
         opening.address.iter().for_each(|address| show_address(address));
         state::change(|session| opening.problem.iter().for_each(|problem| session.problem(problem)));
-        handle::publish()
+        let handle = handle::publish();
+        handover::begin();
+        handle
     }))
 }
 
 fn follow_short_link() {
     if let Some(id) = host::kept("shortLink").as_string() {
         state::read(|session| session.await_short_link());
-        super::endpoint::load_recipe(id);
+        if MOCKS {
+            super::endpoint::load_recipe(id);
+        }
     }
 }
 
-/// Makes a short link's recipe the tab's. Its id leaves the address, so as not to be passed on by accident.
-pub fn adopt(recipe: Recipe) {
-    let json = recipe.to_json();
-    storage::write(storage::RECIPE, Some(&json));
+/// Makes a recipe the tab's without a reload, and shows this address for it.
+pub fn adopt(recipe: Option<Recipe>, address: &str) {
+    let json = recipe.as_ref().map(Recipe::to_json);
+    storage::write(storage::RECIPE, json.as_deref());
     host::keep("recipe", &json.into());
     host::keep("shortLink", &JsValue::UNDEFINED);
-    show_address(&link::write(&state::address(), None));
-    super::states::load();
-    state::change(|session| session.take_short_link(recipe));
+    show_address(address);
+    state::change(|session| session.take_recipe(recipe));
+    exchange::wake();
+    handover::begin();
+}
+
+/// Puts a recipe in force for the requests still to come, and leaves the page as it is.
+pub fn apply_in_place(recipe: Option<Recipe>) {
+    storage::write(storage::CHANGED, Some("1"));
+    let address = resolve::address(&state::address(), recipe.as_ref());
+    adopt(recipe, &address);
 }
 
 /// Loads the page again with its short link, which a router may have dropped from the address.
@@ -87,6 +103,20 @@ pub fn recover(cause: &str) {
     if host::kept("instance").is_undefined() {
         return;
     }
+    reopen();
+    let message =
+        ["Maple Mock failed and started afresh; any request that it held was rejected. ", cause].concat();
+    // A page with no mock on has lost nothing, and is not interrupted.
+    if state::is_idle() {
+        options::warn(&message)
+    } else {
+        state::problem(&message)
+    }
+    exchange::fail_owed();
+}
+
+/// Begins a session from what the installation's last one kept.
+pub fn reopen() {
     host::keep("instance", &js::object(&[]));
     state::open(host::kept("recipe").as_string().and_then(|json| Recipe::parse(&json).ok()));
     if let Ok(options) = options::read(&JsValue::UNDEFINED) {
@@ -97,15 +127,6 @@ pub fn recover(cause: &str) {
     if host::is("guarding") {
         state::read(|session| session.start_guarding());
     }
-    let message =
-        ["Maple Mock failed and started afresh; any request that it held was rejected. ", cause].concat();
-    // A page with no mock on has lost nothing, and is not interrupted.
-    if state::is_idle() {
-        options::warn(&message)
-    } else {
-        state::problem(&message)
-    }
-    exchange::fail_owed();
 }
 
 /// Undoes the installation. Held calls go on, and writes that were waiting for an answer fail.
@@ -118,6 +139,7 @@ pub fn dispose() {
     storage::save();
     overlay::unmount();
     handle::withdraw();
+    handover::resume_calls();
     hook::uninstall();
     host::keep("instance", &JsValue::UNDEFINED);
 }

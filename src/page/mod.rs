@@ -1,4 +1,5 @@
-//! The page module: the edge that patches `fetch` and `XMLHttpRequest` and owns a page's state.
+//! The edge that patches `fetch` and `XMLHttpRequest` and owns a page's state. It is built twice: the
+//! `page` module only watches, and hands over to the `mock` module when there is a recipe.
 //!
 //! Page code runs inside every call out of here and may call straight back in, so nothing is
 //! borrowed across one: borrow, decide, release, and only then call out.
@@ -11,6 +12,7 @@ mod exchange;
 mod fetch;
 mod form;
 mod handle;
+mod handover;
 mod hook;
 mod host;
 mod lifecycle;
@@ -18,13 +20,7 @@ mod options;
 mod overlay;
 mod response;
 mod state;
-mod states;
 mod storage;
 mod stream;
 mod watch;
 mod xhr;
-
-/// Smaller to download than the standard allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -8,7 +8,11 @@ use crate::js::{self, Outcome};
 use crate::options::Given;
 use crate::resolve::Options;
 
-const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls route shape";
+const NAMES: &str =
+    "logger ignore codecs shortcut writes reads paths errorBody calls route shape plan standIn";
+
+/// `standIn`, in the installation that took a stand-in's place.
+const REPLACED: &str = "replaced";
 
 /// Options that are known to be good.
 pub struct Checked {
@@ -27,7 +31,17 @@ impl Checked {
 pub fn read(changes: &JsValue) -> Outcome<Checked> {
     Given(changes.clone()).check_names(NAMES)?;
     let given = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &in_force().0, changes])?;
+    if self::given("standIn") == REPLACED {
+        js::set(&given, "writes", &self::given("writes"));
+    }
     Ok(Checked { options: Given(given.clone()).read()?, given })
+}
+
+/// A stand-in's options, for the installation that replaces it. Its `writes` then holds for good.
+pub fn bequeath() -> Option<JsValue> {
+    (given("standIn") == true)
+        .then(|| in_force().0)
+        .inspect(|all| _ = js::set(all, "standIn", &REPLACED.into()))
 }
 
 fn in_force() -> Given {

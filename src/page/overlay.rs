@@ -33,6 +33,16 @@ pub fn watch_shortcut() {
     js::run(&js_sys::global(), "addEventListener", &[&"keydown".into(), &hook::function("onKey", None)]);
 }
 
+/// A touch screen has no key to press, so the overlay draws a launcher there.
+pub fn offer_launcher() {
+    let query = js::call(&js_sys::global(), "matchMedia", &[&"(hover: none) and (pointer: coarse)".into()]);
+    if query.is_ok_and(|query| js::flag(&query, "matches"))
+        && state::read(|session| session.options.shortcut.is_some()) == Some(true)
+    {
+        load(false);
+    }
+}
+
 fn on_key(call: &Invocation, _: &str) -> Outcome {
     let event = call.arg(0);
     let pressed = js::call(&js::get(&event, "key"), "toLowerCase", &[]).ok().and_then(|key| key.as_string());

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{body, host, options, overlay, states, storage};
+use super::{body, host, options, overlay, storage};
 use crate::http::Request;
 use crate::js;
 use crate::recipe::Recipe;
@@ -28,10 +28,7 @@ thread_local! {
 
 /// Begins a session. What earlier pages stored is read at the first request, not at install.
 pub fn open(recipe: Option<Recipe>) {
-    if recipe.is_some() {
-        states::load();
-    }
-    SESSION.set(Some(Session::new(recipe, body::keep, states::REMOTE)));
+    SESSION.set(Some(Session::new(recipe, body::keep)));
     RESTORED.set(false);
 }
 
@@ -73,8 +70,15 @@ pub fn restore(again: bool) {
     if let Some(stored) =
         (!RESTORED.replace(true) || again).then(|| storage::read(storage::INVENTORY)).flatten()
     {
-        read(|session| session.restore(&stored));
+        read(|session| session.restore(&stored, false));
     }
+}
+
+/// Takes up the inventory that this page's last session left.
+#[cfg(feature = "mock")]
+pub fn inherit(stored: &str) {
+    RESTORED.set(true);
+    read(|session| session.restore(stored, true));
 }
 
 pub fn is_restored() -> bool {
@@ -113,7 +117,7 @@ pub fn address() -> String {
     js::text(&js::global("location"), "href").unwrap_or_default()
 }
 
-fn is_ours(request: &Request) -> bool {
+pub fn is_ours(request: &Request) -> bool {
     let is_own = read(|session| session.options.is_own(&request.url));
     is_own == Some(false) && request.url.starts_with("http") && !options::ignores(request)
 }
@@ -128,18 +132,22 @@ pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decis
     change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
 }
 
+/// Decides on a request in the `page` module: the ticket to send it with, if any, or else it must fail.
+pub fn judge_unaided(request: &Request) -> Result<Option<Later>, ()> {
+    if !is_ours(request) {
+        return Ok(None);
+    }
+    restore(false);
+    let page = address();
+    change(|session| session.judge_unaided(request, &page).map(|ticket| Later::new(ticket.into())).ok_or(()))
+        .transpose()
+}
+
 /// Lists a request that was sent with no mock on.
 pub fn sent(request: Request, ticket: Later) {
     if !is_ours(&request) {
         return;
     }
     let (page, bytes) = (address(), request.body.as_ref().map_or(0, Vec::len));
-    let list = move |session: &mut Session| {
-        if let Decision::Pass(issued) =
-            session.begin(request, Situation { page: &page, can_wait: true, can_stream: true })
-        {
-            drop(ticket.set(issued));
-        }
-    };
-    defer(bytes, Box::new(list));
+    defer(bytes, Box::new(move |session| drop(ticket.set(session.pass(&request, &page)))));
 }

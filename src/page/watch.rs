@@ -172,7 +172,7 @@ fn parse_json(call: &Invocation, _: &str) -> Outcome {
 /// A clone, a stream or a reader is watched as the response that it comes from is.
 fn derive(call: &Invocation, name: &str) -> Outcome {
     let derived = call.pass()?;
-    if name == "clone" {
+    if crate::MOCKS && name == "clone" {
         response::cloned(&call.receiver(), &derived);
     }
     if let Some(known) = known(&call.receiver()).filter(|_| derived.is_object()) {

@@ -18,7 +18,7 @@ impl Recipe {
 }
 
 impl Entry {
-    fn to_json(&self) -> String {
+    pub fn to_json(&self) -> String {
         let mut entry = Object::new().text("key", &self.key).text("state", self.state.name());
         for (name, number) in self.numbers() {
             entry = entry.raw_if(name, number.map(digits).as_deref());

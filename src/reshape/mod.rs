@@ -22,7 +22,6 @@ mod mixed;
 mod name;
 mod opened;
 mod related;
-pub mod remote;
 mod renew;
 mod request;
 mod rotation;
@@ -42,6 +41,7 @@ use crate::shape::{self, Schema};
 use headers::PageHeaders;
 use job::Job;
 use lend::Samples;
+pub use opened::open;
 use request::Request;
 use superjson::Types;
 

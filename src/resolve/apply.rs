@@ -5,7 +5,7 @@ use super::{Session, shapes};
 use crate::codec::{self, Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
 use crate::inventory::{Print, Recording};
-use crate::recipe::State;
+use crate::recipe::{BodyState, State};
 use crate::reshape::{self, Dialect, Reshaped};
 use crate::status::{Effect, Source};
 use crate::words::digits;
@@ -54,7 +54,6 @@ impl Session {
             dialect,
             template: self.options.error_body.as_deref(),
             shape: self.shapes.of(&call.key),
-            states: self.states,
         };
         Some(flight.ticket.wire.fail(call, &failure))
     }
@@ -77,7 +76,7 @@ impl Session {
             self.report.refund(*row);
             return None;
         }
-        let Some(state) = entry.state.body().and(Some(entry.state)) else { return opened };
+        let Some(state) = entry.state.body() else { return opened };
         let is_outage = live.worth == Worth::Failure && (live.status == 0 || live.status >= 500);
         let recording = is_outage.then(|| self.recording(flight, planned, true)).flatten();
         let mut source = if recording.is_some() { Source::Recording } else { Source::Live };
@@ -96,7 +95,7 @@ impl Session {
         };
         let mut reshaped = self.reshape(flight, planned, state, before, None);
         // An empty list has no item to repeat, but an earlier answer may.
-        if (!reshaped.changed || reshaped.sampled) && matches!(state, State::One | State::Many) {
+        if (!reshaped.changed || reshaped.sampled) && matches!(state, BodyState::One | BodyState::Many) {
             let lender =
                 self.recording(flight, planned, false).filter(|lender| lender.body.len() > before.body.len());
             let lent = lender.map(|lender| self.reshape(flight, planned, state, before, Some(&lender.body)));
@@ -127,7 +126,7 @@ impl Session {
     /// The answer of a read that was sent for the sources of made-up ids, under those ids again.
     fn open_made_up(&mut self, flight: &Flight, planned: &Planned, live: &Answer) -> Option<Answer> {
         self.guard.armed = true;
-        let body = self.states.open(
+        let body = reshape::open(
             &live.body,
             &asked_url(flight, &planned.call),
             live.dialect.unwrap_or_default(),
@@ -139,8 +138,9 @@ impl Session {
     /// An answer made from a read's shape. A GraphQL shape does not say which fields were selected.
     fn sample(&self, planned: &Planned) -> Option<Answer> {
         let Call { key, write, .. } = &planned.call;
-        let (body, dialect) =
-            self.states.sample(self.shapes.of(key).filter(|_| !write && !key.starts_with("graphql:"))?)?;
+        let (body, dialect) = reshape::sample(
+            self.shapes.of(key).filter(|_| !write && !key.starts_with("graphql:"))?.as_bytes(),
+        )?;
         Some(Answer { headers: codec::json_headers(None), dialect: Some(dialect), ..Answer::new(200, body) })
     }
 
@@ -156,7 +156,7 @@ impl Session {
         &self,
         flight: &Flight,
         planned: &Planned,
-        state: State,
+        state: BodyState,
         answer: &Answer,
         recording: Option<&[u8]>,
     ) -> Reshaped {
@@ -177,7 +177,14 @@ impl Session {
             dialect: answer.dialect.unwrap_or_default(),
             recording,
         };
-        self.states.reshape((flight.request.method != "HEAD").then_some(&answer.body), state, &options)
+        if flight.request.method == "HEAD" {
+            return reshape::reshape_head(&answer.headers, state, &options);
+        }
+        reshape::reshape(&answer.body, state, &options).unwrap_or_else(|error| Reshaped {
+            headers: answer.headers.clone(),
+            note: error.message(),
+            ..Reshaped::default()
+        })
     }
 }
 

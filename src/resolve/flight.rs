@@ -120,14 +120,13 @@ impl Flight {
         session: &mut Session,
         request: Request,
         calls: Vec<Call>,
-        rows: Vec<Option<usize>>,
+        rows: Vec<Option<(usize, Entry)>>,
         ticket: Ticket,
         situation: Situation,
     ) -> Self {
-        let entry = |row: usize| Some((row, session.recipe()?.calls.get(row)?.clone()));
         let can_stream = situation.can_stream && ticket.is_streamed();
-        let calls = calls.into_iter().zip(rows).zip(&ticket.calls).map(|((call, row), noted)| {
-            let planned = Planned { call, print: noted.print, named: row.and_then(entry), part: Part::Sent };
+        let calls = calls.into_iter().zip(rows).zip(&ticket.calls).map(|((call, named), noted)| {
+            let planned = Planned { call, print: noted.print, named, part: Part::Sent };
             if can_stream && planned.is_late() {
                 Planned { part: Part::Elsewhere, ..planned }
             } else {

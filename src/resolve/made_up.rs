@@ -2,7 +2,7 @@
 //! is refused, since it names nothing or, worse, something else.
 
 use crate::http::{self, Request, Url};
-use crate::json::Node;
+use crate::json::{Node, array, quote};
 use crate::reshape::MadeUp;
 
 /// This many of the newest are stored, for a link that opens one in a new document.
@@ -100,11 +100,16 @@ impl Ledger {
 
     pub fn store(&self) -> String {
         let short = self.ids.iter().rev().filter(|made_up| made_up.id.len() + made_up.source.len() < 200);
-        MadeUp::write_all(&mut short.take(MOST_STORED))
+        let pairs =
+            short.take(MOST_STORED).map(|made_up| array(&[quote(&made_up.id), quote(&made_up.source)]));
+        array(&pairs.collect::<Vec<_>>())
     }
 
     pub fn restore(&mut self, stored: Node) {
-        let mut ids = MadeUp::read_all(stored);
+        let read = |pair: Node| {
+            Some(MadeUp { id: pair.item(0)?.as_str()?.into(), source: pair.item(1)?.as_str()?.into() })
+        };
+        let mut ids: Vec<_> = stored.children().filter_map(read).collect();
         ids.reverse();
         self.add(ids);
     }

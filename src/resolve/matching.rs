@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::Session;
 use crate::codec::{Call, Purpose};
 use crate::http::{Request, Url};
+use crate::recipe::Entry;
 use crate::recipe::key::{self, ANY_READS, ANY_WRITES};
 
 impl Session {
@@ -15,7 +16,21 @@ impl Session {
         request: &Request,
         origin: &str,
         page: &str,
-    ) -> Option<usize> {
+    ) -> Option<(usize, Entry)> {
+        let (position, entry) = self.naming(call, request, origin, page)?;
+        let (row, entry) = (self.report.row_of(position)?, entry.clone());
+        let (skip, times) = (entry.skip.unwrap_or(0), entry.times.unwrap_or(u32::MAX));
+        self.report.count_match(row, skip, times).then_some((row, entry))
+    }
+
+    /// The most specific entry that names a call, with its position.
+    pub(super) fn naming(
+        &self,
+        call: &Call,
+        request: &Request,
+        origin: &str,
+        page: &str,
+    ) -> Option<(usize, &Entry)> {
         if call.purpose == Purpose::Subscription {
             return None;
         }
@@ -35,8 +50,6 @@ impl Session {
             fits.then_some(((closeness, entry.query.len(), entry.origin.is_some()), row, entry))
         });
         // Of equally specific entries, the first.
-        let (_, row, entry) = naming.rev().max_by_key(|(specificity, ..)| *specificity)?;
-        let (skip, times) = (entry.skip.unwrap_or(0), entry.times.unwrap_or(u32::MAX));
-        self.report.count_match(row, skip, times).then_some(row)
+        naming.rev().max_by_key(|(specificity, ..)| *specificity).map(|(_, row, entry)| (row, entry))
     }
 }

@@ -5,6 +5,7 @@ mod apply;
 mod depart;
 mod flight;
 mod guard;
+mod listing;
 mod made_up;
 mod matching;
 mod options;
@@ -13,14 +14,14 @@ mod reply;
 mod report;
 mod shapes;
 mod tab;
+mod unaided;
 
 use std::rc::Rc;
 
-use crate::codec::{Codec, Framing, Purpose, Split, rest};
+use crate::codec::{Call, Codec, Framing, Purpose, Split, rest};
 use crate::http::{Request, Url};
 use crate::inventory::Inventory;
 use crate::recipe::{Recipe, key, path};
-use crate::reshape::remote::States;
 use crate::status::{SeenCall, ShortLink, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
@@ -39,7 +40,6 @@ pub struct Session {
     shapes: shapes::Shapes,
     report: report::Report,
     inventory: Inventory,
-    states: States,
     recorder: record::Recorder,
     guard: guard::Guard,
     made_up: made_up::Ledger,
@@ -70,15 +70,16 @@ pub enum Decision {
 
 impl Session {
     /// `keep` puts a recorded answer wherever the edge holds bodies.
-    pub fn new(recipe: Option<Recipe>, keep: Keep, states: States) -> Self {
+    pub fn new(recipe: Option<Recipe>, keep: Keep) -> Self {
+        let mut report = report::Report::default();
+        report.follow(None, recipe.as_ref());
         Self {
             options: Options::default(),
-            report: report::Report::new(recipe.as_ref()),
+            report,
             recipe,
             short_link: None,
             shapes: shapes::Shapes::default(),
             inventory: Inventory::default(),
-            states,
             recorder: record::Recorder::new(keep),
             guard: guard::Guard::default(),
             made_up: made_up::Ledger::default(),
@@ -88,15 +89,16 @@ impl Session {
         }
     }
 
-    /// Holds every request until `take_short_link` or `lose_short_link`.
+    /// Holds every request until `take_recipe` or `lose_short_link`.
     pub fn await_short_link(&mut self) {
         self.short_link = Some(ShortLink::Loading);
     }
 
-    /// Takes the recipe that a short link named. The parked flights must then be advanced.
-    pub fn take_short_link(&mut self, recipe: Recipe) {
-        self.report = report::Report::new(Some(&recipe));
-        (self.recipe, self.short_link) = (Some(recipe), None);
+    /// Puts a recipe in force from now on, or none. The parked flights must then be advanced.
+    pub fn take_recipe(&mut self, recipe: Option<Recipe>) {
+        self.report.follow(self.recipe.as_ref(), recipe.as_ref());
+        self.forget_answers();
+        (self.recipe, self.short_link) = (recipe, None);
     }
 
     /// Gives up on a short link. The parked flights must then be advanced.
@@ -129,17 +131,23 @@ impl Session {
         Decision::Mock(Box::new(flight))
     }
 
-    fn plan(&mut self, request: Request, situation: Situation) -> Flight {
-        let (Split { mut calls, wire }, claimed) = self.split(&request, situation.page);
-        // A request that waits for a short link's recipe is planned again, and listed then.
-        let waits = situation.can_wait && self.short_link == Some(ShortLink::Loading);
-        let claimed = claimed && !waits;
-        let route = path::route(situation.page, &self.options.paths);
+    /// Lists a request that goes to the server as it is.
+    pub fn pass(&mut self, request: &Request, page: &str) -> Ticket {
+        let (.., ticket) = self.list(request, page, true);
+        self.sending(&ticket);
+        ticket
+    }
+
+    /// A request's calls, whether they were listed, and its ticket.
+    fn list(&mut self, request: &Request, page: &str, is_due: bool) -> (Vec<Call>, bool, Ticket) {
+        let (Split { mut calls, wire }, claimed) = self.split(request, page);
+        let claimed = claimed && is_due;
+        let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
         let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
         for call in &mut calls {
             if wire.framing() == Framing::Bare && !self.options.paths.is_empty() {
-                let key = rest::key_of(&request, &self.options.paths);
+                let key = rest::key_of(request, &self.options.paths);
                 if call.operation == key::label(&call.key) {
                     key::label(&key).clone_into(&mut call.operation);
                 }
@@ -163,7 +171,14 @@ impl Session {
                 );
             }
         }
-        let ticket = self.ticket(route, origin, &request, &calls, wire);
+        let ticket = self.ticket(route, origin, request, &calls, wire);
+        (calls, claimed, ticket)
+    }
+
+    fn plan(&mut self, request: Request, situation: Situation) -> Flight {
+        // A request that waits for a short link's recipe is planned again, and listed then.
+        let waits = situation.can_wait && self.short_link == Some(ShortLink::Loading);
+        let (calls, claimed, ticket) = self.list(&request, situation.page, !waits);
         let rows = calls
             .iter()
             .map(|call| claimed.then(|| self.take_row(call, &request, &ticket.origin, situation.page))?);
@@ -203,6 +218,7 @@ impl Session {
             endpoint: self.options.endpoint().to_owned(),
             endpoint_known: self.options.route.is_some(),
             short_link: self.short_link,
+            plan: self.options.plan,
         }
     }
 
@@ -226,6 +242,10 @@ impl Session {
     /// The problems that are new since the last call.
     pub fn take_untold(&mut self) -> Vec<String> {
         std::mem::take(&mut self.untold)
+    }
+
+    pub fn problems(&self) -> &[String] {
+        &self.problems
     }
 
     pub fn dismiss(&mut self) {

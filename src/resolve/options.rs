@@ -24,6 +24,8 @@ pub struct Options {
     pub route: Option<String>,
     /// Whether the edge can look shapes up.
     pub has_shapes: bool,
+    /// Whether the box reads its field as a sentence.
+    pub plan: bool,
 }
 
 /// What happens to a write once the page has been given mocked data.
@@ -65,6 +67,7 @@ impl Default for Options {
             shortcut: Some("m".to_owned()),
             route: None,
             has_shapes: false,
+            plan: true,
         }
     }
 }
@@ -83,7 +86,7 @@ impl Options {
             && url.path.strip_prefix(base.path).is_some_and(|rest| rest.starts_with(under))
     }
 
-    pub(super) fn is_read(&self, call: &Call, path: &str) -> bool {
+    pub fn is_read(&self, call: &Call, path: &str) -> bool {
         self.reads
             .iter()
             .any(|read| *read == call.operation || key::closeness(read, &call.key, path).is_some())

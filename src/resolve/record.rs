@@ -232,13 +232,13 @@ impl Session {
         Object::new().raw("version", &digits(VERSION)).raw("madeUp", &made_up).raw("calls", &calls).end()
     }
 
-    /// Takes up what an earlier page of this tab stored.
-    pub fn restore(&mut self, stored: &str) {
+    /// Takes up what was stored, by this page or by an earlier one of its tab.
+    pub fn restore(&mut self, stored: &str, same_page: bool) {
         let Ok(doc) = Doc::parse(stored.as_bytes()) else { return };
         let stored =
             Some(doc.root()).filter(|stored| stored.get("version").and_then(Node::as_u64) == Some(VERSION));
         if let Some(calls) = stored.and_then(|stored| stored.get("calls")) {
-            self.inventory = Inventory::restore(calls);
+            self.inventory = Inventory::restore(calls, same_page);
         }
         if let Some(ids) = stored.and_then(|stored| stored.get("madeUp")).filter(|_| !self.is_idle()) {
             self.made_up.restore(ids);

@@ -1,5 +1,7 @@
 //! What became of each call of the recipe, so that the banner never claims more than happened.
 
+use std::mem::take;
+
 use super::Session;
 use crate::inventory::Print;
 use crate::inventory::mask::mask;
@@ -12,8 +14,12 @@ use crate::words::digits;
 const MOST_COMPARED: usize = 8;
 const MAX_COMPARED_BYTES: usize = 512 * 1024;
 
+#[derive(Default)]
 pub struct Report {
+    /// Only ever added to, since a flight keeps its row when the recipe changes.
     rows: Vec<Row>,
+    /// The row of each entry of the recipe.
+    current: Vec<usize>,
     /// The flights that `loading` holds, each with the calls that hold it.
     held: Vec<(u32, HeldCall)>,
     compared: Vec<Compared>,
@@ -34,23 +40,34 @@ struct Compared {
 }
 
 impl Report {
-    pub fn new(recipe: Option<&Recipe>) -> Self {
-        let rows = recipe.iter().flat_map(|recipe| &recipe.calls).map(|entry| {
-            let (key, state) = (entry.key.clone(), entry.state);
-            Row {
-                matches: 0,
-                about: None,
-                told: ReportRow {
+    /// Goes from one recipe to the next. An entry that is in both keeps its row.
+    pub fn follow(&mut self, last: Option<&Recipe>, next: Option<&Recipe>) {
+        let (last, rows) =
+            (last.map(|last| last.calls.as_slice()).unwrap_or_default(), take(&mut self.current));
+        for entry in next.iter().flat_map(|recipe| &recipe.calls) {
+            let kept = last.iter().position(|held| crate::MOCKS && held == entry).and_then(|at| rows.get(at));
+            self.current.push(kept.copied().unwrap_or(self.rows.len()));
+            if kept.is_none() {
+                let (key, state) = (entry.key.clone(), entry.state);
+                let told = ReportRow {
                     key,
                     state,
                     hits: 0,
                     effect: Effect::None,
                     source: None,
                     note: String::new(),
-                },
+                };
+                self.rows.push(Row { matches: 0, about: None, told });
             }
-        });
-        Self { rows: rows.collect(), held: Vec::new(), compared: Vec::new() }
+        }
+        if next.is_none() {
+            self.held.clear();
+        }
+    }
+
+    /// The row of the recipe's entry at a position.
+    pub fn row_of(&self, position: usize) -> Option<usize> {
+        self.current.get(position).copied()
     }
 
     /// Counts a request that a row names, and says whether its state applies to this one.
@@ -133,11 +150,12 @@ impl Report {
 impl Session {
     /// A row per call of the recipe.
     pub fn report(&self) -> Vec<ReportRow> {
-        self.report.rows.iter().map(|row| row.told.clone()).collect()
+        self.report.current.iter().filter_map(|row| Some(self.report.rows.get(*row)?.told.clone())).collect()
     }
 
     /// A row's latest answer, before and after its state.
-    pub fn comparison(&self, row: usize) -> Option<Comparison> {
+    pub fn comparison(&self, position: usize) -> Option<Comparison> {
+        let row = self.report.row_of(position)?;
         let compared = self.report.compared.iter().find(|compared| compared.row == row)?;
         let [before, after] = compared.bodies.each_ref().map(|body| mask(body.as_ref()?, compared.dialect));
         Some(Comparison { before, after })

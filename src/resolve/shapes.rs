@@ -1,5 +1,5 @@
-//! The shapes of the calls that the recipe names. Each is asked for once, when a call first needs
-//! it, and kept for the page's life, a miss too.
+//! The shapes of calls. Each is asked for once, when a state or the box first needs it,
+//! and kept for the page's life, a miss too.
 
 use super::Session;
 use super::flight::{Flight, Planned};
@@ -30,19 +30,26 @@ impl Session {
     /// Asks for the shapes that a flight's states can use, and says whether any has yet to come.
     pub(super) fn lacks_shapes(&mut self, flight: &Flight) -> bool {
         let mut lacks = false;
-        for planned in flight.calls.iter().filter(|_| self.options.has_shapes) {
+        for planned in &flight.calls {
             let key = &planned.call.key;
             if planned.state().is_none_or(|state| state.body().is_none() && state.status().is_none()) {
                 continue;
             }
-            let known = self.shapes.known.iter().find(|(held, _)| held == key);
-            lacks |= known.is_none_or(|(_, shape)| shape.is_none());
-            if known.is_none() {
-                self.shapes.known.push((key.clone(), None));
-                self.shapes.wanted.push(key.clone());
-            }
+            lacks |= self.shape(key).is_none();
         }
         lacks
+    }
+
+    /// A call's shape as JSON, empty for a miss; or `None` while it is being asked for.
+    pub fn shape(&mut self, key: &str) -> Option<&str> {
+        if !self.options.has_shapes {
+            return Some("");
+        }
+        if !self.shapes.known.iter().any(|(held, _)| held == key) {
+            self.shapes.known.push((key.to_owned(), None));
+            self.shapes.wanted.push(key.to_owned());
+        }
+        self.shapes.known.iter().find(|(held, _)| held == key)?.1.as_deref()
     }
 
     /// The keys whose shapes parked flights wait for. Each must be answered with `give_shape`.

@@ -16,7 +16,6 @@ use crate::json::MAX_BYTES;
 use crate::options::{Given, refuse};
 use crate::plain::{self, Held};
 use crate::recipe::{Recipe, link};
-use crate::reshape::remote::States;
 use crate::resolve::{Changes, Decision, Flight, Reading, Session, Situation, Step, Writes};
 
 const NAMES: &str = "logger ignore codecs writes reads paths errorBody calls shape schemas";
@@ -40,7 +39,7 @@ impl Handler {
         // A test has no page to be on, so a recipe copied from the box applies whatever its route.
         let recipe =
             Recipe { route: None, ..link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)? };
-        let mut session = Session::new(Some(recipe), plain::keep, States::HERE);
+        let mut session = Session::new(Some(recipe), plain::keep);
         let options = Given(options);
         options.check_names(NAMES)?;
         session.options = options.read()?;

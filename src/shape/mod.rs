@@ -23,3 +23,17 @@ pub enum Dialect {
     /// `{ json, meta? }`.
     Superjson,
 }
+
+impl Dialect {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Graphql => "graphql",
+            Self::Superjson => "superjson",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Json, Self::Graphql, Self::Superjson].into_iter().find(|dialect| dialect.name() == name)
+    }
+}

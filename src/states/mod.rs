@@ -1,4 +1,4 @@
-//! The states module: the public `reshape(body, state, options?)`, and the same for the page module.
+//! The functions that a host calls by itself: `reshape(body, state, options?)`, and those on recipes.
 
 mod recipes;
 
@@ -71,12 +71,6 @@ extern "C" {
     fn new() -> TextEncoder;
     #[wasm_bindgen(method)]
     fn encode(this: &TextEncoder, text: &JsValue) -> Uint8Array;
-}
-
-#[wasm_bindgen]
-pub fn serve(order: &str, body: &[u8], recording: &[u8]) -> js_sys::Array {
-    let (receipt, body) = crate::reshape::remote::serve(order, body, recording);
-    js::array(&[&receipt.into(), &body.map(|body| Uint8Array::from(body.as_slice())).into()])
 }
 
 #[wasm_bindgen]

@@ -39,6 +39,7 @@ impl Snapshot {
             .raw("shortcut", &nullable(self.shortcut.as_deref()))
             .text("endpoint", &self.endpoint)
             .raw("endpointKnown", flag(self.endpoint_known))
+            .raw("plan", flag(self.plan))
             .raw("shortLink", &nullable(short_link))
             .end()
     }

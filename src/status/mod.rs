@@ -43,6 +43,8 @@ pub struct Snapshot {
     pub endpoint_known: bool,
     /// What keeps the recipe of the short link that opened this page from being in force.
     pub short_link: Option<ShortLink>,
+    /// Whether the box reads its field as a sentence.
+    pub plan: bool,
 }
 
 /// Where a short link's recipe is.

@@ -43,7 +43,7 @@ async function downloads() {
       .filter(({ path }) => filesOf(name).some((file) => fromRoot(file) === path && !loaded.includes(file)))
       .reduce((sum, { contents }) => sum + gzipped(contents), 0);
   const atOnce = filesOf("install");
-  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce), states: weigh("states", atOnce) };
+  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce), mock: weigh("mock", atOnce) };
 }
 
 const sourceBytes = (folder, suffix) =>
@@ -52,7 +52,7 @@ const sourceBytes = (folder, suffix) =>
     .reduce((sum, file) => sum + statSync(fromRoot(folder, file)).size, 0);
 
 export async function size() {
-  const { atOnce, overlay, states } = await downloads();
+  const { atOnce, overlay, mock } = await downloads();
   const msw = await bundle(
     'export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";',
     {
@@ -66,7 +66,7 @@ export async function size() {
     figures: [
       under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 140e3, 95e3),
       under("The overlay, gzipped", overlay, kb, 110e3, 60e3),
-      { name: "The states, gzipped, loaded when a mock is on", value: kb(states) },
+      { name: "The mock module, gzipped, loaded when a mock is on", value: kb(mock) },
       under(
         "The shim's source, beside the Rust",
         sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"),
@@ -91,7 +91,7 @@ async function firstTime(stage, measure) {
 }
 
 export async function install(stage) {
-  const external = ["./overlay.js", "./states.js"];
+  const external = ["./overlay.js", "./mock.js"];
   const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
   const took = await firstTime(stage, (page) =>
     page.evaluate((textContent) => {

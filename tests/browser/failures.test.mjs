@@ -65,8 +65,8 @@ function keepMemories() {
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
     construct(Instance, args) {
       const instance = new Instance(...args);
-      const { memory, enter, serve } = instance.exports;
-      memories[enter ? "page" : serve ? "states" : "overlay"] = memory;
+      const { memory, enter } = instance.exports;
+      memories[enter ? "page" : "overlay"] = memory;
       return instance;
     },
   });
@@ -101,13 +101,4 @@ test("a trap while deciding on a write does not send it", async (t) => {
   const write = () => fetch("/api/save", { method: "POST", body: "x".repeat(8e6) }).catch((error) => error.name);
   assert.equal(await app.page.evaluate(write), "TypeError");
   assert.deepEqual(app.reached(), []);
-});
-
-test("a trap in a transform settles that request, and the next one works", async (t) => {
-  const app = await open(t, { api, calls: [...empty, { key: "rest:GET /api/big", state: "one" }], init: keepMemories });
-  await app.call("/api/rows");
-  await exhaust(app, "states");
-  assert.equal((await app.call("/api/big")).body.length, 4000);
-  assert.match((await app.report())[1].note, /reshaping failed/);
-  assert.equal((await app.call("/api/big")).body.length, 1);
 });

@@ -10,7 +10,6 @@ use std::rc::Rc;
 
 use maple_mock::http::{Headers, Request, Response};
 use maple_mock::recipe::Recipe;
-use maple_mock::reshape::remote::States;
 use maple_mock::resolve::{Decision, Reading, Session, Situation, Step};
 
 const ORIGIN: &str = "https://app.example";
@@ -35,7 +34,7 @@ fn json(status: u16, body: impl AsRef<[u8]>) -> Response {
 fn session(calls: &str) -> Session {
     let recipe =
         (!calls.is_empty()).then(|| Recipe::parse(&format!(r#"{{"version":3,"calls":[{calls}]}}"#)).unwrap());
-    Session::new(recipe, |response| Rc::new(response), States::HERE)
+    Session::new(recipe, |response| Rc::new(response))
 }
 
 /// What the page gets when the server would answer `real`; `None` if it fails or waits.

@@ -126,7 +126,7 @@ proptest! {
             prop_assert!(response.is_none_or(|response| (200..600).contains(&response.status)));
         }
         let mut next = crate::session("");
-        next.restore(&session.store(0));
+        next.restore(&session.store(0), false);
         prop_assert_eq!(next.snapshot(HERE.page).calls.len(), session.snapshot(HERE.page).calls.len());
     }
 

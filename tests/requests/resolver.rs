@@ -14,7 +14,7 @@ fn body(session: &mut Session, line: &str, status: u16, real: &str) -> String {
 /// The session of the next page in the same tab.
 fn reloaded(mut before: Session, calls: &str) -> Session {
     let mut after = session(calls);
-    after.restore(&before.store(0));
+    after.restore(&before.store(0), false);
     after
 }
 

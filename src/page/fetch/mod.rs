@@ -9,13 +9,17 @@ use wasm_bindgen::prelude::*;
 
 use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
-use super::{body, host, lifecycle, state, watch};
+use super::{body, handover, host, lifecycle, state, watch};
 use crate::http::{Headers, Request};
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
 pub use taken::Fetch;
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), "fetch", fetch)];
+
+/// What a request made again takes from the first.
+const SETTINGS: &str =
+    "method headers mode credentials cache redirect referrer referrerPolicy integrity keepalive signal";
 
 /// The error that this browser's `fetch` rejects with when there is no network. Libraries tell it
 /// from a bug by its exact text.
@@ -37,6 +41,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
     let Some(request) = describe(call).ok().filter(|request| !is_refused(call, request)) else {
         return call.pass();
     };
+    if !crate::MOCKS {
+        return before_the_mock(call, &request);
+    }
     let is_unread = request.body.is_none() && has_slow_body(call, &request);
     if is_unread && !lifecycle::is_unloading() {
         let Ok(taken) = Fetch::take(call) else { return call.pass() };
@@ -59,6 +66,47 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
             Ok(taken.promise.clone())
         }
     }
+}
+
+/// With a recipe on but only the `page` module to carry it out.
+fn before_the_mock(call: &Invocation, request: &Request) -> Outcome {
+    if handover::is_pending() && state::is_ours(request) {
+        // Arguments that make no request get the platform's own rejection.
+        return freeze(call, request).map_or_else(|_| call.pass(), |()| Ok(handover::put_off(call)));
+    }
+    match state::judge_unaided(request) {
+        Ok(Some(ticket)) => watch::fetched(&call.pass()?, ticket),
+        Ok(None) => call.pass(),
+        Err(()) => rejection(),
+    }
+}
+
+/// The promise of a `fetch` that found no network.
+pub fn rejection() -> Outcome {
+    js::call(&js::global("Promise"), "reject", &[&network_error()])
+}
+
+/// Gives a call arguments of the same form that the page cannot change while it waits.
+fn freeze(call: &Invocation, request: &Request) -> Outcome<()> {
+    if body::class(&call.arg(0)) != "Request" {
+        call.args().set(0, request.url.as_str().into());
+    }
+    let init = call.arg(1);
+    if init.is_object() {
+        // A setting may be inherited, as those of a Request given here are.
+        let copy = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &init])?;
+        for name in SETTINGS.split(' ').chain(["body", "duplex", "priority"]) {
+            let value = js::get(&init, name);
+            match name {
+                _ if value.is_undefined() => continue,
+                "headers" => js::set(&copy, name, &js::construct("Headers", &[&value])?),
+                "body" => js::set(&copy, name, &body::snapshot(&value)?),
+                _ => js::set(&copy, name, &value),
+            };
+        }
+        call.args().set(1, copy);
+    }
+    Ok(())
 }
 
 /// Whether the platform rejects this call unsent, for a reason that `new Request` does not look at.

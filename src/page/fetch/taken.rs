@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{network_error, replace_setting, setting};
+use super::{SETTINGS, network_error, replace_setting, setting};
 use crate::http::{Request, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
@@ -15,10 +15,6 @@ use crate::page::host::{self, Callback};
 use crate::page::response::{self, Facts};
 use crate::page::{state, stream, watch};
 use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
-
-/// What a request made again at another URL takes from the first.
-const SETTINGS: &str =
-    "method headers mode credentials cache redirect referrer referrerPolicy integrity keepalive signal";
 
 /// A `fetch` that was taken over.
 pub struct Fetch {

@@ -17,7 +17,6 @@ pub const HOOKS: &[Hooks] = &[
         property,
     ),
     Hooks(Place::Methods(CLASS), "getResponseHeader getAllResponseHeaders", header),
-    Hooks(Place::Methods(CLASS), "abort", abort),
     Hooks(Place::Setters(CLASS), "responseType withCredentials timeout", setting),
     Hooks(Place::Loose, "failXhr", fail_owed),
 ];
@@ -33,7 +32,7 @@ fn fail_owed(call: &Invocation, _: &str) -> Outcome {
     Ok(JsValue::UNDEFINED)
 }
 
-fn abort(call: &Invocation, _: &str) -> Outcome {
+pub fn abort(call: &Invocation) -> Outcome {
     let xhr = call.receiver();
     let Some(view) = view::of(&xhr) else { return call.pass() };
     events::fail(&xhr, &view, "abort", false);

@@ -11,7 +11,8 @@ use wasm_bindgen::prelude::*;
 use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
-use super::{host, state, watch};
+use super::{handover, host, state, watch};
+use crate::MOCKS;
 use crate::http::{Headers, Request};
 use crate::inventory::MAX_KEPT;
 use crate::js::{self, Outcome};
@@ -28,9 +29,12 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Loose, "xhrEnded", ended),
 ];
 
+/// Put in place only when a request is first put off or taken over.
+pub const ABORT_HOOKS: &[Hooks] = &[Hooks(Place::Methods(CLASS), "abort", abort)];
+
 /// What the page has said of a request since `open`, kept by its object so that it outlives a trap:
 /// `opening`, the original `open` with its arguments; `headers`, the calls that set them; `sent`;
-/// and `view`, once it is taken over.
+/// `waits`, for the `mock` module; and `view`, once it is taken over.
 fn notes(xhr: &JsValue) -> JsValue {
     host::collection("requests", "WeakMap").unchecked_ref::<js_sys::WeakMap>().get(xhr.unchecked_ref())
 }
@@ -48,7 +52,7 @@ fn open(call: &Invocation, _: &str) -> Outcome {
         ("headers", &js_sys::Array::new().into()),
         ("mime", &js::get(&before, "mime")),
     ];
-    let shown = before.is_object().then(|| facade::ready_state(&xhr)).flatten();
+    let shown = (MOCKS && before.is_object()).then(|| facade::ready_state(&xhr)).flatten();
     // First, since `open` fires an event whose handler may already send.
     set_notes(&xhr, &js::object(&fresh));
     call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
@@ -64,7 +68,9 @@ fn open(call: &Invocation, _: &str) -> Outcome {
 
 fn set_up(call: &Invocation, name: &str) -> Outcome {
     let xhr = call.receiver();
-    facade::refuse_misuse(call, name)?;
+    if MOCKS {
+        facade::refuse_misuse(call, name)?;
+    }
     call.pass()?;
     if name == "setRequestHeader" {
         js::run(&js::get(&notes(&xhr), "headers"), "push", &[call]);
@@ -84,10 +90,22 @@ fn text_of(value: &JsValue) -> String {
 }
 
 fn send(call: &Invocation, name: &str) -> Outcome {
-    facade::refuse_misuse(call, name)?;
+    if is_outdated(call) {
+        return Ok(JsValue::UNDEFINED);
+    }
+    if MOCKS {
+        facade::refuse_misuse(call, name)?;
+    }
     let (xhr, content) = (call.receiver(), call.arg(0));
     let notes = notes(&xhr);
+    if js::flag(call, "resumed") {
+        js::set(&notes, "sent", &JsValue::FALSE);
+    }
     let is_ready = js::number(&xhr, "readyState") == 1.0 && !js::flag(&notes, "sent");
+    if !is_ready && is_waiting(&notes) {
+        // The native object is still unsent, and would allow it. One that was never opened refuses alike.
+        return js::apply(&call.original(), &js::construct(CLASS, &[])?, &[]);
+    }
     let Some(url) = js::text(&notes, "url").filter(|_| is_ready) else { return call.pass() };
     js::set(&notes, "sent", &JsValue::TRUE);
     let opening: Invocation = js::get(&notes, "opening").unchecked_into();
@@ -110,7 +128,7 @@ fn send(call: &Invocation, name: &str) -> Outcome {
     let request = Request { method, url, body: body::of_request(&content, headers.content_type()), headers };
     let is_unread =
         blob_type.is_some() && !content.is_null() && body::is_worth_reading(request.headers.content_type());
-    if is_unread && is_async && !is_sent && !super::lifecycle::is_unloading() {
+    if MOCKS && is_unread && is_async && !is_sent && !super::lifecycle::is_unloading() {
         let taken = Taken::new(call, &notes, &content, true);
         host::when(js::call(&content, "text", &[]), move |text| {
             let body = text.ok().and_then(|text| body::of_request(&text, ""));
@@ -124,6 +142,17 @@ fn send(call: &Invocation, name: &str) -> Outcome {
         watch(&xhr, &notes, ticket);
         return Ok(JsValue::UNDEFINED);
     }
+    if !MOCKS {
+        if is_async && handover::is_pending() && state::is_ours(&request) {
+            call.args().set(0, body::snapshot(&content)?);
+            js::set(&notes, "waits", &JsValue::TRUE);
+            hook::install("abort", ABORT_HOOKS);
+            return put_off(call);
+        }
+        let Ok(ticket) = state::judge_unaided(&request) else { return fail_unsent(call) };
+        ticket.into_iter().for_each(|ticket| watch(&xhr, &notes, ticket));
+        return call.pass();
+    }
     match state::begin(request, is_async, false) {
         Some(Decision::Pass(ticket)) => watch(&xhr, &notes, Later::new(ticket.into())),
         None => {}
@@ -134,6 +163,31 @@ fn send(call: &Invocation, name: &str) -> Outcome {
         }
     }
     call.pass()
+}
+
+fn is_waiting(notes: &JsValue) -> bool {
+    !MOCKS && js::flag(notes, "waits") && handover::is_pending()
+}
+
+fn put_off(call: &Invocation) -> Outcome {
+    js::set(call, "notes", &notes(&call.receiver()));
+    handover::put_off(call);
+    Ok(JsValue::UNDEFINED)
+}
+
+/// Whether a call was put off, and the page has opened its object again since.
+fn is_outdated(call: &Invocation) -> bool {
+    js::flag(call, "resumed") && js::get(call, "notes") != notes(&call.receiver())
+}
+
+/// An object that is still unsent has nothing to abort, and would fire no event.
+fn abort(call: &Invocation, _: &str) -> Outcome {
+    match call.receiver() {
+        _ if is_outdated(call) => Ok(JsValue::UNDEFINED),
+        _ if MOCKS => facade::abort(call),
+        xhr if is_waiting(&notes(&xhr)) => put_off(call),
+        _ => call.pass(),
+    }
 }
 
 /// Records a native request's answer. The listeners capture, so they run before a handler of the
@@ -182,8 +236,14 @@ fn ended(call: &Invocation, _: &str) -> Outcome {
     Ok(JsValue::UNDEFINED)
 }
 
-/// Fails a request that the last instance trapped on before it could decide.
-pub fn fail_unsent(xhr: &JsValue) -> Outcome {
-    events::fail(xhr, &view::begin(xhr, &notes(xhr), None), "error", true);
-    Ok(JsValue::UNDEFINED)
+/// Fails a request that cannot be decided on. No browser can fetch this scheme, so it ends in a real
+/// network error.
+pub fn fail_unsent(call: &Invocation) -> Outcome {
+    let (xhr, opening) = (call.receiver(), js::get(&notes(&call.receiver()), "opening"));
+    let Some(opening) = opening.is_object().then(|| opening.unchecked_into::<Invocation>()) else {
+        return call.pass();
+    };
+    opening.args().set(1, "blocked:".into());
+    opening.pass()?;
+    js::apply(&call.original(), &xhr, &[])
 }

@@ -20,6 +20,7 @@ pub fn of(xhr: &JsValue) -> Option<JsValue> {
 
 /// Takes a request over. `upload` is the size of its body.
 pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
+    hook::install("abort", super::ABORT_HOOKS);
     hook::install("facade", facade::HOOKS);
     let url = js::text(notes, "url").unwrap_or_default();
     let view = js::object(&[

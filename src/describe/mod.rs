@@ -92,10 +92,12 @@ impl Catalog {
             let shape = |schema: Value| json!({ "schema": schema, "source": source }).to_string();
             return self.graphql_shape.get_or_init(|| self.types.schema().map(shape)).clone();
         }
-        self.documents
-            .iter()
-            .find_map(|document| document.shape(key, warnings))
-            .map(|shape| shape.to_string())
+        self.shape_value(key, warnings).map(|shape| shape.to_string())
+    }
+
+    /// The shape of a REST or tRPC call.
+    pub fn shape_value(&self, key: &str, warnings: &mut Vec<String>) -> Option<Value> {
+        self.documents.iter().find_map(|document| document.shape(key, warnings))
     }
 
     /// The calls described, in the documents' order. A GraphQL schema has none: a client names its own.

@@ -1,1 +1,29 @@
-//! A sentence, read as a draft.
+//! A sentence, read as a draft. A planner picks a state and the calls that it concerns, and writes
+//! no body; it is shown names, and never a value.
+
+mod answer;
+mod ask;
+mod calls;
+mod cues;
+mod gate;
+mod keywords;
+mod layers;
+mod sentence;
+mod summary;
+mod vocabulary;
+
+#[cfg(feature = "backend")]
+pub mod contract;
+#[cfg(feature = "backend")]
+pub mod embedding;
+#[cfg(feature = "backend")]
+pub mod outline;
+#[cfg(feature = "backend")]
+pub mod wire;
+
+pub use answer::{OUTCOMES, Plan, PlannedCall, PlannedFlag, PlannedRole, Weights, outcome_name};
+pub use ask::{Ask, Call, Flag, MAX_CALLS, MAX_FLAGS, MAX_NAME, MAX_SENTENCE, MAX_SUMMARY};
+pub use gate::{FLOOR, Reading, UNNAMED, read_plan};
+pub use keywords::keywords;
+#[cfg(feature = "backend")]
+pub use layers::without_layers;

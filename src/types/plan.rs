@@ -1,5 +1,14 @@
 //! The data of `plan`.
 
 pub fn write() {
-    declare![];
+    declare![
+        plan::Ask,
+        plan::Call,
+        plan::Flag,
+        plan::Plan,
+        plan::PlannedCall,
+        plan::PlannedFlag,
+        plan::PlannedRole,
+        plan::Reading,
+    ];
 }

@@ -13,7 +13,10 @@ export interface BuiltInClassifier {
 }
 
 /** Gives a vector for each text, all of one length. */
-export type Embed = (texts: string[], terms: { signal?: AbortSignal }) => Promise<ArrayLike<number>[]> | ArrayLike<number>[];
+export type Embed = (
+  texts: string[],
+  terms: { signal?: AbortSignal },
+) => Promise<ArrayLike<number>[]> | ArrayLike<number>[];
 
 export interface EmbeddingOptions {
   /** A model's name on the Hugging Face hub, or its folder; `Xenova/all-MiniLM-L6-v2` by default. */

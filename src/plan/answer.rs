@@ -50,6 +50,7 @@ pub struct PlannedCall {
     pub count: Option<u32>,
     pub delay_ms: Option<u32>,
     pub status: Option<u32>,
+    pub skip: Option<u32>,
     pub times: Option<u32>,
 }
 
@@ -112,11 +113,11 @@ impl Plan {
         let state = if name == "none" { None } else { Some(State::from_name(&name)?) };
         let list = |name| plan.get(name).into_iter().flat_map(Node::children);
         let call = |call: Node| {
-            let [count, delay_ms, status, times] =
-                ["count", "delayMs", "status", "times"].map(|name| whole(call, name));
+            let [count, delay_ms, status, skip, times] =
+                ["count", "delayMs", "status", "skip", "times"].map(|name| whole(call, name));
             let state = call.string("state").and_then(|name| State::from_name(&name));
             let verdict = PlannedCall::new(&call.string("key")?, odds(call, "p"));
-            Some(PlannedCall { state, count, delay_ms, status, times, ..verdict })
+            Some(PlannedCall { state, count, delay_ms, status, skip, times, ..verdict })
         };
         let flag = |flag: Node| {
             Some(PlannedFlag::new(&flag.string("key")?, flag.get("value")?.json().into(), odds(flag, "p")))

@@ -57,7 +57,8 @@ impl Named {
         let (method, name) = key::rest(&call.key).unwrap_or(("", key::label(&call.key)));
         let parts: Vec<_> = name.split(['/', '.']).filter(|part| !part.starts_with(':')).map(split).collect();
         let last = parts.last().cloned().unwrap_or_default();
-        let record = name.ends_with(":id") || last.iter().any(|word| listed("id detail details", word));
+        let record = name.ends_with(":id")
+            || last.iter().any(|word| listed("id detail details", word) || listed(SELF, word));
         let verb = match method {
             _ if !write => "",
             "" => last.first().map_or("", String::as_str),
@@ -83,10 +84,13 @@ impl Named {
                 worth = if method.is_empty() { LIST } else { PATH };
             }
         }
+        if !write && last.iter().any(|word| listed(SELF, word)) {
+            named.add("user", HEAD);
+        }
         let mut depth = 0;
         for piece in call.summary.split_inclusive(['[', '{', ']', '}', ',', ':']) {
             let opens = piece.ends_with(['[', '{']);
-            let is_top = (piece.ends_with('[') && depth < 2) || (piece.ends_with(':') && depth < 2);
+            let is_top = depth < 2 && piece.ends_with(['[', ':']);
             split(piece).iter().for_each(|word| named.add(word, if is_top { LIST } else { FIELD }));
             depth += i32::from(opens) - i32::from(piece.ends_with([']', '}']));
         }
@@ -94,12 +98,9 @@ impl Named {
     }
 
     fn add(&mut self, word: &str, worth: u32) {
-        if !listed(PLUMBING, word) && !listed(FILLER, word) {
-            self.names.push((
-                word.to_owned(),
-                stem(word),
-                if listed(THINGS, word) { worth.min(LIST) / 2 } else { worth },
-            ));
+        // Every answer has `data` or `items`, but `/items` is a name.
+        if !listed(PLUMBING, word) && !listed(FILLER, word) && (worth == HEAD || !listed(THINGS, word)) {
+            self.names.push((word.to_owned(), stem(word), worth));
         }
     }
 
@@ -162,6 +163,7 @@ impl Page {
 
     /// A score per call, of which only the best are above 0; and whether a verb was named.
     pub fn pick(&self, said: &[Word], state: State) -> (Vec<u32>, bool) {
+        let says_list = said.iter().any(|word| word.is("list table"));
         let said: Vec<_> = said.iter().filter(|word| !word.used && !word.is(FILLER)).collect();
         // Only a call that fails or waits can be a write: "no updates" is about a list.
         let may_write = state.body().is_none();
@@ -186,9 +188,12 @@ impl Page {
         if !has_verb {
             let wants_list = matches!(state, State::Empty | State::One | State::Many | State::Mixed)
                 || said.iter().any(|word| word.text.ends_with('s') && self.has_subject(word));
+            let (wants_list, wants_record) = (wants_list || says_list, state.body().is_none());
+            let is_wanted =
+                |call: &Named| if wants_list { !call.record } else { call.record && wants_record };
             let of_read = |call: &Named| match call.nouns(&said) {
                 score if call.write || score == 0 => 0,
-                score => score + u32::from(score >= LIST && call.record != wants_list),
+                score => score + u32::from(score >= LIST && is_wanted(call)),
             };
             scores = self.0.iter().map(of_read).collect();
         }
@@ -205,7 +210,7 @@ fn does(call: &Named, word: &Word) -> u32 {
     let (own, said) = (family(&VERBS, &call.verb), family(&VERBS, &word.stem));
     if word.stem == call.verb
         || is_slip(&word.stem, &call.verb)
-        || (word.stem.len() > 4 && word.stem.starts_with(&call.verb) && call.verb.len() > 4)
+        || (word.stem.strip_prefix(&call.verb).is_some_and(|ending| listed(OF_AN_ACT, ending)))
     {
         OWN_VERB
     } else if said.is_some() && said == own {

@@ -13,7 +13,7 @@ const A_NAME_TOO: f64 = 2.0;
 #[derive(Clone, Default)]
 pub struct Cues {
     pub weights: Weights,
-    /// The count, delay, status and times.
+    /// The count, delay, status, skip and times.
     pub numbers: PlannedCall,
 }
 
@@ -77,7 +77,10 @@ impl Cues {
             return Some((None, 0.0, 1));
         }
         let (whole, fraction) = word.text.split_once('.').unwrap_or((&word.text, ""));
-        let spelled = NUMBERS.split(' ').position(|name| name == whole).map(|place| place as u64);
+        let place = |names: &str| names.split(' ').position(|name| name == whole).map(|place| place as u64);
+        let is_scaled = SCALES.iter().any(|(names, _)| is_at(said, at + 1, names));
+        let spelled = place(NUMBERS).or(place(TENS).map(|tens| tens * 10 + 20));
+        let spelled = spelled.or((is_scaled && whole == "a").then_some(1));
         let thousandths =
             fraction.bytes().zip([100, 10, 1]).map(|(digit, worth)| u64::from(digit & 15) * worth);
         let thousandths =
@@ -98,6 +101,9 @@ impl Cues {
         if let Some(worth) = worth(&DURATIONS) {
             self.numbers.delay_ms = Some(times(worth));
             return Some((Some(State::Slow), WEAK + 1.0, 2));
+        }
+        if is_at(said, at.wrapping_sub(1), "page") {
+            self.numbers.skip = times(1).checked_sub(1);
         }
         if is_at(said, at + 1, "time times") {
             self.numbers.times = Some(times(1));
@@ -160,7 +166,11 @@ fn lack(said: &mut [Word], at: usize, page: &Page) -> Found {
     let is_mild = word.is("without missing lacking lacks");
     let mut lacked = said.iter().skip(at + 1).filter(|word| !word.is(FILLER)).take(2);
     let has_owner = said.iter().take(at).any(|word| !word.used && page.has_subject(word));
-    let is_field = |word: &Word| word.is(FIELDS) || (page.has_field(word) && !word.is(THINGS));
+    let is_field = |word: &Word| {
+        // Alone, "no students" is about the list whose items have a student.
+        word.is(FIELDS)
+            || (page.has_field(word) && !word.is(THINGS) && (has_owner || !word.text.ends_with('s')))
+    };
     let state = match (lacked.next(), lacked.next()) {
         // "No product images" lacks the images.
         (Some(first), Some(second))
@@ -179,6 +189,7 @@ fn lack(said: &mut [Word], at: usize, page: &Page) -> Found {
         }
         (first, second) if [first, second].into_iter().flatten().any(is_field) => State::Sparse,
         (first, _) if is_mild && has_owner && first.is_some_and(|word| !word.is(THINGS)) => State::Sparse,
+        (None, _) if is_mild && has_owner => State::NotFound,
         _ => State::Empty,
     };
     Some((Some(state), WEAK, 1))

@@ -11,7 +11,7 @@ use super::calls::{NAMED, Page};
 use super::keywords::plan;
 use super::sentence::{Word, words};
 use super::vocabulary::{FILLER, LOOKS, THINGS};
-use super::{Ask, MAX_SENTENCE, OUTCOMES, Plan, without_layers};
+use super::{Ask, MAX_SENTENCE, OUTCOMES, Plan};
 use crate::recipe::State;
 
 /// How near a word must be to a noun, and a sentence to an example, once the vectors are centred.
@@ -39,7 +39,7 @@ const EXAMPLES: [&str; OUTCOMES] = [
     "no internet connection|the device is offline|the network is unplugged|out of coverage",
     "responds slowly|takes a long time|high latency|poor performance",
     "change the colour|make the font bigger|move the button|fix the spacing|rename this label|sort the table|\
-     add a new feature|what is this|looks good to me|hello|translate the text|filter by name",
+     add a new feature|what is this|looks good to me|this looks odd|hello|translate the text|filter by name",
 ];
 
 /// The vectors that a model has given.
@@ -66,10 +66,12 @@ impl<'a> Reading<'a> {
         let page = Page::new(&ask.calls);
         let (by_keywords, mut unknown) = plan(ask, &page, words(cut(&ask.request, MAX_SENTENCE)), None);
         let is_about_looks = unknown.iter().any(|word| word.is(LOOKS));
-        // A bare noun is a filter, and a flag or a role is a whole request.
-        let says_more = unknown.iter().any(|word| !word.is(FILLER) && !page.has_subject(word));
-        let sentence =
-            (by_keywords.state.is_none() && says_more && !is_about_looks).then(|| without_layers(ask));
+        // One word or a bare noun is a filter, and a flag or a role is a whole request.
+        let says_more =
+            unknown.len() > 1 && unknown.iter().any(|word| !word.is(FILLER) && !page.has_subject(word));
+        let sets_layers = by_keywords.role.is_some() || by_keywords.flags.iter().any(|flag| flag.concerned);
+        let is_open = by_keywords.state.is_none() && says_more && !is_about_looks && !sets_layers;
+        let sentence = is_open.then(|| cut(&ask.request, MAX_SENTENCE).to_owned());
         let is_named = by_keywords.focus >= Some(NAMED)
             || (by_keywords.state.is_none() && unknown.iter().any(|word| page.has_subject(word)));
         unknown.retain(|word| {

@@ -1,7 +1,7 @@
 //! The calm gate: how sure a plan must be before anything is drawn or printed.
 
 use super::{Plan, PlannedCall};
-use crate::json::Object;
+use crate::json::{Object, array};
 use crate::recipe::{Entry, MAX_COUNT, MAX_DELAY_MS, RawJson, State};
 
 /// Below this confidence a plan's state is not used.
@@ -45,6 +45,7 @@ fn entry(call: &PlannedCall, state: State) -> Entry {
             .map(|count| count.min(MAX_COUNT)),
         delay_ms: call.delay_ms.map(|delay| delay.min(MAX_DELAY_MS)),
         status: call.status.filter(|status| state == State::Error && (400..600).contains(status)),
+        skip: call.skip.filter(|skip| *skip > 0),
         times: call.times.filter(|times| *times > 0),
         ..Entry::new(&call.key, state)
     }
@@ -64,9 +65,8 @@ impl Reading {
 
     pub fn to_json(&self) -> String {
         let (flags, shown_as) = self.layers();
-        let recipe = crate::recipe::Recipe { calls: self.calls.clone(), ..Default::default() }.to_json();
         Object::new()
-            .raw("calls", recipe.get(21..recipe.len() - 1).unwrap_or_default())
+            .raw("calls", &array(&self.calls.iter().map(Entry::to_json).collect::<Vec<_>>()))
             .raw_if("flags", flags.as_deref())
             .raw_if("as", shown_as.as_deref())
             .raw("unnamed", if self.unnamed { "true" } else { "false" })

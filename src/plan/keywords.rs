@@ -5,8 +5,8 @@
 
 use super::calls::{NAMED, Page};
 use super::cues::{Cues, mend};
-use super::sentence::{BREAKS, Word, words};
-use super::vocabulary::{EXCEPT, PLAIN};
+use super::sentence::{BREAKS, Word, is_at, words};
+use super::vocabulary::{AFTER_PERSON, BEFORE_PERSON, EXCEPT, PLAIN};
 use super::{Ask, MAX_SENTENCE, Plan, PlannedCall, ask::cut, layers};
 use crate::recipe::State;
 
@@ -32,6 +32,12 @@ pub fn keywords(ask: &Ask) -> Plan {
 pub(super) fn plan(ask: &Ask, page: &Page, mut said: Vec<Word>, guess: Option<State>) -> (Plan, Vec<Word>) {
     let (flags, role) = layers::read(&mut said, ask, page);
     said.iter_mut().filter(|word| !word.used).for_each(|word| mend(word, page));
+    for at in 0..said.len() {
+        let is_person = is_at(&said, at.wrapping_sub(1), BEFORE_PERSON) || is_at(&said, at + 1, AFTER_PERSON);
+        if is_person && is_at(&said, at, "user") {
+            said.get_mut(at).into_iter().for_each(|word| word.stem.clear());
+        }
+    }
     let mut clauses = clauses(said, page, role.is_some());
     if let (Some(first), Some(guess)) =
         (clauses.first_mut().filter(|first| first.cues.strongest().is_none()), guess)
@@ -74,6 +80,7 @@ fn clauses(mut said: Vec<Word>, page: &Page, has_role: bool) -> Vec<Clause> {
             let (own, more) = (&mut last.cues.numbers, open.cues.numbers);
             (own.count, own.delay_ms) = (own.count.or(more.count), own.delay_ms.or(more.delay_ms));
             (own.status, own.times) = (own.status.or(more.status), own.times.or(more.times));
+            own.skip = own.skip.or(more.skip);
             last.thoughts.append(&mut open.thoughts);
         }
         None => clauses.push(open),

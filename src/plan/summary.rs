@@ -44,6 +44,9 @@ impl Names {
         let is_map = !is_list && split(&value.key()).iter().any(|word| listed(MAPS, word)) && !is_record;
         let may_be_map =
             !is_record && (is_uniform || !members.iter().all(|member| is_name(member.raw_key())));
+        // `{projects: [], teams: []}`, as an answer or just inside its wrapper.
+        let is_wrapper = depth == 0 || listed("data result _embedded", &value.key());
+        let may_be_map = may_be_map && !(is_wrapper && members.iter().all(|member| is_plural_list(*member)));
         let mut names = Vec::new();
         for member in &members {
             let is_twin = members.iter().any(|other| other != member && are_alike(*other, *member));
@@ -77,6 +80,11 @@ fn is_name(key: &[u8]) -> bool {
         key => key,
     };
     (1..40).contains(&letters.len()) && letters.iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b'_')
+}
+
+fn is_plural_list(member: Node) -> bool {
+    let is_plural = matches!(member.raw_key(), [b'a'..=b'z', .., before, b's'] if !b"aisu".contains(before));
+    is_plural && member.kind() == Kind::Array
 }
 
 /// Whether two values are records, or lists of records, that open with the same fields.

@@ -11,20 +11,29 @@ pub const SURE: f64 = 8.0;
 /// Phrases, with commas between them. `a|b` is either word, `?a` may be left out, and `a*` is any
 /// word that starts so. Where several fit the longest wins, and of equals the first.
 pub const PHRASES: [(Option<State>, f64, &str); 27] = [
-    (None, 0.0, "no|not|without|isnt empty|error*|slow|spinner*|failures|problems,right|which|this|that one"),
+    (
+        None,
+        0.0,
+        "no|not|without|isnt empty|error*|slow|spinner*|failures|problems,right|which|this|that one,\
+      scroll*|drop|move|shift down,dont want|need ?an|any error*|spinner*",
+    ),
     (
         Some(Empty),
         PLAIN,
         "empt*|blank|nothing|nobody|nada|zilch,no one,sold|clear*|wipe* out,all caught up,\
-      hasnt|havent|doesnt|dont ?got|have any,not ?on|have any,not a single,first run|use,zero state",
+      hasnt|havent|doesnt|dont ?got|have any,not ?on|have any,not a single,first run|use|time,zero state",
     ),
-    (Some(Empty), WEAK, "none|clear|cleared|wipe*,brand new,fresh|new account|user|install|signup|workspace"),
+    (
+        Some(Empty),
+        WEAK,
+        "none|clear|cleared|wipe*,brand new,remove|delete all,fresh|new account|user|install|signup|workspace",
+    ),
     (
         Some(Error),
         PLAIN,
         "error*|err|errs|fail*|broke*|break*|crash*|outage|dead|dies|died|down|unavailable|\
-      throw*|exception*|kaput|borked|busted|boom|explod*|bomb*|timeout*|unsuccessful|oops,\
-      wont|doesnt|dont|didnt|not|isnt|arent|cant|cannot|couldnt ?be load*|work*|fetch*,fail* to load|fetch,\
+      throw*|exception*|kaput|borked|busted|boom|explod*|bomb*|timeout*|unsuccessful|oops|maintenance|flaky|kill,\
+      wont|doesnt|dont|didnt|not|isnt|arent|cant|cannot|couldnt ?be load*|work*|fetch*|show*,fail* to load|fetch,\
       time|times|timed|timing out,blow*|blew up,went|goes|gone|go wrong,bad gateway,fall*|fell over,4|5 xx",
     ),
     (Some(Error), WEAK, "cant|cannot|couldnt|wont|unable|declined|rejected"),
@@ -33,10 +42,10 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         SURE,
         "forbid*|denied|deny|disallow*|restrict*|prohibited|paywall*|unpermitted,\
       no|without|lack*|missing|insufficient|lost ?the access|permission*|rights|perms|privileges,\
-      not|isnt|arent|aint ?be allowed|permitted|entitled,access|permission* denied|error*|revoked,off limits,\
+      not|isnt|arent|aint ?be|a|an allowed|permitted|entitled|authorized|authorised|admin,access|permission* denied|error*|revoked,off limits,\
       cant|cannot|shouldnt|mustnt ?have see|view|access,doesnt|dont|not have access|permission*,admin* only",
     ),
-    (Some(Forbidden), WEAK, "locked|blocked|shouldnt|banned|private"),
+    (Some(Forbidden), WEAK, "locked|blocked|shouldnt|banned|private,read only"),
     (
         Some(Loading),
         SURE,
@@ -64,7 +73,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
       long|huge|big|large|massive|giant|endless list*|table|feed|history|number|dataset,\
       list*|table|feed ?is ?very|really|super long|huge|big|massive,stress test",
     ),
-    (Some(Many), WEAK, "big|large|busy|crowded|packed|full|scroll*|several|multiple"),
+    (Some(Many), WEAK, "big|large|busy|crowded|packed|full|scroll*|several|multiple|more|fill|max*"),
     (
         Some(Long),
         PLAIN,
@@ -88,7 +97,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
       all ?the ?different|possible statuses|states|kinds|types|sorts|variants|categories|cases,kitchen sink,\
       ?full|whole|wide range of,edge cases",
     ),
-    (Some(Mixed), WEAK, "different|differing|varying,of|in all|every"),
+    (Some(Mixed), WEAK, "different|differing|varying,of|in all|every,statuses"),
     (
         Some(Unauthorized),
         SURE + 1.0,
@@ -103,12 +112,12 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         "notfound|nonexist*,not|isnt|wasnt|cant|cannot ?be found|find,no such,\
       doesnt|dont|not|longer|non exist*,no longer exist*,was|been|got|is deleted|removed,dead|broken|bad|stale link|url|id",
     ),
-    (Some(NotFound), WEAK, "gone|vanished|unknown"),
+    (Some(NotFound), WEAK, "gone|vanished|unknown|deleted"),
     (
         Some(Invalid),
         SURE,
-        "invalid|validat*|unprocessable|malformed,form|field|input|inline error*|rejected,not valid,\
-      bad|wrong input*|data|value*|email|format|request,required field*,missing field* error*,already taken|exists",
+        "invalid|duplicate|validat*|unprocessable|malformed,form|field|input|inline error*|rejected,not valid,\
+      bad|wrong input*|data|value*|email|password|format|request,required field*,missing field* error*,already taken|exists",
     ),
     (
         Some(RateLimited),
@@ -151,6 +160,8 @@ header footer heading icon icons bold blue red green dark align aligned css px p
 
 /// Each at the place of its value.
 pub const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+/// Each at the place of its tens, less two.
+pub const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 pub const STATUSES: &str = "400 401 402 403 404 405 408 409 410 413 422 429 500 501 502 503 504";
 pub const DURATIONS: [(&str, u64); 3] =
     [("ms millis milliseconds", 1), ("s sec secs second seconds", 1000), ("min mins minute minutes", 60_000)];
@@ -164,10 +175,16 @@ pub const FILLER: &str = "a an the this that these those it its is are r was wer
 they my our your their me of in on at to for from by with and or but as so if when while then than has have had \
 got get gets do does did not any all every everything everywhere some very really super too way just only yet \
 still now pls please show shows see make mock simulate state page screen view list lists table what like both can \
-should would there here out up off user whole app site api backend server call calls request requests endpoint";
+should would there here out up off whole app site api backend server call calls request requests endpoint";
 /// Words of a key that say nothing of what it is about.
 pub const PLUMBING: &str = "v1 v2 v3 rest trpc graphql json id find fetch query mutation";
 pub const EXCEPT: &str = "except besides excluding";
+
+/// Around these, "user" is whoever is at the page, and not its data.
+pub const BEFORE_PERSON: &str = "for this new time only as";
+pub const AFTER_PERSON: &str = "is isnt was has hasnt gets sees cant cannot with without who";
+/// Last words of a call that says who that is.
+pub const SELF: &str = "me viewer session whoami profile";
 
 /// Nouns that apps use for one another.
 pub const KIN: [&str; 12] = [
@@ -193,6 +210,8 @@ pub const VERBS: [&str; 3] = [
 /// Words that mean a write, even if the page has made none that fits.
 pub const WRITING: &str = "create creating add adding delete deleting remove removing update updating edit editing \
 save saving submit submitting";
+/// Endings that make a noun of a verb's stem: deletion, payment, approval.
+pub const OF_AN_ACT: &str = "ion ation ment al";
 pub const SUBMITS: &str = "save saves saving submit submits submitting form send sending";
 pub const ANY_WRITE: &str = "write writes mutation mutations";
 

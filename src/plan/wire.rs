@@ -180,10 +180,10 @@ impl Plan {
 
 impl PlannedCall {
     pub fn to_value(&self) -> Value {
-        let Self { key, concerned, p, state, count, delay_ms, status, times } = self;
+        let Self { key, concerned, p, state, count, delay_ms, status, skip, times } = self;
         lean(json!({
             "key": key, "concerned": concerned, "p": p, "state": state,
-            "count": count, "delayMs": delay_ms, "status": status, "times": times,
+            "count": count, "delayMs": delay_ms, "status": status, "skip": skip, "times": times,
         }))
     }
 }

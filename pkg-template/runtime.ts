@@ -10,12 +10,23 @@ type Mock = Starter<import("./generated/mock.js").Exports>;
 type Callable = (...args: unknown[]) => unknown;
 
 /** One call of a patched function. `result` is set once the call must not be made again. */
-interface Invocation {
-  hook: number;
-  original: Callable;
-  receiver: unknown;
-  args: unknown[];
-  result?: unknown;
+class Invocation {
+  declare result?: unknown;
+
+  constructor(
+    readonly hook: number,
+    readonly original: Callable,
+    readonly receiver: unknown,
+    readonly args: unknown[],
+  ) {}
+
+  arg(index: number) {
+    return this.args[index];
+  }
+
+  pass() {
+    return (this.result = Reflect.apply(this.original, this.receiver, this.args));
+  }
 }
 
 class Thrown {
@@ -25,15 +36,15 @@ class Thrown {
 let fresh: Starter<Exports> = /* @__PURE__ */ starter(page);
 let alive: Exports | undefined;
 
-/** What the page module borrows. `kept` is its own, and outlives a trap. */
+/** What the page module borrows. `kept` and `requests` are its own, and outlive a trap. */
 export const host = {
   kept: {} as { disposed?: boolean },
+  requests: new WeakMap(),
   alert,
   loadOverlay: () => import("./overlay.js"),
   mock: undefined as { start: Mock } | undefined,
   loadMock: () => import("./mock.js").then(({ startMock }) => void (host.mock = { start: startMock })),
   nothing: () => undefined,
-  // The platform does not use a `JSON.parse` that the page puts in later.
   parseJson: JSON.parse,
   thrown: (error: unknown) => new Thrown(error),
 
@@ -48,7 +59,7 @@ export const host = {
     return new Proxy(original, {
       apply(_, receiver: unknown, args: unknown[]) {
         if (kept.disposed || !alive) return Reflect.apply(original, receiver, args);
-        return host.invoke({ hook, original, receiver, args });
+        return host.invoke(new Invocation(hook, original, receiver, args));
       },
     });
   },
@@ -72,10 +83,14 @@ export const host = {
     return promise.then(host.callback(id), host.callback(id, false));
   },
 
-  callback(id: number, fulfilled = true) {
+  afterText(promise: PromiseLike<string>, id: number) {
+    return promise.then(host.callback(id, true, host.parseJson as Callable), host.callback(id, false));
+  },
+
+  callback(id: number, fulfilled = true, otherwise: Callable = (value) => value) {
     const owner = alive;
     return (value: unknown) => {
-      const untouched = () => unwrap(fulfilled ? value : new Thrown(value));
+      const untouched = () => unwrap(fulfilled ? otherwise(value) : new Thrown(value));
       return owner === alive ? guard((page) => page.resume(id, fulfilled, value), untouched) : untouched();
     };
   },

@@ -4,6 +4,7 @@
 //! borrows as they were.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
@@ -23,17 +24,17 @@ extern "C" {
 }
 
 thread_local! {
-    static NAMES: RefCell<Vec<(String, JsValue)>> = RefCell::new(vec![Default::default(); 509]);
+    static NAMES: RefCell<Vec<(String, Rc<JsValue>)>> = RefCell::new(vec![Default::default(); 509]);
 }
 
 /// A name as a JavaScript string. The same few are asked for again and again, and decoding one
 /// takes far longer than the lookup that it is for.
-fn key(name: &str) -> JsValue {
+pub fn key(name: &str) -> Rc<JsValue> {
     let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     NAMES.with_borrow_mut(|names| {
-        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else { return name.into() };
+        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else { return Rc::new(name.into()) };
         if slot.0 != name {
-            *slot = (name.to_owned(), name.into());
+            *slot = (name.to_owned(), Rc::new(name.into()));
         }
         slot.1.clone()
     })

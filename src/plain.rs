@@ -110,8 +110,11 @@ pub fn pairs(headers: &Headers) -> JsValue {
 
 /// An address made absolute as the platform would, by `<base href>`.
 pub fn absolute(address: &JsValue) -> Outcome<String> {
-    let base = js::get(&js::global("document"), "baseURI");
-    Ok(js::text(&js::construct("URL", &[address, &base])?, "href").unwrap_or_default())
+    resolved(address, &js::get(&js::global("document"), "baseURI"))
+}
+
+pub fn resolved(address: &JsValue, base: &JsValue) -> Outcome<String> {
+    Ok(js::text(&js::construct("URL", &[address, base])?, "href").unwrap_or_default())
 }
 
 /// Headers as an object with a member for each.

@@ -9,8 +9,24 @@ use crate::json::MAX_BYTES;
 pub use crate::plain::*;
 use crate::resolve::MAX_SPLIT;
 
+#[wasm_bindgen]
+extern "C" {
+    pub type Document;
+    /// What a relative address is resolved against now.
+    #[wasm_bindgen(static_method_of = Document, js_class = "document", getter = baseURI)]
+    pub fn base() -> JsValue;
+}
+
 pub fn is_own_origin(url: &str) -> bool {
     js::text(&js::global("location"), "origin").is_some_and(|own| own == Url::new(url).origin)
+}
+
+/// One header of a `Headers`, or of `getAllResponseHeaders`' text.
+pub fn header(source: &JsValue, name: &str) -> Option<String> {
+    match source.as_string() {
+        Some(lines) => http::Headers::from_lines(&lines).get(name).map(String::from),
+        None => js::call(source, "get", &[&js::key(name)]).ok()?.as_string(),
+    }
 }
 
 /// A body as it is now, whatever the page does to it before it is sent.

@@ -11,6 +11,7 @@ use crate::js::{self, Outcome};
 #[wasm_bindgen]
 extern "C" {
     /// One call of a hook.
+    #[derive(Clone)]
     pub type Invocation;
 
     #[wasm_bindgen(method, getter)]
@@ -22,23 +23,11 @@ extern "C" {
     /// What the page gets if this module traps before returning. Once set, the call is never repeated.
     #[wasm_bindgen(method, setter)]
     pub fn set_result(this: &Invocation, result: &JsValue);
-}
-
-impl Invocation {
-    pub fn arg(&self, index: u32) -> JsValue {
-        self.args().get(index)
-    }
-
+    #[wasm_bindgen(method)]
+    pub fn arg(this: &Invocation, index: u32) -> JsValue;
     /// Calls the original as the page called the hook.
-    pub fn pass(&self) -> Outcome {
-        let result = Reflect::apply(
-            self.original().unchecked_ref::<js_sys::Function>(),
-            &self.receiver(),
-            &self.args(),
-        )?;
-        self.set_result(&result);
-        Ok(result)
-    }
+    #[wasm_bindgen(method, catch)]
+    pub fn pass(this: &Invocation) -> Result<JsValue, JsValue>;
 }
 
 /// Handles a call, given the name of the member or the event that it is for.

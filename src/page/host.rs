@@ -10,7 +10,6 @@ use crate::js::{self, Outcome};
 
 #[wasm_bindgen]
 extern "C" {
-    #[derive(Clone)]
     pub type Host;
 
     /// A stand-in for `original` that calls `enter`, on whichever instance is alive by then.
@@ -20,6 +19,14 @@ extern "C" {
     /// A promise derived from `promise` by `resume`; by nothing, if this instance is gone by then.
     #[wasm_bindgen(method, catch)]
     fn after(this: &Host, promise: &JsValue, id: u32) -> Result<JsValue, JsValue>;
+
+    /// The same for the promise of a text, which is only parsed if this instance is gone.
+    #[wasm_bindgen(method, catch, js_name = afterText)]
+    fn after_text(this: &Host, promise: &JsValue, id: u32) -> Result<JsValue, JsValue>;
+
+    /// The platform's `JSON.parse`, and not one that the page has put in since.
+    #[wasm_bindgen(method, catch, js_name = parseJson)]
+    pub fn parse_json(this: &Host, text: &JsValue) -> Result<JsValue, JsValue>;
 
     /// A function that calls `resume` with its argument, if this instance is still alive.
     #[wasm_bindgen(method)]
@@ -33,7 +40,7 @@ extern "C" {
 type Step = Rc<dyn Fn(Outcome) -> Outcome>;
 
 thread_local! {
-    static HOST: RefCell<Host> = RefCell::new(JsValue::UNDEFINED.unchecked_into());
+    static HOST: RefCell<Rc<Host>> = RefCell::new(Rc::new(JsValue::UNDEFINED.unchecked_into()));
     /// Functions that JavaScript can call, in the order of their ids, each with whether it runs once.
     static STEPS: RefCell<Vec<(u32, Step, bool)>> = const { RefCell::new(Vec::new()) };
     static KEPT: RefCell<JsValue> = const { RefCell::new(JsValue::UNDEFINED) };
@@ -44,11 +51,11 @@ thread_local! {
 #[wasm_bindgen]
 pub fn start(host: Host) {
     KEPT.set(js::get(&host, "kept"));
-    HOST.set(host);
+    HOST.set(Rc::new(host));
 }
 
-pub fn host() -> Host {
-    HOST.with_borrow(Host::clone)
+pub fn host() -> Rc<Host> {
+    HOST.with_borrow(Rc::clone)
 }
 
 /// A member of the host.
@@ -122,6 +129,11 @@ pub fn resume(id: u32, fulfilled: bool, value: JsValue) -> JsValue {
 /// `promise.then`, with one function for both ways that it can settle.
 pub fn then(promise: &JsValue, step: impl Fn(Outcome) -> Outcome + 'static) -> Outcome {
     host().after(promise, register(Rc::new(step), true))
+}
+
+/// `then`, for a step that gives the JSON of the text that it is given.
+pub fn then_parse(promise: &JsValue, step: impl Fn(Outcome) -> Outcome + 'static) -> Outcome {
+    host().after_text(promise, register(Rc::new(step), true))
 }
 
 /// Runs `step` when a call's promise settles, or at once if the call threw.

@@ -7,14 +7,20 @@ use wasm_bindgen::prelude::*;
 
 use super::{body, host, options, overlay, storage};
 use crate::http::Request;
-use crate::js;
 use crate::recipe::Recipe;
 use crate::resolve::{Decision, Session, Situation, Ticket};
+
+#[wasm_bindgen]
+extern "C" {
+    type Location;
+    #[wasm_bindgen(static_method_of = Location, js_class = "location", getter)]
+    fn href() -> JsValue;
+}
 
 /// The ticket of a request that passed, once the session has been told of it.
 pub type Later = Rc<OnceCell<Ticket>>;
 
-type News = Box<dyn FnOnce(&mut Session)>;
+type News = Box<dyn FnOnce()>;
 
 /// The most bytes, of bodies above all, that may wait for the page to be idle.
 const MAX_DEFERRED: usize = 3_000_000;
@@ -47,7 +53,11 @@ pub fn change<T>(changer: impl FnOnce(&mut Session) -> T) -> Option<T> {
 
 /// Tells the session of a request that passed, but not now: the page is waiting, and nothing
 /// depends on it until the session is next asked or changed.
-pub fn defer(bytes: usize, news: News) {
+pub fn defer(bytes: usize, news: impl FnOnce() + 'static) {
+    queue(bytes, Box::new(news));
+}
+
+fn queue(bytes: usize, news: News) {
     DEFERRED.with_borrow_mut(|deferred| deferred.push(news));
     DEFERRED_BYTES.set(DEFERRED_BYTES.get() + bytes + 1024);
     if DEFERRED_BYTES.get() > MAX_DEFERRED {
@@ -59,9 +69,9 @@ pub fn defer(bytes: usize, news: News) {
 
 /// Tells the session all that was deferred, in order.
 pub fn catch_up() {
-    if DEFERRED_BYTES.replace(0) > 0 {
+    if read(|_| DEFERRED_BYTES.replace(0) > 0) == Some(true) {
         restore(false);
-        read(|session| DEFERRED.take().into_iter().for_each(|news| news(session)));
+        DEFERRED.take().into_iter().for_each(|news| news());
     }
 }
 
@@ -114,7 +124,7 @@ pub fn problem(message: &str) {
 
 /// The page's address.
 pub fn address() -> String {
-    js::text(&js::global("location"), "href").unwrap_or_default()
+    Location::href().as_string().unwrap_or_default()
 }
 
 pub fn is_ours(request: &Request) -> bool {
@@ -143,11 +153,12 @@ pub fn judge_unaided(request: &Request) -> Result<Option<Later>, ()> {
         .transpose()
 }
 
-/// Lists a request that was sent with no mock on.
-pub fn sent(request: Request, ticket: Later) {
-    if !is_ours(&request) {
-        return;
-    }
-    let (page, bytes) = (address(), request.body.as_ref().map_or(0, Vec::len));
-    defer(bytes, Box::new(move |session| drop(ticket.set(session.pass(&request, &page)))));
+/// Lists a request that was sent with no mock on. It is described only then, from `bytes` of memory
+/// that the page cannot change.
+pub fn sent(ticket: Later, bytes: usize, describe: impl FnOnce() -> Option<Request> + 'static) {
+    let page = Location::href();
+    defer(bytes, move || {
+        let Some((request, page)) = describe().filter(is_ours).zip(page.as_string()) else { return };
+        read(|session| ticket.set(session.pass(&request, &page)).is_ok());
+    });
 }

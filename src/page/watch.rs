@@ -1,26 +1,24 @@
 //! Records what the page itself reads of a real response. A copy would cost time, and would keep a
 //! cancelled stream's connection open.
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use js_sys::WeakMap;
+use js_sys::{Array, WeakMap};
 use wasm_bindgen::prelude::*;
 
 use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
 use super::{host, response, state};
-use crate::inventory::{Kept, MAX_KEPT};
+use crate::inventory::MAX_KEPT;
 use crate::js::{self, Outcome};
-use crate::resolve::{Session, Ticket};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Response"), "json", json),
     Hooks(Place::Methods("Response"), "text arrayBuffer bytes", whole),
     Hooks(Place::Methods("Response"), "clone", derive),
     Hooks(Place::Getters("Response"), "body", derive),
-    Hooks(Place::Loose, "parseJson", parse_json),
 ];
 
 /// Put in place only when the page first takes a watched response's stream.
@@ -34,186 +32,223 @@ const MOST_WAITING: usize = 256;
 /// A stream may never end, so no more than this is copied from one.
 const MAX_STREAMED: usize = 1024 * 1024;
 
+// Bound by name: every request comes this way, and `js::get` takes several calls out of wasm.
+#[wasm_bindgen]
+extern "C" {
+    type Response;
+    #[wasm_bindgen(method, getter, catch)]
+    fn status(this: &Response) -> Result<u16, JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn headers(this: &Response) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter, js_name = bodyUsed)]
+    fn is_used(this: &Response) -> bool;
+    #[wasm_bindgen(method, catch)]
+    fn text(this: &Response) -> Result<JsValue, JsValue>;
+
+    type Reading;
+    #[wasm_bindgen(method, getter)]
+    fn done(this: &Reading) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn value(this: &Reading) -> JsValue;
+
+    type Numbers;
+    #[wasm_bindgen(method)]
+    fn get(this: &Numbers, part: &JsValue) -> u32;
+    #[wasm_bindgen(method)]
+    fn set(this: &Numbers, part: &JsValue, id: u32);
+}
+
+/// A real answer that the page has yet to read.
+pub struct Answer {
+    pub ticket: Later,
+    status: u16,
+    /// A `Headers`, or `getAllResponseHeaders`' text.
+    headers: JsValue,
+    /// What its one watched reader has read, and how many bytes that is.
+    pieces: OnceCell<Array>,
+    size: Cell<usize>,
+}
+
 thread_local! {
-    /// A response, its clones, its stream and its reader, to what is known of the response.
-    static WATCHED: WeakMap = WeakMap::new();
-    static WAITING: RefCell<Vec<(u32, Later)>> = const { RefCell::new(Vec::new()) };
+    /// A request or a response, its clones, its stream and its reader, to their number in `WAITING`.
+    static NUMBERS: Numbers = WeakMap::new().unchecked_into();
+    static WAITING: RefCell<Vec<(u32, Rc<Answer>)>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Answer {
+    pub fn new(ticket: Later, status: u16, headers: JsValue) -> Rc<Self> {
+        let (pieces, size) = Default::default();
+        Rc::new(Self { ticket, status, headers, pieces, size })
+    }
+
+    /// Tells the session of its head. Status 0 is a network failure.
+    pub fn heard(self: &Rc<Self>) {
+        let answer = self.clone();
+        state::defer(0, move || {
+            if let Some(ticket) = answer.ticket.get() {
+                state::read(|session| session.heard(ticket, answer.status));
+            }
+        });
+    }
+
+    /// Whether its body could be one to record.
+    pub fn is_json(&self) -> bool {
+        let media_type = body::header(&self.headers, "content-type").unwrap_or_default();
+        crate::http::is_json(&media_type) || media_type.starts_with("application/jsonl")
+    }
+
+    /// Records its body, if its request turns out to want one. The page may change bytes or give
+    /// them away, so those are copied; a string it cannot.
+    pub fn record(self: &Rc<Self>, content: &JsValue) {
+        let size = body::size(content);
+        let copy = match size {
+            _ if size > MAX_KEPT => return,
+            _ if content.is_string() => content.clone(),
+            _ if self.is_json() => js::call(content, "slice", &[&0.into()]).unwrap_or_default(),
+            _ => return,
+        };
+        self.size.set(size);
+        self.keep(copy, size, true);
+    }
+
+    /// `added` is what this adds to the memory held. A streamed batch's client aborts once it has every
+    /// answer, so its body is of use before it `is_whole`.
+    fn keep(self: &Rc<Self>, body: JsValue, added: usize, is_whole: bool) {
+        let answer = self.clone();
+        state::defer(added, move || {
+            let Self { status, headers, .. } = &*answer;
+            let is_wanted = |ticket: &&crate::resolve::Ticket| {
+                (is_whole || ticket.is_streamed()) && ticket.wants_body(*status, "application/json")
+            };
+            let size = answer.size.get();
+            if let Some(ticket) = answer.ticket.get().filter(is_wanted).filter(|_| answer.is_json()) {
+                let held = Rc::new(Held { status: *status, headers: headers.clone(), body, size });
+                state::read(|session| session.heard_body(ticket, held));
+            }
+        });
+    }
 }
 
 /// The promise that the page gets for a `fetch` that passed. It is derived from the native one,
 /// since to watch that itself would mark its rejection as handled.
 pub fn fetched(promise: &JsValue, ticket: Later) -> Outcome {
     let derived = host::then(promise, move |outcome| {
-        let is_abort = |error| js::text(error, "name").as_deref() != Some("TypeError");
-        if !outcome.as_ref().is_err_and(is_abort) {
-            let status = outcome.as_ref().map_or(0, |response| js::number(response, "status") as u16);
-            heard(ticket.clone(), status);
-            outcome.iter().for_each(|response| watch(response, ticket.clone()));
+        match &outcome {
+            Ok(response) => watch(response, ticket.clone()).iter().for_each(Answer::heard),
+            Err(error) if js::get(error, "name") == "TypeError" => {
+                Answer::new(ticket.clone(), 0, JsValue::UNDEFINED).heard();
+            }
+            Err(_abort) => {}
         }
         outcome
     });
     derived.or_else(|_| Ok(promise.clone()))
 }
 
-/// Notes the server's status, 0 for a network failure.
-pub fn heard(ticket: Later, status: u16) {
-    state::defer(
-        0,
-        Box::new(move |session| ticket.get().into_iter().for_each(|ticket| session.heard(ticket, status))),
-    );
-}
-
-/// Records a body that `may_want`, if its request turns out to.
-pub fn heard_body(ticket: Later, body: Rc<dyn Kept>) {
-    let size = body.size();
-    let record = move |session: &mut Session| {
-        if let Some(ticket) =
-            ticket.get().filter(|ticket| ticket.wants_body(body.status(), "application/json"))
-        {
-            session.heard_body(ticket, body);
-        }
-    };
-    state::defer(size, Box::new(record));
-}
-
-/// Whether a body of this type could be one to record.
-pub fn may_want(media_type: &str) -> bool {
-    crate::http::is_json(media_type) || media_type.starts_with("application/jsonl")
-}
-
 /// Records a response's body when the page reads it, if it is of any use.
-pub fn watch(response: &JsValue, ticket: Later) {
-    let (status, headers) = (js::get(response, "status"), js::get(response, "headers"));
-    let media_type =
-        js::call(&headers, "get", &[&"content-type".into()]).ok().and_then(|value| value.as_string());
-    if response.is_object() && may_want(&media_type.unwrap_or_default()) {
-        let known = js::object(&[("id", &wait(ticket).into()), ("status", &status), ("headers", &headers)]);
-        WATCHED.with(|watched| watched.set(response.unchecked_ref(), &known));
-    }
+pub fn watch(response: &JsValue, ticket: Later) -> Option<Rc<Answer>> {
+    let native = Some(response).filter(|response| response.is_object())?.unchecked_ref::<Response>();
+    let answer = Answer::new(ticket, native.status().ok()?, native.headers().ok()?);
+    wait(response, answer.clone());
+    Some(answer)
 }
 
-/// Holds a ticket until its answer comes, under a number that JavaScript can keep.
-pub fn wait(ticket: Later) -> u32 {
+/// Holds an answer for an object of the page's, without keeping that alive.
+pub fn wait(object: &JsValue, answer: Rc<Answer>) {
     let id = host::next_id();
+    NUMBERS.with(|numbers| numbers.set(object, id));
     WAITING.with_borrow_mut(|waiting| {
         if waiting.len() == MOST_WAITING {
             waiting.remove(0);
         }
-        waiting.push((id, ticket));
+        waiting.push((id, answer));
     });
-    id
 }
 
-/// The ticket whose number is `known.id`.
-pub fn ticket(known: &JsValue, last_use: bool) -> Option<Later> {
-    let id = js::number(known, "id") as u32;
+fn number(object: &JsValue) -> u32 {
+    NUMBERS.with(|numbers| numbers.get(object))
+}
+
+fn find(id: u32, last_use: bool) -> Option<Rc<Answer>> {
     WAITING.with_borrow_mut(|waiting| {
-        let at = waiting.iter().rposition(|(held, _)| *held == id)?;
+        let at = waiting.binary_search_by_key(&id, |(held, _)| *held).ok()?;
         Some(if last_use { waiting.remove(at).1 } else { waiting.get(at)?.1.clone() })
     })
 }
 
-fn known(part: &JsValue) -> Option<JsValue> {
-    Some(WATCHED.with(|watched| watched.get(part.unchecked_ref()))).filter(JsValue::is_object)
-}
-
-fn record(known: &JsValue, ticket: Later, content: JsValue, size: usize) {
-    let (status, headers) = (js::number(known, "status") as u16, js::get(known, "headers"));
-    heard_body(ticket, Rc::new(Held { status, headers, body: content, size }));
-}
-
-fn record_whole(promise: &JsValue, known: JsValue) -> Outcome {
-    host::then(promise, move |outcome| {
-        if let Some((content, ticket)) = outcome.as_ref().ok().zip(ticket(&known, true)) {
-            let size = body::size(content);
-            // The page may change bytes or give them away; a string it cannot.
-            let copy = || {
-                if content.is_string() {
-                    Ok(content.clone())
-                } else {
-                    js::call(content, "slice", &[&0.into()])
-                }
-            };
-            if let Some(Ok(copy)) = (size <= MAX_KEPT).then(copy) {
-                record(&known, ticket, copy, size);
-            }
-        }
-        outcome
-    })
+/// The answer that is held for an object, and then no longer.
+pub fn take(object: &JsValue) -> Option<Rc<Answer>> {
+    find(number(object), true)
 }
 
 fn whole(call: &Invocation, _: &str) -> Outcome {
-    let promise = call.pass()?;
-    known(&call.receiver()).map_or(Ok(promise.clone()), |known| record_whole(&promise, known))
+    let (promise, id) = (call.pass()?, number(&call.receiver()));
+    if find(id, false).is_none() {
+        return Ok(promise);
+    }
+    host::then(&promise, move |outcome| {
+        outcome.inspect(|content| find(id, true).iter().for_each(|answer| answer.record(content)))
+    })
 }
 
 /// `json()` keeps no text, so it is done in its two halves.
 fn json(call: &Invocation, _: &str) -> Outcome {
-    let response = call.receiver();
+    let response: Response = call.receiver().unchecked_into();
+    let id = number(&response);
     // A body that is in use is refused in `json`'s own name.
-    let is_free = |known: &JsValue| !js::flag(known, "streamed") && !js::flag(&response, "bodyUsed");
-    if known(&response).filter(is_free).is_none() {
+    let Some(answer) = find(id, false).filter(|answer| answer.pieces.get().is_none() && !response.is_used())
+    else {
         return call.pass();
-    }
-    let parse = hook::function("parseJson", Some(&host::lent("parseJson")));
-    let promise = js::call(&js::call(&response, "text", &[])?, "then", &[&parse])?;
+    };
+    // Out of the list, so that the hook on `text` only passes.
+    find(id, true);
+    let promise = host::then_parse(&response.text()?, move |text| {
+        let text = text?;
+        answer.record(&text);
+        // Text that is not JSON is read again for the platform's own error, with the BOM that decoding took off.
+        host::host().parse_json(&text).or_else(|_| {
+            js::call(&js::construct("Response", &[&(JsValue::from("\u{feff}") + &text)])?, "json", &[])
+        })
+    })?;
     call.set_result(&promise);
     Ok(promise)
 }
 
-/// Text that is not JSON is read again for the platform's own error, with the BOM that decoding takes off.
-fn parse_json(call: &Invocation, _: &str) -> Outcome {
-    call.pass().or_else(|_| {
-        let text = JsValue::from("\u{feff}") + call.arg(0);
-        js::call(&js::construct("Response", &[&text])?, "json", &[])
-    })
-}
-
 /// A clone, a stream or a reader is watched as the response that it comes from is.
 fn derive(call: &Invocation, name: &str) -> Outcome {
-    let derived = call.pass()?;
+    let (derived, source) = (call.pass()?, call.receiver());
     if crate::MOCKS && name == "clone" {
-        response::cloned(&call.receiver(), &derived);
+        response::cloned(&source, &derived);
     }
-    if let Some(known) = known(&call.receiver()).filter(|_| derived.is_object()) {
-        match name {
-            "body" => hook::install("streams", STREAM_HOOKS),
-            // Two readers, of a response and its clone, must not add to one list of pieces.
-            "getReader" if js::flag(&known, "streamed") => return Ok(derived),
-            "getReader" => drop(js::set(&known, "streamed", &js_sys::Array::new())),
-            _ => {}
-        }
-        WATCHED.with(|watched| watched.set(derived.unchecked_ref(), &known));
+    let id = number(&source);
+    let Some(answer) = find(id, false).filter(|_| derived.is_object()) else { return Ok(derived) };
+    match name {
+        "body" if answer.is_json() => hook::install("streams", STREAM_HOOKS),
+        // Two readers, of a response and its clone, must not add to one list of pieces.
+        "getReader" if answer.pieces.set(Array::new()).is_ok() => {}
+        "clone" => {}
+        _ => return Ok(derived),
     }
+    NUMBERS.with(|numbers| numbers.set(&derived, id));
     Ok(derived)
 }
 
 fn read(call: &Invocation, _: &str) -> Outcome {
-    let promise = call.pass()?;
-    let Some(known) = known(&call.receiver()).filter(|known| ticket(known, false).is_some()) else {
-        return Ok(promise);
-    };
+    let (promise, id) = (call.pass()?, number(&call.receiver()));
+    let Some(answer) = find(id, false) else { return Ok(promise) };
     host::then(&promise, move |outcome| {
-        let (result, pieces) = (outcome.clone().unwrap_or_default(), js::get(&known, "streamed"));
-        let (done, piece) = (js::flag(&result, "done"), js::get(&result, "value"));
-        let size = js::number(&known, "size") as usize + body::size(&piece);
-        js::set(&known, "size", &size.into());
-        match ticket(&known, done || outcome.is_err() || size > MAX_STREAMED) {
-            _ if size > MAX_STREAMED => drop(js::set(&pieces, "length", &0.into())),
-            Some(ticket) => {
-                if let Ok(copy) = js::call(&piece, "slice", &[]) {
-                    js::run(&pieces, "push", &[&copy]);
-                }
-                // A streamed batch's client aborts once it has every answer, without waiting for the end.
-                if ticket.get().is_none() {
-                    state::catch_up();
-                }
-                if done || ticket.get().is_some_and(Ticket::is_streamed) {
-                    record(&known, ticket, pieces, size);
-                }
-            }
-            None => {}
+        let reading = outcome.inspect_err(|_| drop(find(id, true)))?.unchecked_into::<Reading>();
+        let (pieces, piece) = (answer.pieces.get_or_init(Array::new), reading.value());
+        let (added, done) = (body::size(&piece), reading.done());
+        answer.size.set(answer.size.get() + added);
+        let is_too_long = answer.size.get() > MAX_STREAMED;
+        let is_watched = find(id, done || is_too_long).is_some();
+        if is_too_long {
+            pieces.set_length(0);
+        } else if is_watched {
+            js::call(&piece, "slice", &[]).iter().for_each(|copy| _ = pieces.push(copy));
+            answer.keep(pieces.into(), added, done);
         }
-        outcome
+        Ok(reading.into())
     })
 }

@@ -2,15 +2,15 @@
 
 mod taken;
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
 use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
+use super::state::Later;
 use super::{body, handover, host, lifecycle, state, watch};
-use crate::http::{Headers, Request};
+use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
 pub use taken::Fetch;
@@ -125,22 +125,22 @@ fn is_refused(call: &Invocation, request: &Request) -> bool {
 
 /// With no mock on, a request leaves before any time is spent on it.
 fn send_then_record(call: &Invocation) -> Outcome {
-    let input = call.arg(0);
-    let own_body = body::class(&input) == "Request" && js::get(&call.arg(1), "body").is_null_or_undefined();
+    let (input, ticket) = (call.arg(0), Later::default());
+    let is_request = !input.is_string() && body::class(&input) == "Request";
     // Sending uses a Request's body up, so its copy has to be taken first.
+    let own_body = is_request && js::get(&call.arg(1), "body").is_null_or_undefined();
     let early = own_body.then(|| describe(call).ok()).flatten();
-    let copy = early
-        .as_ref()
-        .filter(|request| has_slow_body(call, request))
-        .map(|request| read_copy(&input, request));
+    let copy = early.as_ref().filter(|request| has_slow_body(call, request)).map(|request| read_copy(&input, request));
     let promise = call.pass()?;
-    let Some(request) = early.or_else(|| describe(call).ok()) else { return Ok(promise) };
-    let ticket = Rc::new(OnceCell::new());
     let issued = ticket.clone();
-    let issue = move |request| state::sent(request, issued.clone());
-    match copy {
-        Some(copy) => host::when(copy, move |text| issue(with_body(&request, text))),
-        None => issue(request),
+    let list = move |request: Request| state::sent(issued.clone(), request.body.as_ref().map_or(0, Vec::len), || Some(request));
+    match (early, copy) {
+        (Some(request), Some(copy)) => host::when(copy, move |text| list(with_body(&request, text))),
+        (Some(request), None) => list(request),
+        (None, _) => match Asked::of(call, input, is_request) {
+            Ok(asked) if asked.is_fixed() => state::sent(ticket.clone(), body::size(&asked.body), || asked.read().ok()),
+            asked => asked.and_then(Asked::read).into_iter().for_each(list),
+        },
     }
     watch::fetched(&promise, ticket)
 }
@@ -171,25 +171,49 @@ fn setting(call: &Invocation, name: &str) -> JsValue {
 
 fn describe(call: &Invocation) -> Outcome<Request> {
     let input = call.arg(0);
-    let url = if body::class(&input) == "Request" {
-        js::text(&input, "url").unwrap_or_default()
-    } else {
-        body::absolute(&input)?
-    };
-    let method =
-        setting(call, "method").as_string().map_or("GET".to_owned(), |method| method.to_ascii_uppercase());
-    let given = setting(call, "headers");
-    let mut headers = if given.is_undefined() {
-        Headers::default()
-    } else {
-        body::headers(&js::construct("Headers", &[&given])?)
-    };
-    let content = js::get(&call.arg(1), "body");
-    if let Some(blob_type) = js::text(&content, "type").filter(|_| headers.content_type().is_empty()) {
-        headers.set("content-type", &blob_type);
+    let is_request = body::class(&input) == "Request";
+    Asked::of(call, input, is_request)?.read()
+}
+
+/// What a call asks for, still in JavaScript.
+struct Asked {
+    address: JsValue,
+    base: JsValue,
+    method: JsValue,
+    /// A `Headers` of our own, if any were given.
+    headers: Option<JsValue>,
+    body: JsValue,
+}
+
+impl Asked {
+    fn of(call: &Invocation, input: JsValue, is_request: bool) -> Outcome<Self> {
+        let init = Some(call.arg(1)).filter(|init| !init.is_undefined());
+        let given = |name| init.as_ref().map(|init| js::get(init, name)).filter(|value| !value.is_undefined());
+        let setting = |name| given(name).or_else(|| is_request.then(|| js::get(&input, name)));
+        Ok(Self {
+            base: body::Document::base(),
+            method: setting("method").unwrap_or_default(),
+            headers: setting("headers").map(|headers| js::construct("Headers", &[&headers])).transpose()?,
+            body: given("body").unwrap_or(JsValue::NULL),
+            address: if is_request { js::get(&input, "url") } else { input },
+        })
     }
-    let body = body::of_request(&content, headers.content_type());
-    Ok(Request { method, url, headers, body })
+
+    /// Whether it will read the same later.
+    fn is_fixed(&self) -> bool {
+        self.address.is_string() && (self.body.is_null() || self.body.is_string())
+    }
+
+    fn read(self) -> Outcome<Request> {
+        let url = body::resolved(&self.address, &self.base)?;
+        let method = self.method.as_string().map_or("GET".to_owned(), |method| method.to_ascii_uppercase());
+        let mut headers = self.headers.as_ref().map(body::headers).unwrap_or_default();
+        if let Some(blob_type) = js::text(&self.body, "type").filter(|_| headers.content_type().is_empty()) {
+            headers.set("content-type", &blob_type);
+        }
+        let body = body::of_request(&self.body, headers.content_type());
+        Ok(Request { method, url, headers, body })
+    }
 }
 
 /// Whether the body is text in a Blob or a Request, which cannot be read at once.

@@ -3,20 +3,20 @@
 
 mod events;
 mod facade;
+mod record;
 mod taken;
 mod view;
 
 use wasm_bindgen::prelude::*;
 
-use super::body::{self, Held};
+use super::body;
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
-use super::{handover, host, state, watch};
+use super::{handover, host, state};
 use crate::MOCKS;
 use crate::http::{Headers, Request};
-use crate::inventory::MAX_KEPT;
 use crate::js::{self, Outcome};
-use crate::resolve::{Decision, MAX_SPLIT, Ticket};
+use crate::resolve::Decision;
 pub use facade::HOOKS as FACADE_HOOKS;
 use taken::Taken;
 
@@ -26,35 +26,62 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods(CLASS), "open", open),
     Hooks(Place::Methods(CLASS), "setRequestHeader overrideMimeType", set_up),
     Hooks(Place::Methods(CLASS), "send", send),
-    Hooks(Place::Loose, "xhrEnded", ended),
 ];
 
 /// Put in place only when a request is first put off or taken over.
 pub const ABORT_HOOKS: &[Hooks] = &[Hooks(Place::Methods(CLASS), "abort", abort)];
 
-/// What the page has said of a request since `open`, kept by its object so that it outlives a trap:
-/// `opening`, the original `open` with its arguments; `headers`, the calls that set them; `sent`;
-/// `waits`, for the `mock` module; and `view`, once it is taken over.
+#[wasm_bindgen]
+extern "C" {
+    /// What the page has said of a request, kept by its object so that it outlives a trap. It is the
+    /// call of `open`, with these added; and `mime`; `url`; `waits`, for the `mock` module; and `view`,
+    /// once it is taken over.
+    #[wasm_bindgen(extends = Invocation)]
+    #[derive(Clone)]
+    type Notes;
+    #[wasm_bindgen(method, getter)]
+    fn base(this: &Notes) -> JsValue;
+    #[wasm_bindgen(method, setter)]
+    fn set_base(this: &Notes, base: &JsValue);
+    /// The calls that set them.
+    #[wasm_bindgen(method, getter)]
+    fn headers(this: &Notes) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn sent(this: &Notes) -> bool;
+    #[wasm_bindgen(method, setter)]
+    fn set_sent(this: &Notes, sent: bool);
+}
+
+thread_local! {
+    static REQUESTS: js_sys::WeakMap = host::lent("requests").unchecked_into();
+}
+
 fn notes(xhr: &JsValue) -> JsValue {
-    host::collection("requests", "WeakMap").unchecked_ref::<js_sys::WeakMap>().get(xhr.unchecked_ref())
+    REQUESTS.with(|requests| requests.get(xhr.unchecked_ref()))
 }
 
 fn set_notes(xhr: &JsValue, notes: &JsValue) {
-    js::run(&host::collection("requests", "WeakMap"), "set", &[xhr, notes]);
+    if xhr.is_object() {
+        REQUESTS.with(|requests| requests.set(xhr.unchecked_ref(), notes));
+    }
 }
 
 fn open(call: &Invocation, _: &str) -> Outcome {
-    let (xhr, before) = (call.receiver(), notes(&call.receiver()));
-    let url = body::absolute(&call.arg(1)).map(JsValue::from).unwrap_or_default();
-    let fresh = [
-        ("opening", call.as_ref()),
-        ("url", &url),
-        ("headers", &js_sys::Array::new().into()),
-        ("mime", &js::get(&before, "mime")),
-    ];
-    let shown = (MOCKS && before.is_object()).then(|| facade::ready_state(&xhr)).flatten();
+    let xhr = call.receiver();
+    let (before, fresh) = (notes(&xhr), call.unchecked_ref::<Notes>());
+    let mut shown = None;
+    if !before.is_undefined() {
+        // A handler of the page's may open the object again before ours has run.
+        record::reopening(&xhr);
+        js::set(fresh, "mime", &js::get(&before, "mime"));
+        shown = MOCKS.then(|| facade::ready_state(&xhr)).flatten();
+    }
+    fresh.set_base(&body::Document::base());
+    if !call.arg(1).is_string() {
+        js::set(fresh, "url", &fresh.url().into());
+    }
     // First, since `open` fires an event whose handler may already send.
-    set_notes(&xhr, &js::object(&fresh));
+    set_notes(&xhr, fresh);
     call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
     if shown.is_some() {
         view::stop(&js::get(&before, "view"));
@@ -66,6 +93,34 @@ fn open(call: &Invocation, _: &str) -> Outcome {
     Ok(JsValue::UNDEFINED)
 }
 
+impl Notes {
+    fn url(&self) -> Option<String> {
+        js::text(self, "url").or_else(|| body::resolved(&self.arg(1), &self.base()).ok())
+    }
+
+    fn method(&self) -> String {
+        text_of(&self.arg(0)).to_ascii_uppercase()
+    }
+
+    /// The request, with `content` as its body unless its method has none.
+    fn request(&self, content: &JsValue) -> Option<Request> {
+        let mut headers = Headers::default();
+        for set in js::items(&self.headers()).iter().map(JsCast::unchecked_ref::<Invocation>) {
+            headers.append(&text_of(&set.arg(0)), text_of(&set.arg(1)).trim_ascii());
+        }
+        if let Some(blob_type) = js::text(content, "type").filter(|_| headers.content_type().is_empty()) {
+            headers.set("content-type", &blob_type);
+        }
+        let method = self.method();
+        let body = has_body(&method).then(|| body::of_request(content, headers.content_type())).flatten();
+        Some(Request { method, url: self.url()?, body, headers })
+    }
+}
+
+fn has_body(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD")
+}
+
 fn set_up(call: &Invocation, name: &str) -> Outcome {
     let xhr = call.receiver();
     if MOCKS {
@@ -73,7 +128,10 @@ fn set_up(call: &Invocation, name: &str) -> Outcome {
     }
     call.pass()?;
     if name == "setRequestHeader" {
-        js::run(&js::get(&notes(&xhr), "headers"), "push", &[call]);
+        let notes = notes(&xhr);
+        if js::call(&js::get(&notes, "headers"), "push", &[call]).is_err() {
+            js::set(&notes, "headers", &js::array(&[call]));
+        }
     } else if notes(&xhr).is_object() {
         js::set(&notes(&xhr), "mime", &call.arg(0));
     } else {
@@ -90,74 +148,71 @@ fn text_of(value: &JsValue) -> String {
 }
 
 fn send(call: &Invocation, name: &str) -> Outcome {
-    if is_outdated(call) {
+    let (xhr, is_idle) = (call.receiver(), state::is_idle());
+    if (MOCKS || !is_idle) && is_outdated(call) {
         return Ok(JsValue::UNDEFINED);
     }
     if MOCKS {
         facade::refuse_misuse(call, name)?;
     }
-    let (xhr, content) = (call.receiver(), call.arg(0));
-    let notes = notes(&xhr);
-    if js::flag(call, "resumed") {
-        js::set(&notes, "sent", &JsValue::FALSE);
+    let (notes, content) = (notes(&xhr).unchecked_into::<Notes>(), call.arg(0));
+    if notes.is_undefined() || notes.base().is_undefined() {
+        return call.pass();
     }
-    let is_ready = js::number(&xhr, "readyState") == 1.0 && !js::flag(&notes, "sent");
-    if !is_ready && is_waiting(&notes) {
-        // The native object is still unsent, and would allow it. One that was never opened refuses alike.
-        return js::apply(&call.original(), &js::construct(CLASS, &[])?, &[]);
+    if notes.sent() && !js::flag(call, "resumed") {
+        // While it waits the native object is unsent, and would allow this. One never opened refuses alike.
+        return if is_waiting(&notes) { js::apply(&call.original(), &js::construct(CLASS, &[])?, &[]) } else { call.pass() };
     }
-    let Some(url) = js::text(&notes, "url").filter(|_| is_ready) else { return call.pass() };
-    js::set(&notes, "sent", &JsValue::TRUE);
-    let opening: Invocation = js::get(&notes, "opening").unchecked_into();
-    let is_async = opening.args().length() < 3 || opening.arg(2).is_truthy();
+    notes.set_sent(true);
+    let is_async = notes.args().length() < 3 || notes.arg(2).is_truthy();
+    if !(is_async && is_idle) {
+        return decide(call, &notes, is_async);
+    }
     // With no mock on, a request leaves before any time is spent on it.
-    let is_sent = is_async && state::is_idle();
-    if is_sent {
-        call.pass()?;
+    call.pass()?;
+    let ticket = Later::default();
+    if content.is_null_or_undefined() || content.is_string() {
+        state::sent(ticket.clone(), body::size(&content), move || notes.request(&content));
+    } else {
+        let request = notes.request(&content);
+        state::sent(ticket.clone(), body::size(&content), || request);
     }
-    let mut headers = Headers::default();
-    for set in js::items(&js::get(&notes, "headers")).iter().map(JsCast::unchecked_ref::<Invocation>) {
-        headers.append(&text_of(&set.arg(0)), text_of(&set.arg(1)).trim_ascii());
+    record::watch(&xhr, ticket);
+    Ok(JsValue::UNDEFINED)
+}
+
+fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
+    let xhr = call.receiver();
+    let Some(request) = notes.request(&call.arg(0)).filter(|_| js::number(&xhr, "readyState") == 1.0) else {
+        return call.pass();
+    };
+    let content = if has_body(&request.method) { call.arg(0) } else { JsValue::NULL };
+    js::set(notes, "url", &request.url.as_str().into());
+    if !MOCKS {
+        if is_async && handover::is_pending() && state::is_ours(&request) {
+            call.args().set(0, body::snapshot(&content)?);
+            js::set(notes, "waits", &JsValue::TRUE);
+            hook::install("abort", ABORT_HOOKS);
+            return put_off(call);
+        }
+        let Ok(ticket) = state::judge_unaided(&request) else { return fail_unsent(call) };
+        ticket.into_iter().for_each(|ticket| record::watch(&xhr, ticket));
+        return call.pass();
     }
-    let blob_type = js::text(&content, "type");
-    if let Some(blob_type) = blob_type.as_ref().filter(|_| headers.content_type().is_empty()) {
-        headers.set("content-type", blob_type);
-    }
-    let method = text_of(&opening.arg(0)).to_ascii_uppercase();
-    let content = if matches!(method.as_str(), "GET" | "HEAD") { JsValue::NULL } else { content };
-    let request = Request { method, url, body: body::of_request(&content, headers.content_type()), headers };
-    let is_unread =
-        blob_type.is_some() && !content.is_null() && body::is_worth_reading(request.headers.content_type());
-    if MOCKS && is_unread && is_async && !is_sent && !super::lifecycle::is_unloading() {
-        let taken = Taken::new(call, &notes, &content, true);
+    let is_unread = js::get(&content, "type").is_string() && body::is_worth_reading(request.headers.content_type());
+    if is_unread && is_async && !super::lifecycle::is_unloading() {
+        let taken = Taken::new(call, notes, &content, true);
         host::when(js::call(&content, "text", &[]), move |text| {
             let body = text.ok().and_then(|text| body::of_request(&text, ""));
             taken.follow(state::begin(Request { body, ..request.clone() }, true, false));
         });
         return Ok(JsValue::UNDEFINED);
     }
-    if is_sent {
-        let ticket = Later::default();
-        state::sent(request, ticket.clone());
-        watch(&xhr, &notes, ticket);
-        return Ok(JsValue::UNDEFINED);
-    }
-    if !MOCKS {
-        if is_async && handover::is_pending() && state::is_ours(&request) {
-            call.args().set(0, body::snapshot(&content)?);
-            js::set(&notes, "waits", &JsValue::TRUE);
-            hook::install("abort", ABORT_HOOKS);
-            return put_off(call);
-        }
-        let Ok(ticket) = state::judge_unaided(&request) else { return fail_unsent(call) };
-        ticket.into_iter().for_each(|ticket| watch(&xhr, &notes, ticket));
-        return call.pass();
-    }
     match state::begin(request, is_async, false) {
-        Some(Decision::Pass(ticket)) => watch(&xhr, &notes, Later::new(ticket.into())),
+        Some(Decision::Pass(ticket)) => record::watch(&xhr, Later::new(ticket.into())),
         None => {}
         decision => {
-            let taken = Taken::new(call, &notes, &content, is_async);
+            let taken = Taken::new(call, notes, &content, is_async);
             taken.follow(decision);
             return taken.thrown();
         }
@@ -190,60 +245,13 @@ fn abort(call: &Invocation, _: &str) -> Outcome {
     }
 }
 
-/// Records a native request's answer. The listeners capture, so they run before a handler of the
-/// page's can open the object again.
-fn watch(xhr: &JsValue, notes: &JsValue, ticket: Later) {
-    js::set(notes, "id", &watch::wait(ticket).into());
-    js::set(notes, "instance", &host::kept("instance"));
-    let listener = hook::function("xhrEnded", None);
-    for event in ["load", "error"] {
-        js::run(xhr, "addEventListener", &[&event.into(), &listener, &JsValue::TRUE]);
-    }
-}
-
-/// Records the answer of an inner request that goes through.
-fn watch_inner(inner: &JsValue, ticket: Ticket) {
-    let notes = js::object(&[]);
-    set_notes(inner, &notes);
-    watch(inner, &notes, Later::new(ticket.into()));
-}
-
-fn ended(call: &Invocation, _: &str) -> Outcome {
-    let xhr = js::get(&call.arg(0), "target");
-    let notes = notes(&xhr);
-    let is_ours = js::get(&notes, "instance") == host::kept("instance");
-    let Some(ticket) = is_ours.then(|| watch::ticket(&notes, true)).flatten() else {
-        return Ok(JsValue::UNDEFINED);
-    };
-    let status = js::number(&xhr, "status") as u16;
-    watch::heard(ticket.clone(), status);
-    // Asking for one header that is not exposed would put an error in the console.
-    let headers = js::call(&xhr, "getAllResponseHeaders", &[])?;
-    let size = js::number(&call.arg(0), "loaded") as usize;
-    if size > MAX_KEPT || !watch::may_want(body::headers(&headers).content_type()) {
-        return Ok(JsValue::UNDEFINED);
-    }
-    let content = match js::text(&xhr, "responseType").unwrap_or_default().as_str() {
-        "" | "text" => js::get(&xhr, "responseText"),
-        "arraybuffer" => js::call(&js::get(&xhr, "response"), "slice", &[&0.into()])?,
-        // The platform keeps no text of this one, and writing it again takes time.
-        "json" if size <= MAX_SPLIT => {
-            js::call(&js::global("JSON"), "stringify", &[&js::get(&xhr, "response")])?
-        }
-        _ => return Ok(JsValue::UNDEFINED),
-    };
-    watch::heard_body(ticket, Held::whole(status, headers, content));
-    Ok(JsValue::UNDEFINED)
-}
-
 /// Fails a request that cannot be decided on. No browser can fetch this scheme, so it ends in a real
 /// network error.
 pub fn fail_unsent(call: &Invocation) -> Outcome {
-    let (xhr, opening) = (call.receiver(), js::get(&notes(&call.receiver()), "opening"));
-    let Some(opening) = opening.is_object().then(|| opening.unchecked_into::<Invocation>()) else {
-        return call.pass();
-    };
-    opening.args().set(1, "blocked:".into());
-    opening.pass()?;
+    let (xhr, opening) = (call.receiver(), notes(&call.receiver()));
+    if js::flag(&opening, "base") {
+        opening.unchecked_ref::<Invocation>().args().set(1, "blocked:".into());
+        opening.unchecked_ref::<Invocation>().pass()?;
+    }
     js::apply(&call.original(), &xhr, &[])
 }

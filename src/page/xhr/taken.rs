@@ -6,7 +6,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::events::{self, Amount, NOTHING};
-use super::{CLASS, text_of, view, watch_inner};
+use super::{CLASS, Notes, record, text_of, view};
 use crate::http::{Headers, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
@@ -18,7 +18,7 @@ use crate::resolve::{Changes, Decision, Reading, Session, Ticket};
 
 pub struct Taken {
     xhr: JsValue,
-    notes: JsValue,
+    notes: Notes,
     view: JsValue,
     send: JsValue,
     content: JsValue,
@@ -55,7 +55,7 @@ fn upload_size(content: &JsValue) -> Option<f64> {
 }
 
 impl Taken {
-    pub fn new(call: &Invocation, notes: &JsValue, content: &JsValue, is_async: bool) -> Rc<Self> {
+    pub(super) fn new(call: &Invocation, notes: &Notes, content: &JsValue, is_async: bool) -> Rc<Self> {
         let (xhr, upload) = (call.receiver(), upload_size(content).filter(|_| is_async));
         let view = view::begin(&xhr, notes, upload);
         call.set_result(&JsValue::UNDEFINED);
@@ -177,12 +177,11 @@ impl Taken {
     fn send_inner(self: &Rc<Self>, changes: Changes, ticket: Option<Ticket>) -> Outcome {
         let inner = js::construct(CLASS, &[])?;
         js::set(&self.view, "inner", &inner);
-        let opening: Invocation = js::get(&self.notes, "opening").unchecked_into();
-        let args = opening.args().slice(0, 5);
+        let args = self.notes.args().slice(0, 5);
         args.set(1, changes.url.map_or_else(|| js::get(&self.notes, "url"), JsValue::from));
-        js::call(&opening.original(), "apply", &[&inner, &args])?;
+        js::call(&self.notes.original(), "apply", &[&inner, &args])?;
         js::set(&inner, "withCredentials", &js::get(&self.xhr, "withCredentials"));
-        for set in js::items(&js::get(&self.notes, "headers")).iter().map(JsCast::unchecked_ref::<Invocation>)
+        for set in js::items(&self.notes.headers()).iter().map(JsCast::unchecked_ref::<Invocation>)
         {
             if !changes.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(&text_of(&set.arg(0)))) {
                 js::call(&set.original(), "apply", &[&inner, &set.args()])?;
@@ -196,7 +195,7 @@ impl Taken {
             js::call(&inner, "overrideMimeType", &[&mime.into()])?;
         }
         if let Some(ticket) = ticket {
-            watch_inner(&inner, ticket);
+            record::watch(&inner, Rc::new(ticket.into()));
         }
         let listener = self.callback(Self::relay);
         for event in ["readystatechange", "progress", "load", "error", "abort"] {
@@ -276,7 +275,7 @@ impl Taken {
             js::set(&inner, "responseType", &kind);
         }
         if reading == Reading::Through {
-            ticket.into_iter().for_each(|ticket| watch_inner(&inner, ticket));
+            ticket.into_iter().for_each(|ticket| record::watch(&inner, Rc::new(ticket.into())));
             self.go_through();
             if self.is_async {
                 events::begin_answer(&self.xhr, &self.view);
@@ -364,8 +363,7 @@ impl Transport for Taken {
     }
 
     fn respond(self: Rc<Self>, _: &Rc<Exchange>, response: Response) {
-        let is_head = text_of(&js::get(&self.notes, "opening").unchecked_ref::<Invocation>().arg(0))
-            .eq_ignore_ascii_case("HEAD");
+        let is_head = self.notes.method() == "HEAD";
         self.show(&if is_head { Response { body: Vec::new(), ..response } } else { response });
     }
 

@@ -30,6 +30,7 @@ export function refuse(error: unknown): void {
 
   alert(`Maple Mock cannot apply this mock: the data is real, and writes are blocked. ${fix}`, () => {
     storage()?.removeItem(NAME);
+    document.cookie = `${NAME}=; Path=/; Max-Age=0`;
     history.replaceState(history.state, "", bare());
     location.reload();
   });

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
-const MODULES = ["page", "mock", "flags", "overlay", "server"];
+const MODULES = ["page", "mock", "flags", "overlay", "planner", "server"];
 const GENERATED = "pkg-template/generated";
 const TARGET = "wasm32-unknown-unknown";
 
@@ -128,7 +128,7 @@ for (const name of MODULES) {
   if (wanted) compile(name);
 }
 if (!dev || named.length === 0) {
-  const types = run("cargo", "run", "--quiet", "--features=types,mock,flags,overlay,server", "--bin=types");
+  const types = run("cargo", "run", "--quiet", "--features=types,mock,flags,overlay,planner,server", "--bin=types");
   writeFileSync(`${GENERATED}/types.ts`, types);
 }
 bundle();

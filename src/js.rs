@@ -32,7 +32,9 @@ thread_local! {
 pub fn key(name: &str) -> Rc<JsValue> {
     let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     NAMES.with_borrow_mut(|names| {
-        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else { return Rc::new(name.into()) };
+        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else {
+            return Rc::new(name.into());
+        };
         if slot.0 != name {
             *slot = (name.to_owned(), Rc::new(name.into()));
         }

@@ -87,6 +87,12 @@ pub mod flags;
 #[cfg(any(feature = "page", feature = "mock"))]
 pub mod page;
 
+#[cfg(any(feature = "overlay", feature = "planner"))]
+mod promise;
+
+#[cfg(feature = "planner")]
+pub mod planner;
+
 #[cfg(feature = "overlay")]
 pub mod overlay;
 
@@ -94,6 +100,9 @@ pub mod overlay;
 pub mod server;
 
 /// Smaller to download than the standard allocator, for the modules that are built for size.
-#[cfg(all(target_family = "wasm", any(feature = "page", feature = "flags", feature = "overlay")))]
+#[cfg(all(
+    target_family = "wasm",
+    any(feature = "page", feature = "flags", feature = "overlay", feature = "planner")
+))]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

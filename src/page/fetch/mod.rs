@@ -130,15 +130,22 @@ fn send_then_record(call: &Invocation) -> Outcome {
     // Sending uses a Request's body up, so its copy has to be taken first.
     let own_body = is_request && js::get(&call.arg(1), "body").is_null_or_undefined();
     let early = own_body.then(|| describe(call).ok()).flatten();
-    let copy = early.as_ref().filter(|request| has_slow_body(call, request)).map(|request| read_copy(&input, request));
+    let copy = early
+        .as_ref()
+        .filter(|request| has_slow_body(call, request))
+        .map(|request| read_copy(&input, request));
     let promise = call.pass()?;
     let issued = ticket.clone();
-    let list = move |request: Request| state::sent(issued.clone(), request.body.as_ref().map_or(0, Vec::len), || Some(request));
+    let list = move |request: Request| {
+        state::sent(issued.clone(), request.body.as_ref().map_or(0, Vec::len), || Some(request))
+    };
     match (early, copy) {
         (Some(request), Some(copy)) => host::when(copy, move |text| list(with_body(&request, text))),
         (Some(request), None) => list(request),
         (None, _) => match Asked::of(call, input, is_request) {
-            Ok(asked) if asked.is_fixed() => state::sent(ticket.clone(), body::size(&asked.body), || asked.read().ok()),
+            Ok(asked) if asked.is_fixed() => {
+                state::sent(ticket.clone(), body::size(&asked.body), || asked.read().ok())
+            }
             asked => asked.and_then(Asked::read).into_iter().for_each(list),
         },
     }
@@ -188,7 +195,8 @@ struct Asked {
 impl Asked {
     fn of(call: &Invocation, input: JsValue, is_request: bool) -> Outcome<Self> {
         let init = Some(call.arg(1)).filter(|init| !init.is_undefined());
-        let given = |name| init.as_ref().map(|init| js::get(init, name)).filter(|value| !value.is_undefined());
+        let given =
+            |name| init.as_ref().map(|init| js::get(init, name)).filter(|value| !value.is_undefined());
         let setting = |name| given(name).or_else(|| is_request.then(|| js::get(&input, name)));
         Ok(Self {
             base: body::Document::base(),

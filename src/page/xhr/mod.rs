@@ -161,7 +161,11 @@ fn send(call: &Invocation, name: &str) -> Outcome {
     }
     if notes.sent() && !js::flag(call, "resumed") {
         // While it waits the native object is unsent, and would allow this. One never opened refuses alike.
-        return if is_waiting(&notes) { js::apply(&call.original(), &js::construct(CLASS, &[])?, &[]) } else { call.pass() };
+        return if is_waiting(&notes) {
+            js::apply(&call.original(), &js::construct(CLASS, &[])?, &[])
+        } else {
+            call.pass()
+        };
     }
     notes.set_sent(true);
     let is_async = notes.args().length() < 3 || notes.arg(2).is_truthy();
@@ -199,7 +203,8 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
         ticket.into_iter().for_each(|ticket| record::watch(&xhr, ticket));
         return call.pass();
     }
-    let is_unread = js::get(&content, "type").is_string() && body::is_worth_reading(request.headers.content_type());
+    let is_unread =
+        js::get(&content, "type").is_string() && body::is_worth_reading(request.headers.content_type());
     if is_unread && is_async && !super::lifecycle::is_unloading() {
         let taken = Taken::new(call, notes, &content, true);
         host::when(js::call(&content, "text", &[]), move |text| {

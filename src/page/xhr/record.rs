@@ -66,7 +66,8 @@ pub fn reopening(xhr: &JsValue) {
 fn take(xhr: &JsValue, event: Option<&JsValue>) {
     let native = xhr.unchecked_ref::<Native>();
     let Some(unanswered) = (native.ready_state() == 4).then(|| watch::take(xhr)).flatten() else { return };
-    let (status, member) = (native.status(), |name| event.map(|event| js::get(event, name)).unwrap_or_default());
+    let (status, member) =
+        (native.status(), |name| event.map(|event| js::get(event, name)).unwrap_or_default());
     if status == 0 {
         // An abort or a time-out says nothing of the server.
         return (member("type") == "error").then(|| unanswered.heard()).unwrap_or_default();
@@ -76,11 +77,18 @@ fn take(xhr: &JsValue, event: Option<&JsValue>) {
     if native.gives_text() {
         return answer.record(&native.response());
     }
-    match native.response_type().as_string().filter(|_| member("type") == "load" && answer.is_json()).as_deref() {
+    match native
+        .response_type()
+        .as_string()
+        .filter(|_| member("type") == "load" && answer.is_json())
+        .as_deref()
+    {
         Some("arraybuffer") => answer.record(&native.response()),
         // The platform keeps no text of this one, and writing it again takes time.
         Some("json") if member("loaded").as_f64().is_some_and(|size| size as usize <= MAX_SPLIT) => {
-            js::call(&js::global("JSON"), "stringify", &[&native.response()]).iter().for_each(|text| answer.record(text));
+            js::call(&js::global("JSON"), "stringify", &[&native.response()])
+                .iter()
+                .for_each(|text| answer.record(text));
         }
         _ => {}
     }

@@ -181,8 +181,7 @@ impl Taken {
         args.set(1, changes.url.map_or_else(|| js::get(&self.notes, "url"), JsValue::from));
         js::call(&self.notes.original(), "apply", &[&inner, &args])?;
         js::set(&inner, "withCredentials", &js::get(&self.xhr, "withCredentials"));
-        for set in js::items(&self.notes.headers()).iter().map(JsCast::unchecked_ref::<Invocation>)
-        {
+        for set in js::items(&self.notes.headers()).iter().map(JsCast::unchecked_ref::<Invocation>) {
             if !changes.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(&text_of(&set.arg(0)))) {
                 js::call(&set.original(), "apply", &[&inner, &set.args()])?;
             }

@@ -1,0 +1,1 @@
+//! Promises, for the overlay and the planner.

@@ -1,6 +1,6 @@
 // The one object through which the overlay, tests and hosts reach the installed page module.
-import type { Comparison, Recipe, ReportRow, SeenCall, Snapshot } from "./generated/types.js";
-import type { MockOptions, Shape } from "./options.js";
+import type { Comparison, Recipe, ReportRow, SeenCall, SeenFlag, Snapshot } from "./generated/types.js";
+import type { IdentityRules, MockOptions, Shape } from "./options.js";
 
 /** Found at `globalThis[Symbol.for("@maple-kit/mock.installed")]`. */
 export interface MockHandle {
@@ -18,6 +18,12 @@ export interface MockHandle {
   recorded(key: string): string | undefined;
   /** A call's shape, from the `shape` option or the route. */
   shape(key: string): Promise<Shape | undefined>;
+  /** Every flag that the page has read or been offered. */
+  flags(): SeenFlag[];
+  /** The host's rules about who the reviewer is. The route is asked once. */
+  identity(): Promise<IdentityRules | undefined>;
+  /** The key of each write that reached the server while the page was shown as someone else. */
+  writes(): string[];
   /** Calls `listener`, in a later task, when the snapshot may have changed. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
   /** Keeps a recipe, given as an object or as JSON, for the tab and reloads into it unless told not to. */

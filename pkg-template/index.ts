@@ -1,4 +1,4 @@
-import type { BodyState, Recipe, ReshapeOptions, ReshapeResult } from "./generated/types.js";
+import type { BodyState, Recipe, ReshapeOptions, ReshapeResult, SeenFlag } from "./generated/types.js";
 import { installed } from "./installed.js";
 import type { BuiltInCodec, TrpcOptions } from "./options.js";
 import { withStates } from "./mock.js";
@@ -55,4 +55,9 @@ export function readRecipe(url?: string | URL): Recipe | undefined {
 /** The recipe in force on this page's route. */
 export function activeRecipe(): Recipe | undefined {
   return installed()?.current();
+}
+
+/** Every flag that has been evaluated or offered, with its real value. */
+export function seenFlags(): SeenFlag[] {
+  return installed()?.flags() ?? withStates((states) => states.seenFlags());
 }

@@ -1,5 +1,5 @@
 // What a host can pass to `installMock`. These hold functions, so they cannot be generated from Rust.
-import type { CallHints, Writes } from "./generated/types.js";
+import type { CallHints, Identity, Recipe, Writes } from "./generated/types.js";
 
 export interface MockOptions {
   /** Gets the warnings that would go to the console. */
@@ -20,7 +20,7 @@ export interface MockOptions {
   errorBody?: unknown;
   /** Corrections to what is guessed about a call's answers, by key. */
   calls?: Record<string, CallHints>;
-  /** Where Maple's route is mounted, for shapes and short links. Short links alone default to `/api/maple`. */
+  /** Where Maple's route is mounted, for shapes, identity rules and short links. Short links alone default to `/api/maple`. */
   route?: string;
   /** A call's shape, asked for before the route is. */
   shape?: (key: string) => Shape | undefined | Promise<Shape | undefined>;
@@ -28,6 +28,54 @@ export interface MockOptions {
   plan?: boolean;
   /** For a tool that injects the script: the app's own installation replaces this one, and keeps its `writes`. */
   standIn?: boolean;
+  /** Who the reviewer is, and what each call needs. Without it, `route` is asked. */
+  identity?: IdentityRules;
+  /** The vendors whose flags are answered on the wire. */
+  flags?: FlagSource[];
+  /** Runs before Apply reloads the page, to clear caches that outlive it. A promise is given 3 seconds. */
+  onApply?: (recipe: Recipe) => unknown;
+  /** The same, before Turn off does. */
+  onTurnOff?: () => unknown;
+}
+
+/** The host's rules about who the reviewer is. */
+export interface IdentityRules {
+  /** The key of the call that says who the reviewer is. */
+  call?: string;
+  role?: IdentityField;
+  /** A list of names, or an object of booleans. */
+  permissions?: IdentityField;
+  /** What a call needs, by its key: any one of `roles`, or `permission`. */
+  requires?: Record<string, { roles?: string[]; permission?: string }>;
+  /** Who a server render says the reviewer is, in place of a call. */
+  server?: { current: Identity | null };
+}
+
+export interface IdentityField {
+  /** A dotted path into the call's answer. */
+  path?: string;
+  /** The host's words for it, besides those that `requires` names. */
+  values?: string[];
+}
+
+/** A vendor's flags on the wire. Every method is synchronous. */
+export interface FlagSource {
+  name: string;
+  /** Whether a request asks for flag values. */
+  claims(request: { method: string; url: string }): boolean;
+  /** The flags in a JSON answer. */
+  read(body: string): OfferedFlag[];
+  /** The body of a 200 with these values in it, or nothing to leave the answer as it is. */
+  write(answer: { url: string; status: number; body: string }, flags: Record<string, unknown>): string | undefined;
+  /** Called, perhaps more than once, in a page whose flags are mocked or are about to be. */
+  start?(): void;
+}
+
+export interface OfferedFlag {
+  key: string;
+  value: unknown;
+  /** The values that it can have. */
+  variants?: unknown[];
 }
 
 /** What a call's answers look like. */

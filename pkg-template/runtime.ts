@@ -44,6 +44,11 @@ export const host = {
   loadOverlay: () => import("./overlay.js"),
   mock: undefined as { start: Mock } | undefined,
   loadMock: () => import("./mock.js").then(({ startMock }) => void (host.mock = { start: startMock })),
+  async fetchRules(url: string) {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the route answered ${response.status}`);
+    return ((await response.json()) as { identity: unknown }).identity ?? undefined;
+  },
   nothing: () => undefined,
   parseJson: JSON.parse,
   thrown: (error: unknown) => new Thrown(error),

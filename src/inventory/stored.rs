@@ -64,16 +64,8 @@ fn row(seen: &Seen) -> Object {
 }
 
 fn read_row(row: Node, same_page: bool) -> Option<Seen> {
-    let flag = |name| row.get(name).and_then(Node::as_bool) == Some(true);
-    let call = SeenCall {
-        key: row.string("key")?.into(),
-        origin: row.string("origin")?.into(),
-        write: flag("write"),
-        background: flag("background"),
-        exempt: flag("exempt"),
-        hits: row.get("hits").filter(|_| same_page).and_then(Node::as_u64).unwrap_or(0) as u32,
-        status: status(row),
-    };
+    let mut call = SeenCall::read(row)?;
+    call.hits *= u32::from(same_page);
     let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));
     let used = u32::try_from(row.get("used")?.as_u64()?).ok()?.into();
     Some(Seen { route: row.string("route")?.into(), call, used, data, error })

@@ -55,6 +55,15 @@ impl Identity {
 }
 
 impl Rules {
+    /// Who the reviewer really is, given the identity call's last real answer in any protocol's wrapping.
+    pub fn real(&self, recorded: Option<&str>) -> Option<Identity> {
+        let read = |dialect| self.identity_in(recorded?.as_bytes(), dialect);
+        match &self.server {
+            Some(server) => server.current.clone(),
+            None => [Dialect::Json, Dialect::Superjson, Dialect::Graphql].into_iter().find_map(read),
+        }
+    }
+
     /// The identity in an answer of the identity call.
     pub fn identity_in(&self, body: &[u8], dialect: Dialect) -> Option<Identity> {
         let doc = Doc::parse(body).ok()?;

@@ -92,6 +92,13 @@ impl Rules {
         Ok(rules)
     }
 
+    /// Reads rules, and completes their vocabularies.
+    pub fn completed(json: &str) -> Result<Self, String> {
+        let mut rules = Self::parse(json)?;
+        rules.complete();
+        Ok(rules)
+    }
+
     /// Adds to the vocabularies every word that `requires` names.
     pub fn complete(&mut self) {
         let add = |field: &mut Option<Field>, word: &String| {

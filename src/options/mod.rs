@@ -11,6 +11,7 @@ use crate::codec::{Codec, graphql::Graphql, rest::Rest, trpc::Trpc};
 use crate::http::{Request, Url};
 use crate::js::{self, Outcome};
 use crate::json::Doc;
+use crate::layers::Rules;
 use crate::plain;
 use crate::recipe::{State, key};
 use crate::resolve::{CallHints, Options, Writes};
@@ -37,6 +38,14 @@ impl Given {
     }
 
     pub fn read(&self) -> Outcome<Options> {
+        let (options, given) = (self.read_without_rules()?, js::get(&self.0, "identity"));
+        let identity = given.is_object().then_some(Rules::completed(&js::json_text(&given)?)).transpose();
+        let identity = identity.map_err(|why| js::error("TypeError", &["Maple Mock: ", &why].concat()))?;
+        Ok(Options { identity, ..options })
+    }
+
+    /// All but the identity rules, which a page reads only once a recipe needs them.
+    pub fn read_without_rules(&self) -> Outcome<Options> {
         let given = &self.0;
         let option = |name| Some(js::get(given, name)).filter(|value| !value.is_undefined());
         let mut options = Options::default();
@@ -79,6 +88,9 @@ impl Given {
         };
         if option("shape").is_some_and(|shape| !shape.is_function()) {
             return refuse("shape", "a function from a call's key to its shape");
+        }
+        if option("identity").is_some_and(|identity| !identity.is_object()) {
+            return refuse("identity", "an object");
         }
         options.has_shapes = options.route.is_some() || option("shape").is_some();
         options.plan = option("plan")

@@ -19,6 +19,7 @@ struct Beacon(Cell<bool>);
 
 fn send_beacon(call: &Invocation, _: &str) -> Outcome {
     let Ok(url) = body::absolute(&call.arg(0)) else { return call.pass() };
+    super::layers::before_request();
     let mut request = Request {
         method: "POST".to_owned(),
         url,

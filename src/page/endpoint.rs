@@ -17,7 +17,7 @@ const TIMEOUT_MS: u32 = 3000;
 const KEYS_AT_ONCE: usize = 20;
 
 /// Gives `take` what a promise does, or an error once the time is up; only the first of the two.
-fn within_time(promise: Outcome, take: Rc<dyn Fn(Result<JsValue, String>)>) {
+pub fn within_time(promise: Outcome, take: Rc<dyn Fn(Result<JsValue, String>)>) {
     let waiting = Rc::new(std::cell::Cell::new(Some(take)));
     let late = waiting.clone();
     host::later(TIMEOUT_MS, move || {
@@ -54,7 +54,10 @@ pub fn load_recipe(id: String) {
             });
             match recipe {
                 // The id leaves the address, so as not to be passed on by accident.
-                Ok(recipe) => lifecycle::adopt(Some(recipe), &link::write(&state::address(), None)),
+                Ok(recipe) => {
+                    lifecycle::adopt(Some(recipe), &link::write(&state::address(), None));
+                    super::layers::catch_server_up();
+                }
                 Err(cause) => {
                     options::warn(&["The shared mock could not be loaded: ", &cause, "."].concat());
                     state::change(|session| session.lose_short_link());

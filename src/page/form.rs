@@ -92,6 +92,7 @@ fn call_form(form: &JsValue, method: &str, args: &[&JsValue]) -> Outcome {
 }
 
 fn may_submit(form: JsValue, submitter: JsValue) -> bool {
+    super::layers::before_request();
     let attribute = |name: &str| {
         let own = js::call(&submitter, "getAttribute", &[&["form", name].concat().into()])
             .ok()

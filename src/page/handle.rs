@@ -1,16 +1,19 @@
 //! The handle: the one object through which the overlay, tests and hosts reach the installation.
 
+use std::rc::Rc;
+
 use js_sys::{Object, Reflect, Symbol};
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{endpoint, exchange, lifecycle, options, overlay, state};
+use super::{endpoint, exchange, host, layers, lifecycle, options, overlay, state};
+use crate::flags::seen;
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 use crate::status::{HANDLE_KEY, ReportRow};
 
 const MEMBERS: &str = "current report snapshot comparison calls recorded shape subscribe apply turnOff retry release \
-    answer dismiss warn configure dispose standDown";
+    answer dismiss warn configure dispose standDown flags identity writes";
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
 
@@ -35,24 +38,36 @@ fn member(call: &Invocation, name: &str) -> Outcome {
     let (first, page) = (call.arg(0), state::address());
     let text = first.as_string().unwrap_or_default();
     let number = first.as_f64().unwrap_or(f64::MAX);
-    if matches!(name, "snapshot" | "calls" | "recorded") {
+    if matches!(name, "snapshot" | "calls" | "recorded" | "flags") {
         state::restore(false);
         state::catch_up();
+    }
+    if matches!(name, "snapshot" | "report" | "flags" | "apply") {
+        layers::hear_servers();
     }
     let data = state::read(|session| match name {
         "current" => session.current(&page).map(Recipe::to_json),
         "report" => Some(ReportRow::all_to_json(&session.report())),
-        "snapshot" => Some(session.snapshot(&page).to_json()),
+        "snapshot" => {
+            let mut snapshot = session.snapshot(&page);
+            if let Some(recipe) = session.current(&page).filter(|_| crate::MOCKS) {
+                snapshot.layers.unanswered = layers::unanswered(recipe);
+            }
+            Some(snapshot.to_json())
+        }
+        "writes" => Some(crate::layers::list(session.writes_as())),
         "comparison" if crate::MOCKS => session.comparison(number as usize).map(|both| both.to_json()),
         "calls" => Some(session.all_calls()),
         "recorded" => session.recorded(&text),
         _ => None,
     });
     let result = match name {
-        "current" | "report" | "snapshot" | "comparison" | "calls" => {
+        "current" | "report" | "snapshot" | "comparison" | "calls" | "writes" => {
             data.flatten().map(|json| js::parse(&json))
         }
         "recorded" => data.flatten().map(JsValue::from),
+        "flags" => Some(seen::list()),
+        "identity" => Some(js::call(&layers::identity()?, "catch", &[&host::lent("nothing")])?),
         "shape" => Some(endpoint::shape(&text)?),
         "warn" => {
             options::warn(&text);
@@ -65,6 +80,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         "retry" => Some(lifecycle::retry()?),
         "configure" => {
             options::read(&first)?.apply();
+            layers::follow();
             None
         }
         "dispose" => {
@@ -86,10 +102,26 @@ fn member(call: &Invocation, name: &str) -> Outcome {
     Ok(result.unwrap_or_default())
 }
 
-fn switch(recipe: Option<Recipe>, options: &JsValue) -> Outcome {
-    if js::get(options, "reload") != false {
-        return lifecycle::reload_into(recipe.as_ref());
+/// Applies a recipe or turns the mock off, once the host has had its turn to clear its caches.
+fn switch(recipe: Option<Recipe>, how: &JsValue) -> Outcome {
+    let reloads = js::get(how, "reload") != false;
+    let name = if recipe.is_some() { "onApply" } else { "onTurnOff" };
+    let given = recipe.as_ref().map(|recipe| js::parse(&recipe.to_json())).unwrap_or_default();
+    let cleared = js::apply(&options::given(name), &JsValue::UNDEFINED, &[&given]);
+    let go_on = move |outcome: Result<JsValue, String>| {
+        outcome.err().iter().for_each(|cause| options::warn(&[name, " failed: ", cause].concat()));
+        if reloads {
+            drop(lifecycle::reload_into(recipe.as_ref()))
+        } else {
+            lifecycle::apply_in_place(recipe.clone())
+        }
+    };
+    match cleared {
+        Ok(promise) if js::get(&promise, "then").is_function() => {
+            endpoint::within_time(Ok(promise), Rc::new(go_on))
+        }
+        Err(error) if !error.is_null() => go_on(Err(js::text(&error, "message").unwrap_or_default())),
+        _ => go_on(Ok(JsValue::UNDEFINED)),
     }
-    lifecycle::apply_in_place(recipe);
     Ok(JsValue::UNDEFINED)
 }

@@ -91,5 +91,6 @@ pub fn take_over(stored: Option<String>, problems: &str) {
         // The console has had these.
         session.take_untold();
     });
+    super::layers::resume();
     resume_calls();
 }

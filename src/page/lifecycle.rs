@@ -4,7 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{
-    beacon, exchange, fetch, form, handle, handover, host, options, overlay, state, storage, watch, xhr,
+    beacon, cookie, exchange, fetch, form, handle, handover, host, layers, options, overlay, state, storage,
+    watch, xhr,
 };
 use crate::MOCKS;
 use crate::js::{self, Outcome};
@@ -16,6 +17,8 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, "pageshow", page_show),
     Hooks(Place::Events, "popstate", pop_state),
     Hooks(Place::Events, "beforeunload", before_unload),
+    Hooks(Place::Events, "storage focus", layers::on_change),
+    Hooks(Place::Loose, "layersChanged", layers::on_change),
 ];
 
 /// Installs, and gives the handle.
@@ -55,6 +58,7 @@ pub fn install(given: &JsValue) -> JsValue {
         opening.address.iter().for_each(|address| show_address(address));
         state::change(|session| opening.problem.iter().for_each(|problem| session.problem(problem)));
         let handle = handle::publish();
+        layers::arrive();
         handover::begin();
         handle
     }))
@@ -77,12 +81,14 @@ pub fn adopt(recipe: Option<Recipe>, address: &str) {
     host::keep("shortLink", &JsValue::UNDEFINED);
     show_address(address);
     state::change(|session| session.take_recipe(recipe));
+    layers::follow();
     exchange::wake();
     handover::begin();
 }
 
 /// Puts a recipe in force for the requests still to come, and leaves the page as it is.
 pub fn apply_in_place(recipe: Option<Recipe>) {
+    host::keep("inPlace", &JsValue::TRUE);
     storage::write(storage::CHANGED, Some("1"));
     let address = resolve::address(&state::address(), recipe.as_ref());
     adopt(recipe, &address);
@@ -104,6 +110,7 @@ pub fn recover(cause: &str) {
         return;
     }
     reopen();
+    layers::resume();
     let message =
         ["Maple Mock failed and started afresh; any request that it held was rejected. ", cause].concat();
     // A page with no mock on has lost nothing, and is not interrupted.
@@ -138,6 +145,7 @@ pub fn dispose() {
     exchange::wake();
     storage::save();
     overlay::unmount();
+    layers::dispose();
     handle::withdraw();
     handover::resume_calls();
     hook::uninstall();
@@ -181,12 +189,13 @@ pub fn reload_into(recipe: Option<&Recipe>) -> Outcome {
     storage::save();
     storage::write(storage::RECIPE, recipe.map(Recipe::to_json).as_deref());
     storage::write(storage::CHANGED, Some("1"));
+    cookie::follow(recipe);
     // To navigate to the same address with a hash would not load anything.
     show_address(&resolve::address(&state::address(), recipe));
     reload()
 }
 
-fn reload() -> Outcome {
+pub fn reload() -> Outcome {
     host::keep("reloading", &JsValue::TRUE);
     js::call(&js::global("location"), "reload", &[])
 }
@@ -194,6 +203,7 @@ fn reload() -> Outcome {
 /// The reviewer has just asked for this reload, and need not be asked again. The page's handlers
 /// still run, since they may save a draft, but each of their three ways to prompt does nothing.
 fn before_unload(call: &Invocation, _: &str) -> Outcome {
+    cookie::assert();
     if host::is("reloading") {
         let (event, window) = (call.arg(0), js_sys::global());
         let inert = js::object(&[("value", &host::lent("nothing")), ("writable", &JsValue::TRUE)]);
@@ -222,6 +232,7 @@ fn page_show(call: &Invocation, _: &str) -> Outcome {
         return Ok(JsValue::UNDEFINED);
     }
     state::restore(true);
+    cookie::be_wary();
     let stored = storage::read(storage::RECIPE);
     if storage::read(storage::CHANGED).is_none() || stored == host::kept("recipe").as_string() {
         return Ok(JsValue::UNDEFINED);

@@ -6,6 +6,7 @@
 
 mod beacon;
 mod body;
+mod cookie;
 mod endpoint;
 mod engine;
 mod exchange;
@@ -15,10 +16,12 @@ mod handle;
 mod handover;
 mod hook;
 mod host;
+mod layers;
 mod lifecycle;
 mod options;
 mod overlay;
 mod response;
+mod sources;
 mod state;
 mod storage;
 mod stream;

@@ -2,14 +2,14 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{host, state};
+use super::{host, sources, state};
 use crate::http::Request;
 use crate::js::{self, Outcome};
-use crate::options::Given;
+use crate::options::{Given, refuse};
 use crate::resolve::Options;
 
-const NAMES: &str =
-    "logger ignore codecs shortcut writes reads paths errorBody calls route shape plan standIn";
+const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls route shape plan standIn identity flags \
+    onApply onTurnOff";
 
 /// `standIn`, in the installation that took a stand-in's place.
 const REPLACED: &str = "replaced";
@@ -34,7 +34,15 @@ pub fn read(changes: &JsValue) -> Outcome<Checked> {
     if self::given("standIn") == REPLACED {
         js::set(&given, "writes", &self::given("writes"));
     }
-    Ok(Checked { options: Given(given.clone()).read()?, given })
+    let mut options = Given(given.clone()).read_without_rules()?;
+    options.flag_sources = sources::read(&js::get(&given, "flags"))?;
+    for name in ["onApply", "onTurnOff"] {
+        let hook = js::get(&given, name);
+        if !hook.is_undefined() && !hook.is_function() {
+            return refuse(name, "a function");
+        }
+    }
+    Ok(Checked { options, given })
 }
 
 /// A stand-in's options, for the installation that replaces it. Its `writes` then holds for good.

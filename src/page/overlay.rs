@@ -127,6 +127,7 @@ pub fn unmount() {
 /// Adds a listener, and gives the function that removes it.
 pub fn subscribe(listener: &JsValue) -> Outcome {
     hook::install("history", HOOKS);
+    super::layers::watch();
     let listeners = host::collection("listeners", "Set");
     js::call(&listeners, "add", &[listener])?;
     js::call(&js::get(&listeners, "delete"), "bind", &[&listeners, listener])

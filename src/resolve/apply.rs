@@ -1,6 +1,6 @@
 //! Puts one call in its state: writes its failure, or reshapes its answer or an honest stand-in.
 
-use super::flight::{Flight, Part, Planned};
+use super::flight::{Flight, Layer, Part, Planned};
 use super::{Session, shapes};
 use crate::codec::{self, Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
@@ -14,19 +14,19 @@ impl Session {
     /// Answers the calls that are mocked as failures, which takes them out of what is sent.
     pub(super) fn answer_failures(&mut self, flight: &mut Flight) {
         for position in flight.sent() {
-            let Some((row, entry)) = flight.calls.get(position).and_then(|planned| planned.named.as_ref())
-            else {
-                continue;
+            let (status, chosen) = match flight.calls.get(position) {
+                Some(Planned { layer: Some(Layer::Denied), .. }) => (403, None),
+                Some(Planned { named: Some((row, entry)), .. }) => {
+                    let Some(usual) = entry.state.status() else { continue };
+                    let chosen =
+                        entry.status.filter(|_| entry.state == State::Error).map(|status| status as u16);
+                    let status = chosen.unwrap_or(usual);
+                    let note = [&digits(status), " ", http::reason(status)].concat();
+                    self.report.tell(*row, Effect::Answered, None, &note);
+                    (status, chosen)
+                }
+                _ => continue,
             };
-            let Some(usual) = entry.state.status() else { continue };
-            let chosen = entry.status.filter(|_| entry.state == State::Error).map(|status| status as u16);
-            let status = chosen.unwrap_or(usual);
-            self.report.tell(
-                *row,
-                Effect::Answered,
-                None,
-                &[&digits(status), " ", http::reason(status)].concat(),
-            );
             let answer = self.failure(flight, position, status, chosen.is_some());
             if let Some((planned, answer)) = flight.calls.get_mut(position).zip(answer) {
                 planned.part = Part::Answered(answer);
@@ -66,6 +66,14 @@ impl Session {
 
     /// The answer that replaces the server's for one call, if any does.
     pub(super) fn apply(&mut self, flight: &mut Flight, position: usize, live: &Answer) -> Option<Answer> {
+        let stated = self.apply_state(flight, position, live);
+        let layer = flight.calls.get(position)?.layer.as_ref();
+        layer
+            .and_then(|layer| self.apply_layer(flight, layer, [live, stated.as_ref().unwrap_or(live)]))
+            .or(stated)
+    }
+
+    fn apply_state(&mut self, flight: &mut Flight, position: usize, live: &Answer) -> Option<Answer> {
         let planned = flight.calls.get(position)?;
         let has_data = matches!(live.worth, Worth::Data | Worth::Partial);
         let opened = (has_data && !flight.made_up.is_empty())

@@ -9,7 +9,7 @@ use crate::codec::trpc::{Lines, Slot};
 use crate::http::Url;
 use crate::recipe::{Entry, State, key};
 use crate::reshape::{Dialect, MadeUp};
-use crate::status::{Effect, HeldCall, ShortLink};
+use crate::status::{Effect, HeldCall};
 use crate::words::digits;
 
 impl Session {
@@ -47,7 +47,7 @@ impl Session {
 
     /// Takes a flight as far as it can go now.
     pub fn advance(&mut self, flight: &mut Flight) -> Step {
-        if self.short_link == Some(ShortLink::Loading) && flight.can_wait {
+        if self.is_waiting() && flight.can_wait {
             return Step::Park;
         }
         if let Some(page) = flight.waits_at.take() {
@@ -162,6 +162,7 @@ impl Session {
         };
         flight.ticket = flight.ticket.only(&sent);
         self.sending(&flight.ticket);
+        self.count_writes(flight);
         Step::Send(Changes::between(&flight.request, request))
     }
 

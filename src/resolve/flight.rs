@@ -6,7 +6,8 @@ use crate::codec::trpc::Lines;
 use crate::codec::{Answer, Call};
 use crate::http::{Request, Response};
 use crate::inventory::Print;
-use crate::recipe::{Entry, State};
+use crate::layers::ShownAs;
+use crate::recipe::{Entry, RawJson, State};
 use crate::reshape::MadeUp;
 
 /// How long `slow` takes when the recipe does not say.
@@ -30,7 +31,9 @@ pub struct Flight {
     pub(super) is_late: bool,
     /// Whether its answer is to be left unrecorded, since the recording that it would replace is in use.
     pub(super) borrowed: bool,
-    /// The page's address, while it waits for a short link's recipe.
+    /// Whether it was made under `as`.
+    pub(super) is_shown_as: bool,
+    /// The page's address, while it waits for a short link's recipe or the identity rules.
     pub(super) waits_at: Option<String>,
 }
 
@@ -41,7 +44,17 @@ pub(super) struct Planned {
     pub print: Option<Print>,
     /// Its row of the report and its entry, if the recipe applies to it.
     pub named: Option<(usize, Entry)>,
+    pub layer: Option<Layer>,
     pub part: Part,
+}
+
+/// What the recipe's `as` or `flags` does to a call.
+#[derive(Clone)]
+pub(super) enum Layer {
+    /// Answers it 403, unsent.
+    Denied,
+    Identity(ShownAs),
+    Flags(RawJson),
 }
 
 #[derive(Clone)]
@@ -126,7 +139,7 @@ impl Flight {
     ) -> Self {
         let can_stream = situation.can_stream && ticket.is_streamed();
         let calls = calls.into_iter().zip(rows).zip(&ticket.calls).map(|((call, named), noted)| {
-            let planned = Planned { call, print: noted.print, named, part: Part::Sent };
+            let planned = Planned { call, print: noted.print, named, layer: None, part: Part::Sent };
             if can_stream && planned.is_late() {
                 Planned { part: Part::Elsewhere, ..planned }
             } else {
@@ -150,6 +163,7 @@ impl Flight {
             lines: None,
             is_late: false,
             borrowed: false,
+            is_shown_as: false,
             waits_at: None,
         }
     }
@@ -161,7 +175,7 @@ impl Flight {
             && self.waits_at.is_none()
             && !session.may_hide_a_failure(self)
             && (session.short_link.is_none() || self.writes().is_empty())
-            && self.calls.iter().all(|planned| planned.named.is_none())
+            && self.calls.iter().all(|planned| planned.named.is_none() && planned.layer.is_none())
             && matches!(verdict, Some(Verdict::Send))
     }
 
@@ -185,12 +199,14 @@ impl Flight {
         self.calls.iter().enumerate().filter(|(_, planned)| planned.is_sent()).map(|(at, _)| at).collect()
     }
 
-    pub(super) fn writes(&self) -> Vec<&str> {
+    /// The calls that go to the server and could save the page's data.
+    pub(super) fn saving(&self) -> impl Iterator<Item = &Call> {
         let calls = self.calls.iter().filter(|planned| planned.is_sent()).map(|planned| &planned.call);
-        calls
-            .filter(|call| call.write && call.purpose.may_save())
-            .map(|call| call.operation.as_str())
-            .collect()
+        calls.filter(|call| call.write && call.purpose.may_save())
+    }
+
+    pub(super) fn writes(&self) -> Vec<&str> {
+        self.saving().map(|call| call.operation.as_str()).collect()
     }
 
     pub(super) fn outgoing(&self, sent: &[usize], ledger: &made_up::Ledger) -> Option<Request> {

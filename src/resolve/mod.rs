@@ -5,6 +5,7 @@ mod apply;
 mod depart;
 mod flight;
 mod guard;
+mod layers;
 mod listing;
 mod made_up;
 mod matching;
@@ -12,6 +13,7 @@ mod options;
 mod record;
 mod reply;
 mod report;
+mod served;
 mod shapes;
 mod tab;
 mod unaided;
@@ -22,11 +24,12 @@ use crate::codec::{Call, Codec, Framing, Purpose, Split, rest};
 use crate::http::{Request, Url};
 use crate::inventory::Inventory;
 use crate::recipe::{Recipe, key, path};
-use crate::status::{SeenCall, ShortLink, Snapshot};
+use crate::status::{Layers, SeenCall, ShortLink, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
 pub use reply::Reading;
+pub use served::OTHER_MOCK;
 pub use tab::{Arrival, Opening, address, open};
 
 /// Problems past this many push out the oldest.
@@ -43,6 +46,8 @@ pub struct Session {
     recorder: record::Recorder,
     guard: guard::Guard,
     made_up: made_up::Ledger,
+    layers: layers::Ledger,
+    served: Vec<served::Served>,
     problems: Vec<String>,
     /// Problems that the console has not been told yet.
     untold: Vec<String>,
@@ -83,6 +88,8 @@ impl Session {
             recorder: record::Recorder::new(keep),
             guard: guard::Guard::default(),
             made_up: made_up::Ledger::default(),
+            layers: layers::Ledger::default(),
+            served: Vec::new(),
             problems: Vec::new(),
             untold: Vec::new(),
             flights: 0,
@@ -98,6 +105,7 @@ impl Session {
     pub fn take_recipe(&mut self, recipe: Option<Recipe>) {
         self.report.follow(self.recipe.as_ref(), recipe.as_ref());
         self.forget_answers();
+        self.layers.notes.clear();
         (self.recipe, self.short_link) = (recipe, None);
     }
 
@@ -126,6 +134,7 @@ impl Session {
         let flight = self.plan(request, situation);
         if flight.is_plain(self) {
             self.sending(&flight.ticket);
+            self.count_writes(&flight);
             return Decision::Pass(flight.ticket);
         }
         Decision::Mock(Box::new(flight))
@@ -140,7 +149,8 @@ impl Session {
 
     /// A request's calls, whether they were listed, and its ticket.
     fn list(&mut self, request: &Request, page: &str, is_due: bool) -> (Vec<Call>, bool, Ticket) {
-        let (Split { mut calls, wire }, claimed) = self.split(request, page);
+        let source = self.options.flag_sources.iter().find(|source| source.claims(request)).cloned();
+        let (Split { mut calls, wire }, claimed) = self.split(request, page, source.is_none());
         let claimed = claimed && is_due;
         let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
@@ -153,7 +163,7 @@ impl Session {
                 }
                 call.key = key;
             }
-            call.write &= !self.options.is_read(call, url.path);
+            call.write &= source.is_none() && !self.options.is_read(call, url.path);
             if claimed {
                 let background = matches!(call.purpose, Purpose::Background | Purpose::Subscription);
                 let (key, origin) = (call.key.clone(), origin.clone());
@@ -165,35 +175,44 @@ impl Session {
                         write: call.write,
                         background,
                         exempt: call.purpose != Purpose::Data,
+                        server: false,
                         hits: 0,
                         status: None,
                     },
                 );
             }
         }
-        let ticket = self.ticket(route, origin, request, &calls, wire);
+        let mut ticket = self.ticket(route, origin, request, &calls, wire);
+        ticket.source = source;
         (calls, claimed, ticket)
     }
 
     fn plan(&mut self, request: Request, situation: Situation) -> Flight {
-        // A request that waits for a short link's recipe is planned again, and listed then.
-        let waits = situation.can_wait && self.short_link == Some(ShortLink::Loading);
+        // A request that waits for a short link's recipe, or for the identity rules, is planned again, and listed then.
+        let waits = situation.can_wait && self.is_waiting();
         let (calls, claimed, ticket) = self.list(&request, situation.page, !waits);
         let rows = calls
             .iter()
             .map(|call| claimed.then(|| self.take_row(call, &request, &ticket.origin, situation.page))?);
         let rows = rows.collect();
         self.flights += 1;
-        let flight = Flight::new(self, request, calls, rows, ticket, situation);
+        let mut flight = Flight::new(self, request, calls, rows, ticket, situation);
+        if !waits {
+            self.plan_layers(&mut flight, situation.page, claimed);
+        }
         Flight { waits_at: waits.then(|| situation.page.to_owned()), ..flight }
     }
 
+    fn is_waiting(&self) -> bool {
+        self.short_link == Some(ShortLink::Loading) || self.layers.awaits_rules
+    }
+
     /// A request that none of the host's codecs claims is not mocked, but its writes are still held.
-    fn split(&self, request: &Request, page: &str) -> (Split, bool) {
+    fn split(&self, request: &Request, page: &str, is_data: bool) -> (Split, bool) {
         let named = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
         let claim =
             |codec: &Rc<dyn Codec>| codec.split(request, named).filter(|split| !split.calls.is_empty());
-        match self.options.codecs.iter().find_map(claim) {
+        match self.options.codecs.iter().filter(|_| is_data).find_map(claim) {
             Some(split) => (split, true),
             None => (rest::split(request), false),
         }
@@ -205,7 +224,7 @@ impl Session {
         let route = path::route(page, &self.options.paths);
         Snapshot {
             url: page.to_owned(),
-            calls: self.inventory.on_route(&route).cloned().collect(),
+            calls: self.with_server_calls(self.inventory.on_route(&route).cloned().collect()),
             route,
             recipe: self.recipe().map(Recipe::to_json),
             applies: self.current(page).is_some(),
@@ -219,6 +238,7 @@ impl Session {
             endpoint_known: self.options.route.is_some(),
             short_link: self.short_link,
             plan: self.options.plan,
+            layers: if crate::MOCKS { self.layers(page) } else { Layers::default() },
         }
     }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::codec::{self, Call, Codec};
 use crate::http::Url;
+use crate::layers::{Rules, flag};
 use crate::recipe::key;
 
 /// A host's options.
@@ -26,6 +27,9 @@ pub struct Options {
     pub has_shapes: bool,
     /// Whether the box reads its field as a sentence.
     pub plan: bool,
+    /// Who the reviewer is, and what each call needs.
+    pub identity: Option<Rules>,
+    pub flag_sources: Vec<Rc<dyn flag::Source>>,
 }
 
 /// What happens to a write once the page has been given mocked data.
@@ -68,6 +72,8 @@ impl Default for Options {
             route: None,
             has_shapes: false,
             plan: true,
+            identity: None,
+            flag_sources: Vec::new(),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::codec::{Call, Framing, Purpose, Wire, Worth, purpose};
 use crate::http::{self, Request, Response};
 use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
 use crate::json::{Doc, Node, Object};
+use crate::layers::flag;
 use crate::recipe::secret::is_secret_name;
 use crate::reshape::Dialect;
 use crate::words::{digits, listed, split};
@@ -35,6 +36,8 @@ pub struct Ticket {
     pub(super) origin: String,
     pub(super) wire: Rc<dyn Wire>,
     pub(super) calls: Vec<Noted>,
+    /// The flag source whose request it is, in which case it is no call of the page's.
+    pub(super) source: Option<Rc<dyn flag::Source>>,
     /// How many times bodies had been forgotten when it was sent.
     era: u32,
     /// Of where it was made and of its calls' keys, in order.
@@ -62,6 +65,7 @@ impl Ticket {
         // Inside a batch, only the body says which call was refused.
         readable
             && (self.wire.framing() != Framing::Bare
+                || self.source.is_some()
                 || self.calls.iter().any(|call| call.is_worth_keeping(status)))
     }
 
@@ -136,6 +140,7 @@ impl Session {
             origin,
             wire,
             calls: calls.iter().map(note).collect(),
+            source: None,
             era: self.recorder.era,
             calls_hash,
         }
@@ -150,7 +155,7 @@ impl Session {
 
     /// Notes the server's status, 0 for a network failure.
     pub fn heard(&mut self, ticket: &Ticket, status: u16) {
-        for call in &ticket.calls {
+        for call in ticket.calls.iter().filter(|_| ticket.source.is_none()) {
             self.set_status(ticket, call, status);
         }
         self.sending(ticket);
@@ -177,11 +182,18 @@ impl Session {
         self.digest();
         self.inventory.forget(origin);
         self.recorder.era += 1;
+        if crate::MOCKS {
+            self.layers.real = None;
+        }
     }
 
     /// Takes a body that its ticket wanted. A stream's may be given again, as more of it arrives.
     pub fn heard_body(&mut self, ticket: &Ticket, body: Rc<dyn Kept>) {
-        if ticket.wire.framing() == Framing::Bare {
+        if let Some(source) = &ticket.source {
+            if http::is_ok(body.status()) {
+                source.read(&body.body());
+            }
+        } else if ticket.wire.framing() == Framing::Bare {
             if let Some(call) = ticket.calls.first().filter(|_| body.size() <= MAX_KEPT) {
                 self.keep(ticket, call, Dialect::Json, body);
             }

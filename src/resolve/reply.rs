@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Session;
 use super::apply::failed;
-use super::flight::{Flight, Part, Planned};
+use super::flight::{Flight, Layer, Part, Planned};
 use crate::codec::{self, Answer, Framing, Worth};
 use crate::http::{self, Headers, Response};
 use crate::inventory::Kept;
@@ -38,7 +38,9 @@ impl Flight {
 
     /// Whether the page may be given something other than the server's response.
     pub(super) fn is_rewritten(&self) -> bool {
-        let reshapes = self.calls.iter().any(|planned| planned.state().and_then(State::body).is_some());
+        let is_reshaped =
+            |planned: &Planned| planned.state().and_then(State::body).is_some() || planned.layer.is_some();
+        let reshapes = self.calls.iter().any(is_reshaped);
         self.is_late
             || self.is_partial()
             || ((reshapes || !self.made_up.is_empty()) && self.ticket.wire.framing() != Framing::Foreign)
@@ -81,7 +83,9 @@ impl Flight {
         if has(&State::RateLimited) {
             headers.set("retry-after", RETRY_AFTER);
         }
-        let states: Vec<_> = State::ALL.into_iter().filter(has).map(State::name).collect();
+        let mut states: Vec<_> = State::ALL.into_iter().filter(has).map(State::name).collect();
+        let layer = self.calls.iter().find_map(|planned| planned.layer.as_ref());
+        states.extend(layer.map(|layer| if matches!(layer, Layer::Flags(_)) { "flags" } else { "as" }));
         // With no state of its own, it is the read of an item that `many` made up.
         headers.set(
             "x-maple-mock",
@@ -103,6 +107,10 @@ impl Session {
             204 | 205 | 304 => "the answer has no body",
             _ if flight.request.method == "HEAD" => return Reading::Head,
             _ if length > Some(MAX_BYTES as u64) => TOO_LARGE,
+            // A flag that its service has never heard of may be in the recipe.
+            _ if flight.ticket.source.is_some() && http::is_json(headers.content_type()) => {
+                return Reading::Whole;
+            }
             404 if flight.ticket.wire.framing() == Framing::Bare => return Reading::Head,
             // Such a REST failure always goes through; in other protocols a call beside it may not have failed.
             300..500 if flight.ticket.wire.framing() == Framing::Bare => &failed(status),

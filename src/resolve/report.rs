@@ -150,7 +150,9 @@ impl Report {
 impl Session {
     /// A row per call of the recipe.
     pub fn report(&self) -> Vec<ReportRow> {
-        self.report.current.iter().filter_map(|row| Some(self.report.rows.get(*row)?.told.clone())).collect()
+        let rows =
+            self.report.current.iter().filter_map(|row| Some(self.report.rows.get(*row)?.told.clone()));
+        if crate::MOCKS { self.with_server_rows(rows.collect()) } else { rows.collect() }
     }
 
     /// A row's latest answer, before and after its state.

@@ -45,6 +45,24 @@ pub struct Snapshot {
     pub short_link: Option<ShortLink>,
     /// Whether the box reads its field as a sentence.
     pub plan: bool,
+    pub layers: Layers,
+}
+
+/// What became of the recipe's `as` and `flags`.
+#[derive(Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Layers {
+    /// Whether `as` has any effect on this page.
+    pub shown_as: bool,
+    /// How many writes reached the server under `as`.
+    pub writes: u32,
+    /// The keys of the calls that were answered 403 under `as`.
+    pub denied: Vec<String>,
+    /// The recipe's flags that nothing in the page has answered, and that no server is known to read.
+    pub unanswered: Vec<String>,
+    /// What did not apply and why, in whole sentences.
+    pub notes: Vec<String>,
 }
 
 /// Where a short link's recipe is.
@@ -70,6 +88,8 @@ pub struct SeenCall {
     pub background: bool,
     /// Whether `any:reads` and `any:writes` pass it over, as they do sign-in, session and telemetry calls.
     pub exempt: bool,
+    /// Whether a server made it, for the page that it rendered.
+    pub server: bool,
     /// How often it was made since the page loaded.
     pub hits: u32,
     /// The server's last status; 0 for a network failure, null while it has not answered.

@@ -9,6 +9,7 @@ pub fn write() {
         status::Comparison,
         status::Effect,
         status::HeldCall,
+        status::Layers,
         status::Question,
         status::ReportRow,
         status::SeenCall,

@@ -1,0 +1,101 @@
+//! The built-in flag sources. `vendor` is `"launchdarkly"` or `"ofrep"`.
+
+use wasm_bindgen::prelude::*;
+
+use super::openfeature::named;
+use super::seen::{self, Flag};
+use crate::js;
+use crate::json::{Doc, Node, Object, array};
+use crate::layers::flag::Offered;
+use crate::layers::{launchdarkly, ofrep};
+
+const LAUNCHDARKLY: &str = "launchdarkly";
+
+#[wasm_bindgen]
+pub fn claims(vendor: &str, method: &str, url: &str, base: Option<String>) -> bool {
+    if vendor == LAUNCHDARKLY {
+        launchdarkly::is_poll(method, url, base.as_deref())
+    } else {
+        method == "POST" && ofrep::asked(url, base.as_deref()).is_some()
+    }
+}
+
+fn offered(body: &str, read: fn(Node<'_>) -> Vec<Offered<'_>>) -> JsValue {
+    let doc = Doc::parse(body.as_bytes()).ok();
+    let flags = doc.iter().flat_map(|doc| read(doc.root()));
+    let flags = flags.map(|(key, value)| Object::new().text("key", &key).raw("value", &value.json()).end());
+    js::parse(&array(&flags.collect::<Vec<_>>()))
+}
+
+/// The `{ key, value }` of each flag in an answer.
+#[wasm_bindgen]
+pub fn read(vendor: &str, body: &str) -> JsValue {
+    offered(body, if vendor == LAUNCHDARKLY { launchdarkly::read } else { ofrep::read })
+}
+
+/// An answer's body with a recipe's flags in it.
+#[wasm_bindgen]
+pub fn write(vendor: &str, url: &str, status: u16, body: &str, flags: &JsValue) -> Option<String> {
+    let flags = js::json_text(flags).ok()?;
+    let (answer, flags) = (Doc::parse(body.as_bytes()).ok()?, Doc::parse(flags.as_bytes()).ok()?);
+    if vendor == LAUNCHDARKLY {
+        launchdarkly::write(answer.root(), flags.root()).filter(|_| status == 200)
+    } else {
+        ofrep::write(&ofrep::asked(url, None)?, status, answer.root(), flags.root())
+    }
+}
+
+/// Whether a vendor's SDK keeps flag values under a key of `localStorage`.
+#[wasm_bindgen(js_name = isCache)]
+pub fn is_cache(vendor: &str, key: &str) -> bool {
+    if vendor == LAUNCHDARKLY { launchdarkly::is_cache(key) } else { ofrep::is_cache(key) }
+}
+
+/// Lists the flags that OFREP's web provider has kept, which its next answer may not repeat.
+#[wasm_bindgen(js_name = offerKept)]
+pub fn offer_kept() {
+    let storage = js::global("localStorage");
+    let keys = js::call(&js::global("Object"), "keys", &[&storage]).unwrap_or_default();
+    for key in js::texts(&keys).into_iter().filter(|key| ofrep::is_cache(key)) {
+        let kept = js::call(&storage, "getItem", &[&key.into()]).ok().and_then(|kept| kept.as_string());
+        seen::offer(&"ofrep".into(), &offered(&kept.unwrap_or_default(), ofrep::read_cache));
+    }
+}
+
+#[wasm_bindgen(js_name = isStream)]
+pub fn is_stream(url: &str, base: Option<String>) -> bool {
+    launchdarkly::is_stream(url, base.as_deref())
+}
+
+/// The data that the page gets for an event of LaunchDarkly's stream; none, if it is to be dropped.
+#[wasm_bindgen]
+pub fn streamed(event: &str, data: &str, recipe: &JsValue) -> Option<String> {
+    let source = LAUNCHDARKLY.into();
+    if event != "put" {
+        let change = js::parse(data);
+        if event == "patch" {
+            seen::offer(&source, &js::array(&[&change]));
+        }
+        return named(recipe, &js::get(&change, "key")).is_none().then(|| data.to_owned());
+    }
+    seen::offer(&source, &read(LAUNCHDARKLY, data));
+    let flags = js::get(recipe, "flags");
+    let Some(mocked) = write(LAUNCHDARKLY, "", 200, data, &flags) else { return Some(data.to_owned()) };
+    for key in js::items(&js::call(&js::global("Object"), "keys", &[&flags]).unwrap_or_default()) {
+        Flag::new(&key, &source).set_rewritten();
+    }
+    Some(mocked)
+}
+
+/// Notes that the page read a flag from LaunchDarkly's SDK, and what it got.
+#[wasm_bindgen]
+pub fn used(key: &JsValue, value: &JsValue) {
+    let flag = Flag::new(key, &LAUNCHDARKLY.into());
+    seen::count_reads();
+    flag.set_read(false);
+    if flag.is_rewritten() && flag.get("type").is_null() {
+        flag.set("type", &seen::kind(value));
+    } else if !flag.is_rewritten() {
+        flag.set_real(value);
+    }
+}

@@ -1,0 +1,88 @@
+//! Keeps the cookie in step with this tab's recipe. Every tab shares it, so a tab that has a mock,
+//! or has heard that another has, sets it right before each request and navigation.
+
+use std::cell::Cell;
+
+use wasm_bindgen::prelude::*;
+
+use super::{host, state, storage};
+use crate::js;
+use crate::layers::cookie::{self, MAX_BYTES};
+use crate::recipe::Recipe;
+
+/// Set and removed in `localStorage`, for the event that other tabs then get.
+pub const SIGNAL: &str = "maple-mock-cookie";
+/// The keys of the calls that this tab has seen a server make, a line each.
+const SERVER_CALLS: &str = "maple-mock-server";
+const MOST_SERVER_CALLS: usize = 500;
+
+thread_local! {
+    static WARY: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether the cookie may be other than this tab wants it.
+pub fn is_wary() -> bool {
+    WARY.get()
+}
+
+pub fn be_wary() {
+    WARY.set(true);
+}
+
+/// The cookie's value now.
+pub fn found() -> JsValue {
+    cookie::value(&js::text(&js::global("document"), "cookie").unwrap_or_default()).into()
+}
+
+/// The value that this tab wants it to have.
+pub fn wanted() -> JsValue {
+    host::kept("cookie")
+}
+
+fn line(value: Option<&str>) -> String {
+    cookie::line(value, state::address().starts_with("https"))
+}
+
+fn server_calls() -> Vec<String> {
+    storage::read(SERVER_CALLS).unwrap_or_default().split_terminator('\n').map(String::from).collect()
+}
+
+/// Remembers the calls that the server made for this page, which the cookie may then name.
+pub fn learn_server_calls() {
+    let mut keys = server_calls();
+    let known = keys.len();
+    state::read(|session| {
+        for call in session.server_calls() {
+            if !keys.contains(&call.key) {
+                keys.push(call.key.clone());
+            }
+        }
+    });
+    if keys.len() > known {
+        let newest = keys.get(keys.len().saturating_sub(MOST_SERVER_CALLS)..).unwrap_or_default();
+        storage::write(SERVER_CALLS, Some(&newest.join("\n")));
+    }
+}
+
+/// Makes the cookie that of a recipe, or of none. False if it would be too large, and is cleared.
+pub fn follow(recipe: Option<&Recipe>) -> bool {
+    let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls()));
+    let fits = line(value.as_deref()).len() <= MAX_BYTES;
+    host::keep("cookie", &value.filter(|_| fits).into());
+    if recipe.is_some() || found().is_string() {
+        be_wary();
+    }
+    assert();
+    fits
+}
+
+/// Sets the cookie as this tab wants it.
+pub fn assert() {
+    if is_wary() && found() != wanted() {
+        let value = wanted().as_string();
+        js::set(&js::global("document"), "cookie", &line(value.as_deref()).into());
+        for method in ["setItem", "removeItem"].into_iter().filter(|_| value.is_some()) {
+            js::run(&js::global("localStorage"), method, &[&SIGNAL.into(), &"1".into()]);
+        }
+    }
+}

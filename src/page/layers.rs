@@ -1,0 +1,200 @@
+//! The page's side of the layers: the identity rules, the flags that were seen, and what a server
+//! says that it fetched. With no recipe on, none of it runs until the box asks.
+
+use wasm_bindgen::prelude::*;
+
+use super::hook::{self, Invocation};
+use super::{cookie, endpoint, exchange, handover, host, lifecycle, options, overlay, state, storage};
+use crate::MOCKS;
+use crate::flags::seen::{self, Flag};
+use crate::js::{self, Outcome};
+use crate::json::{Doc, Node};
+use crate::layers::{Rules, SERVER_ATTRIBUTE, header};
+use crate::recipe::{Recipe, link};
+use crate::resolve::OTHER_MOCK;
+use cookie::is_wary;
+
+/// The cookie for whose sake the page last reloaded itself, so that it does so only once.
+const RELOADED: &str = "maple-mock-reloaded";
+const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
+
+/// Compares the cookie that this page was requested with to the one that its tab wants.
+pub fn arrive() {
+    let (found, address) = (cookie::found(), state::address());
+    host::keep("reloadedFor", &storage::read(RELOADED).into());
+    storage::write(RELOADED, None);
+    follow();
+    // A server prefers the link in its request's own URL.
+    if link::read(&address).is_none() {
+        host::keep("arrivedWith", &js::array(&[&found]));
+        if found.is_string() && found != cookie::wanted() && link::read_id(&address).is_none() {
+            state::problem(OTHER_MOCK);
+            watch();
+            hear_servers();
+        }
+    }
+}
+
+/// Takes the layers up again in a new session.
+pub fn resume() {
+    follow();
+    hear_servers();
+}
+
+/// Follows a change of the recipe or of the options.
+pub fn follow() {
+    let Some((recipe, is_idle)) = state::read(|session| (session.recipe().cloned(), session.is_idle()))
+    else {
+        return;
+    };
+    if !host::is("reloading") && !cookie::follow(recipe.as_ref()) && MOCKS {
+        state::change(|session| session.note(TOO_LARGE));
+    }
+    if host::is("shortLink") || recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some()) {
+        js::items(&options::given("flags")).iter().for_each(|source| js::run(source, "start", &[]));
+    }
+    if MOCKS && recipe.is_some_and(|recipe| recipe.shown_as.is_some()) {
+        load_rules();
+    }
+    if !is_idle {
+        watch();
+    }
+}
+
+/// Has subscribers told of flags and of server calls from now on.
+pub fn watch() {
+    let listener = hook::function("layersChanged", None);
+    seen::watch(&listener);
+    if !host::is("observer") {
+        let observer = js::construct("MutationObserver", &[&listener]).unwrap_or_default();
+        let (yes, filter) = (&JsValue::TRUE, js::array(&[&SERVER_ATTRIBUTE.into()]));
+        let changes = js::object(&[("childList", yes), ("subtree", yes), ("attributeFilter", &filter)]);
+        js::run(&observer, "observe", &[&js::global("document"), &changes]);
+        host::keep("observer", &observer);
+    }
+}
+
+pub fn dispose() {
+    js::run(&host::kept("observer"), "disconnect", &[]);
+    cookie::follow(None);
+}
+
+/// Takes a change of the document or of a flag, the window's focus, or another tab's signal.
+pub fn on_change(call: &Invocation, name: &str) -> Outcome {
+    match name {
+        "storage" if js::get(&call.arg(0), "key") == cookie::SIGNAL => cookie::be_wary(),
+        "focus" => cookie::assert(),
+        "layersChanged" if call.arg(0).is_array() => hear_servers(),
+        "layersChanged" => overlay::refresh(false),
+        _ => {}
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+/// Readies the page for a request that is about to be judged and sent.
+pub fn before_request() {
+    if is_wary() {
+        // The observer may not have had its turn since the server's markup came.
+        if js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length") {
+            hear_servers();
+        }
+        cookie::assert();
+    }
+}
+
+/// Notes the flags that an answer's headers name. They are a `Headers`, or an XHR's text.
+#[allow(dead_code)]
+pub fn heard(headers: &JsValue) {
+    let named = match headers.as_string() {
+        Some(lines) => crate::http::Headers::from_lines(&lines).get(header::NAME).map(String::from),
+        None => js::call(headers, "get", &[&header::NAME.into()]).unwrap_or_default().as_string(),
+    };
+    header::read(&named.unwrap_or_default()).iter().for_each(|key| seen::read_by_server(key));
+}
+
+/// Takes in what the server says in the document now.
+pub fn hear_servers() {
+    let selector = ["template[", SERVER_ATTRIBUTE, "]"].concat();
+    let found =
+        js::call(&js::global("document"), "querySelectorAll", &[&selector.into()]).unwrap_or_default();
+    let told =
+        |element: &JsValue| js::call(element, "getAttribute", &[&SERVER_ATTRIBUTE.into()]).ok()?.as_string();
+    let told = js::items(&found).iter().filter_map(told).collect();
+    if state::read(|session| session.hear_servers(told)) != Some(true) {
+        return;
+    }
+    cookie::learn_server_calls();
+    state::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
+    follow();
+    handover::begin();
+    catch_server_up();
+}
+
+/// Reloads, once, a page that the server rendered before the cookie had the mock: one opened by a
+/// link that the server did not read.
+pub fn catch_server_up() {
+    if !MOCKS || host::is("inPlace") || host::is("reloading") {
+        return;
+    }
+    let (page, wanted, arrived) = (state::address(), cookie::wanted(), host::kept("arrivedWith"));
+    let lacked_cookie = arrived.is_array() && js::get(&arrived, "0") != wanted && wanted.is_string();
+    let is_behind = state::read(|session| {
+        let renders_identity = session.options.identity.as_ref().is_some_and(|rules| rules.server.is_some());
+        session.is_server_behind(&page) || (renders_identity && lacked_cookie)
+    });
+    let reason = wanted.as_string().unwrap_or_default();
+    if is_behind == Some(true) && host::kept("reloadedFor") != reason {
+        storage::write(RELOADED, Some(&reason));
+        // Where storage is blocked, the next page could not know that this one had tried.
+        if storage::read(RELOADED).is_some() {
+            drop(lifecycle::reload());
+        }
+    }
+}
+
+/// The promise of the host's rules as JSON gives them, which the route is asked for once.
+pub fn identity() -> Outcome {
+    let (mut rules, route) = (options::given("identity"), options::given("route"));
+    if rules.is_undefined() && route.is_string() {
+        if host::kept("rulesFrom") != route {
+            host::keep("rulesFrom", &route);
+            // The shim reads it, since this module may have handed over by the time that it comes.
+            let url = state::read(|session| [session.options.endpoint(), "/mock/identity"].concat());
+            host::keep("rules", &js::call(&host::host(), "fetchRules", &[&url.into()])?);
+        }
+        rules = host::kept("rules");
+    }
+    js::call(&js::global("Promise"), "resolve", &[&rules])
+}
+
+fn load_rules() {
+    let take = |rules: Result<JsValue, String>| {
+        let read = |rules: JsValue| {
+            rules.is_object().then(|| Rules::completed(&js::json_text(&rules).unwrap_or_default()))
+        };
+        let rules = rules.map_err(|cause| cause + ".").and_then(|rules| read(rules).transpose());
+        let rules = rules.map_err(|cause| ["The identity rules could not be read: ", &cause].concat());
+        state::change(|session| session.take_rules(rules));
+        exchange::wake();
+        catch_server_up();
+    };
+    let given = options::given("identity");
+    if given.is_object() || options::given("route").is_undefined() {
+        return take(Ok(given));
+    }
+    if state::read(|session| session.options.identity.is_none()) == Some(true) {
+        state::read(|session| session.await_rules());
+        endpoint::within_time(identity(), std::rc::Rc::new(take));
+    }
+}
+
+/// The recipe's flags that nothing in the page has answered, and that no server is known to read.
+pub fn unanswered(recipe: &Recipe) -> Vec<String> {
+    let doc = recipe.flags.as_ref().and_then(|flags| Doc::parse(flags.as_bytes()).ok());
+    let keys = doc.iter().flat_map(|doc| doc.root().children()).map(Node::key);
+    let is_unanswered = |key: &String| {
+        let flag = Flag::find(&key.into());
+        flag.get("answered").is_falsy() && flag.get("server").is_falsy()
+    };
+    keys.map(String::from).filter(is_unanswered).collect()
+}

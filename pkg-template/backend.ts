@@ -6,7 +6,8 @@ import { compile } from "./wasm.js";
 const compiled = compile(bytes);
 let alive: Exports | undefined;
 
-function guard<T>(call: (server: Exports) => T): T {
+/** Calls into the module. */
+export function guard<T>(call: (server: Exports) => T): T {
   try {
     return call((alive ??= instantiate(compiled)));
   } catch (error) {

@@ -1,6 +1,10 @@
-import { type BuiltInStore, connector } from "./store.js";
+import type { FullMedia } from "./connector-types.js";
+import { type BuiltInStore, builtIn, connector } from "./store.js";
 
 export * from "./classifiers.js";
+export type * from "./connector-types.js";
+export * from "./github.js";
+export * from "./review.js";
 export type { IdentityConnector, RecipeStore, Reviewer } from "./route-options.js";
 
 export interface R2Options {
@@ -14,7 +18,7 @@ export interface R2Options {
   endpoint?: string;
   /** Read from the endpoint when not given. */
   region?: string;
-  /** The folder that `mock/ID.json` goes in. */
+  /** The folder that `mock/` and `media/` go in. */
   prefix?: string;
   /** Sends the requests, instead of the global `fetch`. */
   fetch?: typeof fetch;
@@ -22,3 +26,6 @@ export interface R2Options {
 
 /** Keeps recipes in an R2, S3 or MinIO bucket. Throws on a wrong option. */
 export const r2Recipes = (options: R2Options): BuiltInStore => connector("r2", (stores) => stores.s3(options));
+
+/** Keeps screenshots in such a bucket, which can stay private. Throws on a wrong option. */
+export const r2Media = (options: R2Options): FullMedia => builtIn("r2", "r2Media", options);

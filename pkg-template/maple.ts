@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run } from "./backend.js";
+import { createPullCache, githubGate, type GitHubStoreOptions, githubStore } from "./github.js";
+import { type FileOptions, fileStore } from "./local.js";
 import { machine } from "./machine.js";
 import { sweepTerminal } from "./sweep-terminal.js";
 
@@ -18,6 +20,13 @@ function find(name: string, from = resolve("package.json")): string | undefined 
 const terminal = {
   ...machine,
   ...sweepTerminal,
+  env: process.env,
+
+  async connect(from: string, kind: string, options: GitHubStoreOptions & FileOptions) {
+    if (from === "file") return fileStore(options);
+    if (from === "github") return (kind === "gate" ? githubGate : githubStore)({ ...options, cache: createPullCache() });
+    return (await import(pathToFileURL(from).href))[kind];
+  },
 
   async input(most: number) {
     if (process.stdin.isTTY) return undefined;

@@ -1,16 +1,25 @@
 // What a host can pass to `createRoute`. These hold functions, so they cannot be generated from Rust.
-import type { Recipe } from "./generated/types.js";
+import type { CommentStore, GateConnector, MediaConnector, PreviewEnvironment, PreviewRequest, StoreConnector } from "./connector-types.js";
+import type { GateOptions, Recipe } from "./generated/types.js";
 import type { IdentityOptions } from "./identity-options.js";
 import type { Shape } from "./options.js";
 import type { PlanOptions } from "./plan-options.js";
 
-export interface RouteOptions {
+export interface RouteOptions extends Pick<GateOptions, "blockOn" | "requireApproval"> {
   /** Where the route is mounted, `/api/maple` by default. */
   basePath?: string;
   /** Says who is asking. With none, whoever can open the preview may read its shapes. */
   identity?: IdentityConnector;
   /** Keeps the recipes behind short links. With none, links carry their recipe. */
   recipes?: RecipeStore;
+  /** Keeps comments. With none, the box has no Comment. */
+  store?: StoreConnector | CommentStore;
+  /** Keeps their screenshots. */
+  media?: MediaConnector;
+  /** Gets the verdict after each comment and each resolve. */
+  gate?: GateConnector;
+  /** What names a request's review: by default the store's `branch()`, or else the request's host. */
+  branch?: string | PreviewEnvironment | ((request: PreviewRequest) => Awaitable<string | null | undefined>);
   /** Gets the warnings that would go to the console. */
   logger?: { warn(message: string): void };
   mock?: {
@@ -51,7 +60,7 @@ export interface Reviewer {
 export interface IdentityConnector {
   name?: string;
   /** The signed-in reviewer, or `null`. Header names are in lower case. */
-  resolveUser(request: { headers: Record<string, string>; url: string }): Awaitable<Reviewer | null | undefined>;
+  resolveUser(request: PreviewRequest): Awaitable<Reviewer | null | undefined>;
 }
 
 export interface RecipeStore {

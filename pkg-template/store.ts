@@ -1,4 +1,4 @@
-import { lasting, run } from "./backend.js";
+import { guard, lasting, run } from "./backend.js";
 import type { Exports } from "./generated/server.js";
 import type { Recipe } from "./generated/types.js";
 
@@ -19,4 +19,11 @@ export function connector(
     put: (recipe, terms) => run(() => store().put(recipe, terms)),
     get: (id) => run(() => store().get(id)),
   };
+}
+
+/** The connector that the function `maker` stands for. `lent` is what it keeps its data in. */
+export function builtIn<T>(name: string, maker: string, options: object, lent?: object, more: string[] = []): T {
+  const call = (method: string) => (...args: unknown[]) => run((server) => server.callBuiltIn(maker, options, lent, method, args));
+  const methods = [...(guard((server) => server.checkBuiltIn(maker, options)) as string[]), ...more];
+  return { name, ...Object.fromEntries(methods.map((method) => [method, call(method)])) } as T;
 }

@@ -2,19 +2,23 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { fileRecipes, schemaFile } from "./local.js";
+import { fileMedia, fileRecipes, fileStore, schemaFile } from "./local.js";
 import type { MockOptions } from "./options.js";
 import { createRoute, type RouteOptions, type SchemaDocument, type Schemas, toNodeHandler } from "./route.js";
 
 type MockRouteOptions = Partial<NonNullable<RouteOptions["mock"]>>;
 
-export interface MapleMockOptions extends Omit<RouteOptions, "mock" | "recipes"> {
+export interface MapleMockOptions extends Omit<RouteOptions, "mock" | "recipes" | "store" | "media"> {
   /** Whether `vite build` makes a preview. Unless it is `true`, a build has nothing of the package. */
   preview?: boolean;
   /** Documents to read shapes from. A string is a file, from Vite's root. */
   schemas?: Schemas | readonly (string | SchemaDocument)[];
   /** Keeps the recipes behind short links: `fileRecipes()` by default, `false` for none. */
   recipes?: RouteOptions["recipes"] | false;
+  /** Keeps comments: `fileStore()` by default, `false` for none. */
+  store?: RouteOptions["store"] | false;
+  /** Keeps their screenshots: `fileMedia()` beside the default store, `false` for none. */
+  media?: RouteOptions["media"] | false;
   /** The rest of the route's options. */
   mock?: MockRouteOptions;
   /** Those of `installMock`'s options that are plain data. */
@@ -45,7 +49,7 @@ function plain(key: string, value: unknown): unknown {
 
 /** Installs the mock before the app's own code, and mounts the route in `vite` and `vite preview`. */
 export function mapleMock(options: MapleMockOptions = {}) {
-  const { preview = options.mock?.preview, schemas = options.mock?.schemas, recipes, install, ...rest } = options;
+  const { preview = options.mock?.preview, schemas = options.mock?.schemas, install, ...rest } = options;
   const route = schemas || options.basePath ? (options.basePath ?? "/api/maple") : undefined;
   const installed = JSON.stringify({ route, ...install }, plain);
   let config: Config;
@@ -59,12 +63,16 @@ export function mapleMock(options: MapleMockOptions = {}) {
       preview: true,
       schemas: Array.isArray(schemas) ? schemas.map(file) : (schemas as Schemas),
     };
-    const store = recipes === false ? undefined : (recipes ?? fileRecipes({ cwd: config.root }));
-    const create = () => toNodeHandler(createRoute({ ...rest, recipes: store, mock }));
+    const place = { cwd: config.root };
+    const recipes = (rest.recipes ?? fileRecipes(place)) || undefined;
+    const store = (rest.store ?? fileStore(place)) || undefined;
+    // Others read a shared store's comments, and could not open a screenshot on this disk.
+    const media = (rest.media ?? (!rest.store && fileMedia(place))) || undefined;
+    const create = () => toNodeHandler(createRoute({ ...rest, recipes, store, media, mock }));
     let handle = create();
     // A route reads its documents once, so one that is edited needs a new route.
     watcher?.on("all", (_, path) => {
-      if (schemas && /(?<!mock.[0-9a-f]{32})\.(json|ya?ml|graphqls?|gql)$/.test(path)) handle = create();
+      if (schemas && /(?<!mock.[0-9a-f]{32}|\.maple.+comments)\.(json|ya?ml|graphqls?|gql)$/.test(path)) handle = create();
     });
     middlewares.use((...args) => handle(...args));
   }

@@ -13,6 +13,10 @@ pub trait Clock {
     fn now(&self) -> i64;
 }
 
+pub trait Timer {
+    async fn sleep(&self, milliseconds: i64);
+}
+
 pub trait Http {
     /// Fails if the answer's body is longer than `most` bytes.
     async fn send(&self, request: Request, most: usize) -> Fallible<Response>;

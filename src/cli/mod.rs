@@ -2,17 +2,21 @@
 
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
+mod comments;
+mod connectors;
+mod gate;
 mod link;
 mod plan;
+pub mod review;
 mod schema;
 pub mod sweep;
 
-use clap::{ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::platform::{Fallible, Files, Http};
 
 /// What a command needs of the process that runs it.
-pub trait Terminal: Files + Http + sweep::Driver {
+pub trait Terminal: Files + Http + review::Desk + sweep::Driver {
     /// Standard input, to one byte past `most`; `None` if it is a keyboard.
     async fn input(&self, most: usize) -> Fallible<Option<Vec<u8>>>;
     /// The version of the TypeScript that the generator would load, if there is one.
@@ -38,6 +42,7 @@ fn command() -> Command {
         .about("Maple's command line")
         .after_help("Exit codes: 0 success, 1 failure, 2 wrong arguments.")
         .subcommand(mock.subcommands([link::command(), schema::command(), plan::command(), sweep::command()]))
+        .subcommands([comments::command(), gate::command(), connectors::command()])
 }
 
 /// `args` are those after the command's name.
@@ -49,14 +54,22 @@ pub async fn run(terminal: &impl Terminal, args: &[String]) -> Exit {
         }
         Err(help) => return Exit { stdout: help.to_string(), ..Exit::default() },
     };
-    let ended = match matches.subcommand().and_then(|(_, mock)| mock.subcommand()) {
+    let ended = match matches.subcommand_matches("mock").unwrap_or(&matches).subcommand() {
         Some(("link", args)) => link::run(terminal, args).await,
         Some(("schema", args)) => schema::run(terminal, args).await,
         Some(("plan", args)) => plan::run(terminal, args).await,
         Some(("sweep", args)) => sweep::run(terminal, args).await,
+        Some(("comments", args)) => comments::run(terminal, args).await,
+        Some(("gate", args)) => gate::run(terminal, args).await,
+        Some(("connectors", args)) => Ok(connectors::run(args)),
         _ => Err("no command was given. See maple --help".to_owned()),
     };
     ended.unwrap_or_else(|problem| Exit { code: 1, stderr: format!("error: {problem}\n"), ..Exit::default() })
+}
+
+/// An option that takes no value.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
 }
 
 fn text<'a>(args: &'a ArgMatches, name: &str) -> Option<&'a str> {

@@ -2,8 +2,16 @@
 
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
+pub mod contract;
 pub mod file;
+pub mod github;
+pub mod kinds;
+pub mod media;
+pub mod mirrord;
 pub mod s3;
+pub mod shelf;
+pub mod store;
+mod turn;
 
 use jiff::Timestamp;
 
@@ -28,6 +36,12 @@ pub trait RecipeStore {
 pub trait Machine: Clock {
     /// From a source fit for secrets.
     fn random(&self) -> Fallible<u128>;
+}
+
+/// Text by key, in memory that the host holds.
+pub trait Slots {
+    fn get(&self, key: &str) -> Option<String>;
+    fn set(&self, key: &str, value: &str);
 }
 
 /// Whether text can be a recipe's id. Nothing else reaches a file's name or an object's key.

@@ -1,17 +1,22 @@
-//! Recipes as objects in a bucket, over the S3 API that R2, S3 and MinIO all speak.
+//! Recipes and screenshots as objects in a bucket, over the S3 API that R2, S3 and MinIO all speak.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 use rusty_s3::{Bucket, Credentials, S3Action, UrlStyle};
 
+use super::media::{self, Blob, Media};
 use super::{MAX_RECORD_BYTES, Machine, RecipeStore, is_id, record, unexpired};
 use crate::http::{self, Headers, Request, Response, Url};
 use crate::platform::{Fallible, Http};
 use crate::recipe::Recipe;
+use crate::review::{Fault, MediaRef, Reason, Stored};
 
 /// How long a signature holds, which must cover the difference between the two clocks.
 const SIGNED_FOR: Duration = Duration::from_secs(300);
+
+/// How long the address of a screenshot works.
+const SHOWN_FOR: Duration = Duration::from_secs(3_600);
 
 /// A bucket, as a host names it.
 #[derive(Default)]
@@ -27,14 +32,14 @@ pub struct Access {
     pub prefix: Option<String>,
 }
 
-pub struct S3Recipes<M> {
+pub struct S3<M> {
     machine: M,
     bucket: Bucket,
     credentials: Credentials,
     folder: String,
 }
 
-impl<M: Machine + Http> S3Recipes<M> {
+impl<M: Machine + Http> S3<M> {
     pub fn new(machine: M, access: Access) -> Fallible<Self> {
         let Access { bucket, access_key_id: key, secret_access_key: secret, .. } = access;
         let r2 = access.account_id.map(|account| format!("https://{account}.r2.cloudflarestorage.com"));
@@ -54,51 +59,68 @@ impl<M: Machine + Http> S3Recipes<M> {
                 Some(token) => Credentials::new_with_token(key, secret, token),
                 None => Credentials::new(key, secret),
             },
-            folder: prefix
-                .split('/')
-                .filter(|part| !part.is_empty())
-                .chain(["mock", ""])
-                .collect::<Vec<_>>()
-                .join("/"),
+            folder: prefix.split('/').filter(|part| !part.is_empty()).flat_map(|part| [part, "/"]).collect(),
         })
     }
 
     fn key(&self, id: &str) -> String {
-        format!("{}{id}.json", self.folder)
+        format!("{}mock/{id}.json", self.folder)
     }
 
+    fn blob_key(&self, blob: &MediaRef) -> Stored<String> {
+        Ok(format!("{}media/{}", self.folder, media::key(blob)?))
+    }
+
+    fn sign<'a>(&self, action: impl S3Action<'a>, lasts: Duration) -> Fallible<String> {
+        let now = Timestamp::from_millisecond(self.machine.now()).map_err(|error| error.to_string())?;
+        Ok(action.sign_with_time(lasts, &now).into())
+    }
+
+    /// A body comes with its media type.
     async fn send<'a>(
         &self,
         method: &str,
         action: impl S3Action<'a>,
-        body: Option<Vec<u8>>,
+        body: Option<(&str, Vec<u8>)>,
     ) -> Fallible<Response> {
-        let now = Timestamp::from_millisecond(self.machine.now()).map_err(|error| error.to_string())?;
-        let url = action.sign_with_time(SIGNED_FOR, &now).into();
-        let headers = Headers::from_iter(body.is_some().then_some(("content-type", "application/json")));
+        let url = self.sign(action, SIGNED_FOR)?;
+        let (content_type, body) = body.unzip();
+        let headers = Headers::from_iter(content_type.map(|content_type| ("content-type", content_type)));
         let sent =
             self.machine.send(Request { method: method.to_owned(), url, headers, body }, MAX_RECORD_BYTES);
         sent.await.map_err(|cause| format!("{} could not be reached: {cause}", self.bucket.base_url()))
     }
 
-    fn refused(&self, response: &Response) -> String {
+    fn accepted(&self, response: &Response) -> Stored<()> {
+        if http::is_ok(response.status) { Ok(()) } else { Err(self.refused(response)) }
+    }
+
+    fn refused(&self, response: &Response) -> Fault {
         let code = code(response).unwrap_or_default();
         let fix = match (response.status, code.as_str()) {
             (_, "NoSuchBucket") => "Create the bucket, or correct its name",
             (401 | 403, _) => "Check the keys, and that they may read, write and list this bucket",
             _ => "Check the endpoint and the region",
         };
-        format!("{} answered {} {code}. {fix}", self.bucket.base_url(), response.status)
+        let passes = response.status >= 500 || response.status == 429;
+        let reason = if passes { Reason::Unavailable } else { Reason::Refused };
+        reason.because(format!("{} answered {} {code}. {fix}", self.bucket.base_url(), response.status))
     }
 }
 
-impl<M: Machine + Http> RecipeStore for S3Recipes<M> {
+impl<M: Machine + Http> RecipeStore for S3<M> {
     async fn put(&self, recipe: &Recipe, expires_at: i64) -> Fallible<String> {
         let (id, record) = record(&self.machine, recipe, expires_at)?;
         let key = self.key(&id);
-        let response =
-            self.send("PUT", self.bucket.put_object(Some(&self.credentials), &key), Some(record)).await?;
-        if http::is_ok(response.status) { Ok(id) } else { Err(self.refused(&response)) }
+        let response = self
+            .send(
+                "PUT",
+                self.bucket.put_object(Some(&self.credentials), &key),
+                Some(("application/json", record)),
+            )
+            .await?;
+        self.accepted(&response)?;
+        Ok(id)
     }
 
     async fn get(&self, id: &str) -> Fallible<Option<Recipe>> {
@@ -110,8 +132,30 @@ impl<M: Machine + Http> RecipeStore for S3Recipes<M> {
         match response.status {
             200 => unexpired(&key, &response.body, self.machine.now()),
             404 if code(&response).as_deref() != Some("NoSuchBucket") => Ok(None),
-            _ => Err(self.refused(&response)),
+            _ => Err(self.refused(&response).into()),
         }
+    }
+}
+
+impl<M: Machine + Http> Media for S3<M> {
+    async fn put_blob(&self, blob: Blob) -> Stored<MediaRef> {
+        let named = blob.name("r2", &self.machine)?;
+        let key = self.blob_key(&named)?;
+        let action = self.bucket.put_object(Some(&self.credentials), &key);
+        self.accepted(&self.send("PUT", action, Some((&blob.content_type, blob.data))).await?)?;
+        Ok(named)
+    }
+
+    /// Signed, so that the bucket can stay private.
+    async fn url(&self, blob: &MediaRef) -> Stored<String> {
+        Ok(self.sign(self.bucket.get_object(Some(&self.credentials), &self.blob_key(blob)?), SHOWN_FOR)?)
+    }
+
+    async fn remove_blob(&self, blob: &MediaRef) -> Stored<()> {
+        let key = self.blob_key(blob)?;
+        self.accepted(
+            &self.send("DELETE", self.bucket.delete_object(Some(&self.credentials), &key), None).await?,
+        )
     }
 }
 

@@ -2,8 +2,10 @@
 
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
+pub mod comments;
 pub mod identity;
 pub mod plan;
+mod posted;
 mod rate;
 mod recipes;
 mod shapes;
@@ -18,13 +20,14 @@ use crate::connector::RecipeStore;
 use crate::describe::Catalog;
 use crate::http::{Headers, Request, Response, Url};
 use crate::platform::{Body, Clock, Fallible};
+use posted::{posted, same_site};
 pub use rate::{MAX_REVIEWERS, Rate};
 
 /// Where the route is mounted unless the host says otherwise.
 pub const BASE_PATH: &str = "/api/maple";
 
 /// What the route asks of its host.
-pub trait Host: Clock + identity::Identities + plan::Planning {
+pub trait Host: Clock + comments::Reviews + identity::Identities + plan::Planning {
     fn recipes(&self) -> Option<&impl RecipeStore>;
     async fn reviewer(&self, request: &Request) -> Fallible<Reviewer>;
     async fn catalog(&self) -> Fallible<Rc<Catalog>>;
@@ -36,8 +39,7 @@ pub enum Reviewer {
     /// The host has no connector, so whoever can open the preview may ask.
     Anyone,
     SignedOut,
-    /// By id.
-    SignedIn(String),
+    SignedIn { id: String, name: String },
 }
 
 pub struct Settings {
@@ -64,6 +66,8 @@ pub struct Route {
     pub settings: Settings,
     searches: RefCell<rate::Counts>,
     writes: RefCell<rate::Counts>,
+    comment_reads: RefCell<rate::Counts>,
+    comment_writes: RefCell<rate::Counts>,
     plans: plan::Plans,
     /// The faults in the documents that the log has had.
     told: RefCell<HashSet<String>>,
@@ -74,8 +78,8 @@ type Reply = Result<Response, Response>;
 
 impl Route {
     pub fn new(settings: Settings) -> Self {
-        let (searches, writes, plans, told) = Default::default();
-        Self { settings, searches, writes, plans, told }
+        let (searches, writes, comment_reads, comment_writes, plans, told) = Default::default();
+        Self { settings, searches, writes, comment_reads, comment_writes, plans, told }
     }
 
     /// `request` has no body: that is read from `body`, and only as far as it is wanted.
@@ -101,6 +105,7 @@ impl Route {
             }
             (("identity", ""), _) => identity::answer(host, request).await,
             (("plan", ""), _) => self.plan(host, request, body).await,
+            (("comments", rest), _) => self.comments(host, request, rest, body).await,
             (("recipes", ""), Some(store)) => {
                 only("POST", request)?;
                 self.store(host, store, request, body).await
@@ -119,7 +124,7 @@ impl Route {
         reviewer: &Reviewer,
         clock: &impl Clock,
     ) -> Result<(), Response> {
-        let id = if let Reviewer::SignedIn(id) = reviewer { id } else { "" };
+        let id = if let Reviewer::SignedIn { id, .. } = reviewer { id } else { "" };
         counts.borrow_mut().spend(id, self.settings.rate, clock.now()).map_err(|seconds| {
             let mut refused = refusal(429, &format!("Too many requests. Try again in {seconds} s."));
             refused.headers.set("retry-after", &seconds.to_string());
@@ -136,8 +141,9 @@ async fn admit(host: &impl Host, request: &Request) -> Result<Reviewer, Response
     }
 }
 
+/// `method` may be several, as an `Allow` header lists them.
 fn only(method: &str, request: &Request) -> Result<(), Response> {
-    if request.method == method {
+    if method.split(", ").any(|allowed| allowed == request.method) {
         return Ok(());
     }
     let mut refused = refusal(405, &format!("This endpoint takes {method}."));

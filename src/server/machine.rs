@@ -10,7 +10,7 @@ use crate::connector::file::Git;
 use crate::http::{Headers, Request, Response};
 use crate::js::{self, Outcome};
 use crate::plain;
-use crate::platform::{Body, Clock, Fallible, Files, Http, Reader};
+use crate::platform::{Body, Clock, Fallible, Files, Http, Reader, Timer};
 
 /// How long a store or a route may take to answer.
 const TIME_OUT_MS: u32 = 10_000;
@@ -33,6 +33,22 @@ impl Clock for Lent {
     fn now(&self) -> i64 {
         js_sys::Date::now() as i64
     }
+}
+
+impl Timer for Lent {
+    async fn sleep(&self, milliseconds: i64) {
+        drop(wait(Ok(timer(milliseconds as f64, &JsValue::UNDEFINED).0)).await);
+    }
+}
+
+/// A promise of `value` after a time, and the handle that cancels it.
+pub fn timer(milliseconds: f64, value: &JsValue) -> (JsValue, JsValue) {
+    // A longer delay would overflow, and fire at once.
+    let (delay, mut handle) = (milliseconds.min(i32::MAX.into()).into(), JsValue::UNDEFINED);
+    let promise = js_sys::Promise::new(&mut |resolve, _| {
+        handle = js::call(&js_sys::global(), "setTimeout", &[&resolve, &delay, value]).unwrap_or_default();
+    });
+    (promise.into(), handle)
 }
 
 impl Machine for Lent {

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::descriptions::Descriptions;
 use super::machine::{self, Lent, Stream};
 use super::task::{spawn, wait};
-use super::{message, option, text_option};
+use super::{message, option, positive, text_option};
 use crate::connector::RecipeStore;
 use crate::describe::Catalog;
 use crate::http::Request;
@@ -26,6 +26,7 @@ pub struct Connectors {
     identity: Option<JsValue>,
     recipes: Option<HostStore>,
     descriptions: Descriptions,
+    pub review: super::review::Review,
     pub planner: super::plan::Planner,
     pub rules: super::identity::Rules,
 }
@@ -41,6 +42,7 @@ impl Endpoints {
             identity: connector(&options, "identity", &["resolveUser"])?,
             recipes: connector(&options, "recipes", &["put", "get"])?.map(HostStore),
             descriptions: Descriptions::new(js::get(&js::get(&options, "mock"), "schemas"))?,
+            review: super::review::Review::new(&options)?,
             rules: super::identity::Rules::new(&js::get(&options, "mock"))?,
             planner: super::plan::Planner::new(&js::get(&options, "mock"))?,
             options: Given(options.clone()),
@@ -77,6 +79,11 @@ pub fn connector(options: &JsValue, name: &str, methods: &[&str]) -> Outcome<Opt
     Ok(given)
 }
 
+/// A request, as a host's connectors get it.
+pub fn asking(request: &Request) -> JsValue {
+    js::object(&[("headers", &plain::record(&request.headers)), ("url", &request.url.as_str().into())])
+}
+
 fn settings(options: &JsValue) -> Outcome<Settings> {
     let usual = Settings::default();
     let mock = js::get(options, "mock");
@@ -84,11 +91,6 @@ fn settings(options: &JsValue) -> Outcome<Settings> {
     if !base_path.starts_with('/') {
         return refuse("basePath", "a path, such as \"/api/maple\"");
     }
-    let positive = |holder: &JsValue, name: &str| match option(holder, name).map(|value| value.as_f64()) {
-        None => Ok(None),
-        Some(Some(number)) if number > 0.0 && number.is_finite() => Ok(Some(number)),
-        Some(_) => refuse(name, "a number above 0"),
-    };
     let plan = js::get(&mock, "plan");
     let rate = js::get(&plan, "rate");
     let limit = if rate.is_object() { positive(&rate, "limit") } else { positive(&plan, "rate") }?;
@@ -117,16 +119,13 @@ impl Host for Connectors {
 
     async fn reviewer(&self, request: &Request) -> Fallible<Reviewer> {
         let Some(identity) = &self.identity else { return Ok(Reviewer::Anyone) };
-        let asking = js::object(&[
-            ("headers", &plain::record(&request.headers)),
-            ("url", &request.url.as_str().into()),
-        ]);
-        let user = wait(js::call(identity, "resolveUser", &[&asking])).await.map_err(message)?;
+        let user = wait(js::call(identity, "resolveUser", &[&asking(request)])).await.map_err(message)?;
         if user.is_falsy() {
             return Ok(Reviewer::SignedOut);
         }
         let id = option(&user, "id").ok_or("resolveUser must give null, or a user with an id")?;
-        js::json_text(&id).map(Reviewer::SignedIn).map_err(message)
+        let id = js::json_text(&id).map_err(message)?;
+        Ok(Reviewer::SignedIn { name: js::text(&user, "name").unwrap_or(id.clone()), id })
     }
 
     async fn catalog(&self) -> Fallible<Rc<Catalog>> {

@@ -6,10 +6,10 @@ use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
 use super::task::spawn;
-use super::text_option;
+use super::{made, needed, setting};
 use crate::connector::RecipeStore;
-use crate::connector::file::{FileRecipes, Place};
-use crate::connector::s3::{Access, S3Recipes};
+use crate::connector::file::{Local, Place};
+use crate::connector::s3::{Access, S3};
 use crate::js::{self, Outcome};
 use crate::options::refuse;
 
@@ -17,39 +17,18 @@ use crate::options::refuse;
 pub struct Store(Rc<BuiltIn>);
 
 enum BuiltIn {
-    File(FileRecipes<Lent>),
-    S3(Box<S3Recipes<Lent>>),
+    File(Local<Lent>),
+    S3(Box<S3<Lent>>),
 }
 
 #[wasm_bindgen]
 impl Store {
     pub fn file(lent: JsValue, options: &JsValue) -> Result<Self, JsValue> {
-        let text = |name| text_option(options, name);
-        let place = Place { cwd: text("cwd")?.unwrap_or_default(), root: text("root")?, url: text("url")? };
-        Ok(Self(Rc::new(BuiltIn::File(FileRecipes::new(Lent(lent), place)))))
+        Ok(Self(Rc::new(BuiltIn::File(Local::new(Lent(lent), place(options)?)))))
     }
 
-    pub fn s3(options: JsValue) -> Result<Self, JsValue> {
-        // A value from an environment variable may be empty, or end in a newline.
-        let text = |name| -> Outcome<_> {
-            Ok(text_option(&options, name)?
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty()))
-        };
-        let needed = |name| text(name)?.map_or_else(|| refuse(&format!("r2Recipes' {name}"), "given"), Ok);
-        let access = Access {
-            bucket: needed("bucket")?,
-            access_key_id: needed("accessKeyId")?,
-            secret_access_key: needed("secretAccessKey")?,
-            session_token: text("sessionToken")?,
-            account_id: text("accountId")?,
-            endpoint: text("endpoint")?,
-            region: text("region")?,
-            prefix: text("prefix")?,
-        };
-        let store = S3Recipes::new(Lent(options), access)
-            .map_err(|problem| js::error("TypeError", &format!("Maple Mock: in r2Recipes, {problem}.")))?;
-        Ok(Self(Rc::new(BuiltIn::S3(Box::new(store)))))
+    pub fn s3(options: &JsValue) -> Result<Self, JsValue> {
+        Ok(Self(Rc::new(BuiltIn::S3(Box::new(bucket("r2Recipes", options)?)))))
     }
 
     /// A task that gives the new id.
@@ -81,4 +60,30 @@ impl Store {
             Ok(recipe.map_or(JsValue::NULL, |recipe| js::parse(&recipe.to_json())))
         })
     }
+}
+
+/// The options of every file connector.
+pub fn place(options: &JsValue) -> Outcome<Place> {
+    let text = |name| setting(options, name);
+    Ok(Place {
+        cwd: text("cwd")?.unwrap_or_default(),
+        root: text("root")?,
+        url: text("url")?,
+        branch: text("branch")?,
+    })
+}
+
+/// The bucket that the options of the function `maker` name.
+pub fn bucket(maker: &str, options: &JsValue) -> Outcome<S3<Lent>> {
+    let access = Access {
+        bucket: needed(maker, options, "bucket")?,
+        access_key_id: needed(maker, options, "accessKeyId")?,
+        secret_access_key: needed(maker, options, "secretAccessKey")?,
+        session_token: setting(options, "sessionToken")?,
+        account_id: setting(options, "accountId")?,
+        endpoint: setting(options, "endpoint")?,
+        region: setting(options, "region")?,
+        prefix: setting(options, "prefix")?,
+    };
+    made(maker, S3::new(Lent(options.clone()), access))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use maple_mock::connector::Machine;
-use maple_mock::connector::file::{FileRecipes, Git, Place};
+use maple_mock::connector::file::{Git, Local, Place};
 use maple_mock::http::{Request, Response};
 use maple_mock::platform::{Clock, Fallible, Files, Http, Reader};
 
@@ -24,8 +24,8 @@ impl Memory {
         self.files.borrow().keys().cloned().collect()
     }
 
-    pub fn store(&self, url: Option<&str>) -> FileRecipes<Self> {
-        FileRecipes::new(self.clone(), Place { cwd: "/app".into(), root: None, url: url.map(String::from) })
+    pub fn store(&self, url: Option<&str>) -> Local<Self> {
+        Local::new(self.clone(), Place { cwd: "/app".into(), url: url.map(String::from), ..Place::default() })
     }
 }
 

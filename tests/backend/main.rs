@@ -7,6 +7,7 @@ mod identity;
 mod machine;
 mod openapi;
 mod plan;
+mod review;
 mod route;
 mod schemas;
 mod stores;

@@ -4,10 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use maple_mock::connector::RecipeStore;
-use maple_mock::connector::file::FileRecipes;
+use maple_mock::connector::file::Local;
+use maple_mock::connector::media::Media;
+use maple_mock::connector::store::Connector;
 use maple_mock::describe::Catalog;
 use maple_mock::http::Request;
 use maple_mock::platform::{Body, Clock, Fallible};
+use maple_mock::review::Stored;
+use maple_mock::review::gate::Facts;
+use maple_mock::route::comments::Reviews;
 use maple_mock::route::{Host, MAX_REVIEWERS, Rate, Reviewer, Route, Settings};
 use serde_json::{Map, Value, json};
 
@@ -19,7 +24,7 @@ const SIGNED_IN: &[(&str, &str)] = &[("user", "ops")];
 pub struct Site {
     route: Route,
     machine: Memory,
-    store: Option<FileRecipes<Memory>>,
+    store: Option<Local<Memory>>,
     catalog: Rc<Catalog>,
     log: RefCell<Vec<String>>,
 }
@@ -38,7 +43,10 @@ impl Host for Site {
     async fn reviewer(&self, request: &Request) -> Fallible<Reviewer> {
         match request.headers.get("user") {
             Some("broken") => Err("bad key sk_123".into()),
-            user => Ok(user.map_or(Reviewer::SignedOut, |id| Reviewer::SignedIn(id.into()))),
+            user => {
+                Ok(user
+                    .map_or(Reviewer::SignedOut, |id| Reviewer::SignedIn { id: id.into(), name: id.into() }))
+            }
         }
     }
 
@@ -209,4 +217,35 @@ fn a_connectors_error_goes_to_the_log_alone() {
     let (status, body) = site.ask("GET calls", &[("user", "broken")]);
     assert_eq!((status, body.to_string().contains("sk_123")), (502, false));
     assert!(site.log.borrow()[0].contains("sk_123"));
+}
+
+/// A site with no comment store. tests/server has the comment endpoints.
+enum Never {}
+
+impl Connector for Never {
+    fn has(&self, _: &str) -> bool {
+        match *self {}
+    }
+
+    async fn call(&self, _: &str, _: &[Value]) -> Stored<Value> {
+        match *self {}
+    }
+}
+
+impl Reviews for Site {
+    fn store(&self) -> Option<&impl Connector> {
+        None::<&Never>
+    }
+
+    fn media(&self) -> Option<&impl Media> {
+        self.store.as_ref()
+    }
+
+    fn gate(&self) -> Option<(&impl Connector, &Facts)> {
+        None::<(&Never, _)>
+    }
+
+    async fn branch(&self, _: &Request) -> Fallible<String> {
+        Ok("main".to_owned())
+    }
 }

@@ -1,7 +1,7 @@
 //! Where each store puts a recipe. tests/hosts tries the signatures on a real S3 server.
 
 use maple_mock::connector::RecipeStore;
-use maple_mock::connector::s3::{Access, S3Recipes};
+use maple_mock::connector::s3::{Access, S3};
 use maple_mock::http::{Response, Url};
 use maple_mock::recipe::Recipe;
 
@@ -39,7 +39,7 @@ fn a_link_outlives_a_checkout_and_its_file_does_not_outlive_it() {
     );
 }
 
-fn bucket(network: &Memory, account_id: Option<&str>, endpoint: Option<&str>) -> S3Recipes<Memory> {
+fn bucket(network: &Memory, account_id: Option<&str>, endpoint: Option<&str>) -> S3<Memory> {
     let (account_id, endpoint) = (account_id.map(String::from), endpoint.map(String::from));
     let access = Access {
         bucket: "b".into(),
@@ -48,7 +48,7 @@ fn bucket(network: &Memory, account_id: Option<&str>, endpoint: Option<&str>) ->
         endpoint,
         ..Access::default()
     };
-    S3Recipes::new(network.clone(), access).unwrap()
+    S3::new(network.clone(), access).unwrap()
 }
 
 #[test]

@@ -1,0 +1,194 @@
+//! The route's and the command's review connectors, and the functions of `/connectors` and
+//! `/testing` that judge or print comments.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use super::machine::Lent;
+use super::route::{Connectors, asking};
+use super::task::{spawn, wait};
+use super::wrapper::Wrapped;
+use super::{data, message, option, value};
+use crate::cli::review::Desk;
+use crate::connector::contract::{PROMISES, Trial};
+use crate::connector::kinds::{self, Kind};
+use crate::connector::media::Media;
+use crate::connector::store::Connector;
+use crate::connector::{Machine, mirrord};
+use crate::http::{Headers, Request, Url};
+use crate::js::{self, Outcome};
+use crate::options::refuse;
+use crate::plain;
+use crate::platform::Fallible;
+use crate::review::gate::{self, Facts};
+use crate::review::{Approval, Comment, Ledger, given, markdown};
+use crate::route::comments::Reviews;
+
+/// The route's options for comments.
+pub struct Review {
+    store: Option<Wrapped>,
+    media: Option<Wrapped>,
+    gate: Option<Wrapped>,
+    rules: Facts,
+    branch: JsValue,
+}
+
+impl Review {
+    pub fn new(options: &JsValue) -> Outcome<Self> {
+        let branch = js::get(options, "branch");
+        if !(branch.is_falsy()
+            || branch.is_string()
+            || branch.is_function()
+            || js::get(&branch, "identify").is_function())
+        {
+            return refuse("branch", "a string, a function or a preview such as mirrord()");
+        }
+        Ok(Self {
+            store: Wrapped::option(&kinds::STORE, options)?,
+            media: Wrapped::option(&kinds::MEDIA, options)?,
+            gate: Wrapped::option(&kinds::GATE, options)?,
+            rules: Facts {
+                block_on: argument("blockOn", &js::get(options, "blockOn"))?,
+                require_approval: argument("requireApproval", &js::get(options, "requireApproval"))?,
+                ..Facts::default()
+            },
+            branch,
+        })
+    }
+}
+
+impl Reviews for Connectors {
+    fn store(&self) -> Option<&impl Connector> {
+        self.review.store.as_ref()
+    }
+
+    fn media(&self) -> Option<&impl Media> {
+        self.review.media.as_ref()
+    }
+
+    fn gate(&self) -> Option<(&impl Connector, &Facts)> {
+        self.review.gate.as_ref().map(|gate| (gate, &self.review.rules))
+    }
+
+    async fn branch(&self, request: &Request) -> Fallible<String> {
+        let Review { branch, store, .. } = &self.review;
+        let store = store.as_ref().map(Wrapped::inner).unwrap_or_default();
+        let named = match branch {
+            _ if branch.is_function() => js::apply(branch, &JsValue::UNDEFINED, &[&asking(request)]),
+            _ if branch.is_object() => js::call(branch, "identify", &[&asking(request)]),
+            _ if branch.is_falsy() && js::get(&store, "branch").is_function() => {
+                js::call(&store, "branch", &[])
+            }
+            _ => Ok(branch.clone()),
+        };
+        let named = wait(named).await.map_err(message)?;
+        let named = named.as_string().or(js::text(&named, "key")).map(|name| name.trim().to_owned());
+        Ok(named.filter(|name| !name.is_empty()).unwrap_or_else(|| Url::new(&request.url).host().to_owned()))
+    }
+}
+
+impl Desk for Lent {
+    fn variable(&self, name: &str) -> Option<String> {
+        js::text(&js::get(&self.0, "env"), name).filter(|value| !value.trim().is_empty())
+    }
+
+    async fn connect(&self, kind: &Kind, from: &str, options: &Value) -> Fallible<impl Connector + use<>> {
+        let connector = self.ask("connect", &[&from.into(), &kind.name.into(), &value(options)]).await?;
+        let name = format!("the export \"{}\" of {from}", kind.name);
+        Wrapped::new(kind, &name, connector, &JsValue::UNDEFINED).map_err(message)
+    }
+}
+
+fn argument<T: DeserializeOwned>(name: &str, passed: &JsValue) -> Outcome<T> {
+    let read = data(passed).and_then(|passed| Ok(given(name, Some(&passed))?));
+    read.map_err(|problem| js::error("TypeError", &format!("Maple Mock: {problem}.")))
+}
+
+#[wasm_bindgen(js_name = decideGate)]
+pub fn decide_gate(comments: &JsValue, options: &JsValue) -> Outcome {
+    let comments: Option<Vec<Comment>> = argument("the list of comments", comments)?;
+    let facts: Option<Facts> = argument("an option", options)?;
+    Ok(value(&json!(gate::decide(comments.as_deref(), &facts.unwrap_or_default()))))
+}
+
+#[wasm_bindgen(js_name = exportMarkdown)]
+pub fn export_markdown(comments: &JsValue, options: &JsValue) -> Outcome<String> {
+    let comments: Vec<Comment> = argument("the list of comments", comments)?;
+    let approvals: Option<Vec<Approval>> = argument("approvals", &js::get(options, "approvals"))?;
+    let branch = js::text(options, "branch").or(comments.first().map(|comment| comment.branch.clone()));
+    let approvals = approvals.into_iter().flatten().rev().collect();
+    Ok(markdown::export(
+        Ledger::new(&branch.unwrap_or_default(), comments, approvals),
+        js::get(options, "fence") != false,
+    ))
+}
+
+/// `request` is a `Request`, or has its headers as a plain object.
+#[wasm_bindgen(js_name = mirrordIdentify)]
+pub fn mirrord_identify(options: &JsValue, request: &JsValue) -> JsValue {
+    let env = option(options, "env").unwrap_or_else(|| js::get(&js::global("process"), "env"));
+    let sent = js::get(request, "headers");
+    let entries =
+        js::call(&sent, "entries", &[]).or_else(|_| js::call(&js::global("Object"), "entries", &[&sent]));
+    let pairs = js::items(&entries.unwrap_or_default()).into_iter();
+    let mut headers = Headers::default();
+    for pair in pairs {
+        let name = js::text(&pair, "0").unwrap_or_default().to_lowercase();
+        headers.append(&name, &js::texts(&js::get(&pair, "1")).join(","));
+    }
+    let found = mirrord::identify(js::text(&env, "MAPLE_PREVIEW_KEY").as_deref(), &headers);
+    value(&json!(found.map(|(key, source)| json!({ "key": key, "source": source }))))
+}
+
+#[wasm_bindgen(js_name = mirrordMatches)]
+pub fn mirrord_matches(head: &JsValue, key: &JsValue) -> bool {
+    head.as_string().zip(key.as_string()).is_some_and(|(head, key)| mirrord::matches(&head, &key))
+}
+
+/// A blob as a `data:` URL.
+#[wasm_bindgen(js_name = dataUrl)]
+pub fn data_url(blob: &JsValue) -> String {
+    let content_type = js::text(blob, "contentType").unwrap_or_default();
+    crate::connector::media::Blob { data: plain::bytes(&js::get(blob, "data")), content_type }.to_url()
+}
+
+/// A task that tries each promise on a connector of its own, and gives those that were kept.
+#[wasm_bindgen(js_name = storeContract)]
+pub fn store_contract(suite: JsValue) -> u32 {
+    spawn(async move {
+        let (mut kept, mut broken) = (Vec::new(), Vec::new());
+        for (position, (promise, _)) in PROMISES.iter().enumerate() {
+            match try_promise(&suite, position).await? {
+                Some(Ok(())) => kept.push(*promise),
+                Some(Err(how)) => broken.push(format!("\n- It {promise}: {how}")),
+                None => {}
+            }
+        }
+        let name = js::text(&suite, "name").unwrap_or("The store".to_owned());
+        let report = format!("{name} broke these promises of the store contract:{}", broken.concat());
+        if broken.is_empty() { Ok(js::data(&kept)) } else { Err(js::error("Error", &report)) }
+    })
+}
+
+/// `None` if the store lacks the method that the promise is about.
+async fn try_promise(suite: &JsValue, position: usize) -> Outcome<Option<Fallible<()>>> {
+    let machine = Lent(JsValue::UNDEFINED);
+    let run = machine.random().map_err(|cause| js::error("Error", &cause))? as u32;
+    let branches = ["a", "b"].map(|letter| format!("contract/{run:08x}-{letter}"));
+    let made = wait(js::call(suite, "create", &[&value(&json!({ "branches": branches }))])).await?;
+    let store = Wrapped::bare(js::get(&made, "connector"));
+    let trial = Trial {
+        store: &store,
+        machine: &machine,
+        branches,
+        lag_ms: js::number(suite, "eventualConsistencyMs") as i64,
+    };
+    let applies = PROMISES.get(position).is_some_and(|(_, method)| store.has(method));
+    let kind = kinds::STORE.check(|method| store.has(method));
+    let outcome = if applies && kind.is_ok() { Some(trial.run(position).await) } else { None };
+    if option(&made, "cleanup").is_some() {
+        wait(js::call(&made, "cleanup", &[])).await?;
+    }
+    kind.map_or_else(|wanted| refuse("the connector that create gives", &wanted), |()| Ok(outcome))
+}

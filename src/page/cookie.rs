@@ -43,13 +43,10 @@ fn line(value: Option<&str>) -> String {
     cookie::line(value, state::address().starts_with("https"))
 }
 
+/// The calls that the server has made for this tab's pages, which are those that the cookie may name.
 fn server_calls() -> Vec<String> {
-    storage::read(SERVER_CALLS).unwrap_or_default().split_terminator('\n').map(String::from).collect()
-}
-
-/// Remembers the calls that the server made for this page, which the cookie may then name.
-pub fn learn_server_calls() {
-    let mut keys = server_calls();
+    let stored = storage::read(SERVER_CALLS).unwrap_or_default();
+    let mut keys: Vec<_> = stored.split_terminator('\n').map(String::from).collect();
     let known = keys.len();
     state::read(|session| {
         for call in session.server_calls() {
@@ -62,11 +59,13 @@ pub fn learn_server_calls() {
         let newest = keys.get(keys.len().saturating_sub(MOST_SERVER_CALLS)..).unwrap_or_default();
         storage::write(SERVER_CALLS, Some(&newest.join("\n")));
     }
+    keys
 }
 
 /// Makes the cookie that of a recipe, or of none. False if it would be too large, and is cleared.
 pub fn follow(recipe: Option<&Recipe>) -> bool {
-    let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls()));
+    let server_calls = server_calls();
+    let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls));
     let fits = line(value.as_deref()).len() <= MAX_BYTES;
     host::keep("cookie", &value.filter(|_| fits).into());
     if recipe.is_some() || found().is_string() {

@@ -30,9 +30,9 @@ pub fn arrive() {
         if found.is_string() && found != cookie::wanted() && link::read_id(&address).is_none() {
             state::problem(OTHER_MOCK);
             watch();
-            hear_servers();
         }
     }
+    hear_servers();
 }
 
 /// Takes the layers up again in a new session.
@@ -123,7 +123,6 @@ pub fn hear_servers() {
     if state::read(|session| session.hear_servers(told)) != Some(true) {
         return;
     }
-    cookie::learn_server_calls();
     state::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
     follow();
     handover::begin();

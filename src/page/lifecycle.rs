@@ -228,6 +228,8 @@ fn page_hide(_: &Invocation, _: &str) -> Outcome {
 /// A page back from the back/forward cache knows nothing of what the tab did meanwhile.
 fn page_show(call: &Invocation, _: &str) -> Outcome {
     set_unloading(false);
+    // Back may show a page from the HTTP cache, as the server rendered it under an earlier mock.
+    layers::hear_servers();
     if !js::flag(&call.arg(0), "persisted") {
         return Ok(JsValue::UNDEFINED);
     }

@@ -9,8 +9,8 @@ use crate::recipe::Recipe;
 use crate::status::{Effect, ReportRow, SeenCall};
 
 /// What the page is told when a server may have had another recipe than this tab's.
-pub const OTHER_MOCK: &str = "Another tab's mock was on when this page was requested, so what the server sent \
-    may be mocked. Reload to see the page without it.";
+pub const OTHER_MOCK: &str = "Another tab's mock, or an earlier one, was on when this page was requested, so \
+    what the server sent may be mocked. Reload to see the page without it.";
 
 /// One rendering's account of itself.
 pub struct Served {

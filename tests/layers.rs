@@ -1,4 +1,5 @@
 //! Identity rules, the cookie, the flags header and vendors' answers, as plain data.
+#![cfg(not(target_arch = "wasm32"))]
 
 use maple_mock::json::Doc;
 use maple_mock::layers::{Identity, Rules, ShownAs, cookie, header, launchdarkly, ofrep};

@@ -172,7 +172,7 @@ fn whole(holder: Node, name: &str) -> Option<u32> {
     Some(holder.get(name)?.as_u64()?.min(u64::from(u32::MAX / 4)) as u32)
 }
 
-/// A probability, to 15 places. The standard parser would be a seventh of the overlay.
+/// A probability, to 15 places. The standard parser's tables are too heavy for a page.
 fn odds(holder: Node, name: &str) -> f64 {
     match holder.get(name).map_or(&[][..], Node::raw) {
         // JavaScript writes an exponent only below a millionth.

@@ -1,4 +1,4 @@
-//! The keyword planner: no model, no network, and small enough for the overlay.
+//! The keyword planner: no model, no network, and small enough for a page.
 //!
 //! The role and the flags are read first. The rest is cut into thoughts at "and" and at commas, and
 //! thoughts are gathered into clauses, each with one state and the calls that it names.

@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use siphasher::sip128::SipHasher;
 
-use super::{Host, Reply, Route, admit, answer, failed, only, rate, refusal};
+use super::{Host, Reply, Route, admit, answer, failed, only, rate, refusal, same_site};
 use crate::describe::Catalog;
 use crate::http::{Request, Response};
 use crate::plan::{Ask, MAX_FLAGS, Plan, outline};
@@ -64,6 +64,7 @@ impl Route {
     pub(super) async fn plan(&self, host: &impl Host, request: &Request, body: &mut impl Body) -> Reply {
         let limits = host.plan_limits().ok_or_else(|| refusal(404, "Not found."))?;
         only("POST", request)?;
+        same_site(request)?;
         let reviewer = admit(host, request).await?;
         let wrong = |problem| refusal(400, &format!("The body cannot be planned: {problem}."));
         let (mut ask, dropped) = Ask::parse(&read(request, body).await?).map_err(wrong)?;

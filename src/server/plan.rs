@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::route::Connectors;
 use super::task::{spawn, wait};
-use super::{message, option};
+use super::{data, message, option, value};
 use crate::js::{self, Outcome};
 use crate::options::refuse;
 use crate::plan::embedding::{Reading, Vectors};
@@ -78,10 +78,6 @@ fn question(given: &JsValue) -> Outcome<Ask> {
     Ask::parse(json.as_bytes()).map(|(ask, _)| ask).map_err(wrong)
 }
 
-fn data(value: &Value) -> JsValue {
-    js::parse(&value.to_string())
-}
-
 fn odds(p: f64) -> f64 {
     if p.is_nan() { 0.0 } else { p.clamp(0.0, 1.0) }
 }
@@ -99,7 +95,7 @@ impl Planners {
     }
 
     pub fn keywords(&self, given: &JsValue) -> Result<JsValue, JsValue> {
-        Ok(data(&plan::keywords(&question(given)?).to_value()))
+        Ok(value(&plan::keywords(&question(given)?).to_value()))
     }
 
     /// What each outcome means, by name.
@@ -108,23 +104,23 @@ impl Planners {
             .iter()
             .enumerate()
             .map(|(place, text)| (outcome_name(place).to_owned(), json!(text)));
-        data(&named.collect::<Map<_, _>>().into())
+        value(&named.collect::<Map<_, _>>().into())
     }
 
     pub fn weigh(&self, weights: &JsValue) -> JsValue {
         let weight = |place| js::number(weights, outcome_name(place)).max(0.0).min(f64::from(f32::MAX));
         let mut plan = Plan::from_weights(std::array::from_fn(weight)).to_value();
         plan.as_object_mut().and_then(|plan| plan.shift_remove("calls"));
-        data(&plan)
+        value(&plan)
     }
 
     pub fn call(&self, key: &str, p: f64) -> JsValue {
-        data(&PlannedCall::new(key, odds(p)).to_value())
+        value(&PlannedCall::new(key, odds(p)).to_value())
     }
 
-    pub fn flag(&self, key: &str, value: &JsValue, p: f64) -> Result<JsValue, JsValue> {
-        let json = js::call(&js::global("JSON"), "stringify", &[value])?.as_string().unwrap_or_default();
-        Ok(data(&PlannedFlag::new(key, json, odds(p)).to_value()))
+    pub fn flag(&self, key: &str, set_to: &JsValue, p: f64) -> Result<JsValue, JsValue> {
+        let json = data(set_to).map_err(|cause| js::error("TypeError", &cause))?.to_string();
+        Ok(value(&PlannedFlag::new(key, json, odds(p)).to_value()))
     }
 
     #[wasm_bindgen(js_name = withoutLayers)]
@@ -195,7 +191,7 @@ impl Embedder {
             }
             let plan = reading.plan(&vectors);
             kept.borrow_mut().keep(vectors);
-            Ok(data(&plan.to_value()))
+            Ok(value(&plan.to_value()))
         })
     }
 }

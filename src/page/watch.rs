@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
-use super::{host, response, state};
+use super::{host, layers, response, state};
 use crate::inventory::MAX_KEPT;
 use crate::js::{self, Outcome};
 
@@ -87,6 +87,7 @@ impl Answer {
         state::defer(0, move || {
             if let Some(ticket) = answer.ticket.get() {
                 state::read(|session| session.heard(ticket, answer.status));
+                layers::heard(&answer.headers);
             }
         });
     }

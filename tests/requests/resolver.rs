@@ -37,8 +37,8 @@ fn a_rewritten_answer_loses_the_headers_of_its_old_body() {
     }
     let response = exchange(&mut session(ONE), request("GET /rows"), real).unwrap();
     assert_eq!(
-        (response.status, response.headers.to_lines().as_str()),
-        (201, "content-type: application/json\r\nx-request-id: 1\r\nx-maple-mock: one\r\n")
+        (response.status, response.headers.iter().collect::<Vec<_>>()),
+        (201, vec![("content-type", "application/json"), ("x-request-id", "1"), ("x-maple-mock", "one")])
     );
 }
 

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
-use super::{body, handover, host, lifecycle, state, watch};
+use super::{body, handover, host, layers, lifecycle, state, watch};
 use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
@@ -34,6 +34,7 @@ pub fn network_error() -> JsValue {
 }
 
 fn fetch(call: &Invocation, _: &str) -> Outcome {
+    layers::before_request();
     if state::is_idle() {
         return send_then_record(call);
     }

@@ -13,7 +13,7 @@ use crate::page::exchange::{self, Exchange, Transport};
 use crate::page::hook::Invocation;
 use crate::page::host::{self, Callback};
 use crate::page::response::{self, Facts};
-use crate::page::{state, stream, watch};
+use crate::page::{layers, state, stream, watch};
 use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
 
 /// A `fetch` that was taken over.
@@ -137,6 +137,7 @@ impl Fetch {
     fn take_head(self: &Rc<Self>, exchange: &Rc<Exchange>, real: JsValue) {
         let (status, headers) = (js::number(&real, "status") as u16, js::get(&real, "headers"));
         let head = body::headers(&headers);
+        layers::heard(&headers);
         let Some((reading, ticket)) =
             exchange.ask(|session, flight| (session.reading(flight, status, &head), flight.ticket().clone()))
         else {

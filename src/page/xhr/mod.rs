@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use super::body;
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
-use super::{handover, host, state};
+use super::{handover, host, layers, state};
 use crate::MOCKS;
 use crate::http::{Headers, Request};
 use crate::js::{self, Outcome};
@@ -148,6 +148,7 @@ fn text_of(value: &JsValue) -> String {
 }
 
 fn send(call: &Invocation, name: &str) -> Outcome {
+    layers::before_request();
     let (xhr, is_idle) = (call.receiver(), state::is_idle());
     if (MOCKS || !is_idle) && is_outdated(call) {
         return Ok(JsValue::UNDEFINED);

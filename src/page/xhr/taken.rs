@@ -14,6 +14,7 @@ use crate::page::engine::{Engine, engine};
 use crate::page::exchange::{Exchange, Transport};
 use crate::page::hook::Invocation;
 use crate::page::host::Callback;
+use crate::page::layers;
 use crate::resolve::{Changes, Decision, Reading, Session, Ticket};
 
 pub struct Taken {
@@ -251,6 +252,7 @@ impl Taken {
 
     fn take_head(self: &Rc<Self>) {
         let ((status, headers), inner) = (self.head(), js::get(&self.view, "inner"));
+        layers::heard(&headers);
         let decided = self.ask(|session, flight| {
             (session.reading(flight, status, &body::headers(&headers)), flight.ticket().clone())
         });

@@ -1,11 +1,24 @@
 // The box's model with nothing drawn, for a host that wants controls of its own.
 import type { Exports } from "./generated/overlay.js";
-import type { MockClientState, MockModifier, State } from "./generated/types.js";
+import type { MockClientState, MockList, MockModifier, State } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
 import { installed } from "./installed.js";
-import { startOverlayModule } from "./overlay.js";
+import { loadPlanner, startOverlayModule } from "./overlay.js";
 
-export type { MockBanner, MockClientState, MockField, MockModifier, MockQuestion, MockRow } from "./generated/types.js";
+export type {
+  MockBanner,
+  MockClientState,
+  MockComment,
+  MockField,
+  MockLayerRow,
+  MockModifier,
+  MockPlan,
+  MockQuestion,
+  MockRow,
+  PlanReading,
+} from "./generated/types.js";
+
+export { readPlan } from "./planner.js";
 
 export interface MockClientOptions {
   /** By default, the handle that the installation left on the page. */
@@ -41,7 +54,7 @@ export function createMockClient(options: MockClientOptions = {}) {
     /** Follows the page's installation, if it has one. Returns the way to stop. */
     start(): () => void {
       const handle = options.handle ?? installed();
-      if (handle) model ??= new (startOverlayModule().Model)(handle, publish);
+      if (handle) model ??= new (startOverlayModule().Model)(handle, loadPlanner, publish);
       publish();
       return stop;
     },
@@ -55,21 +68,55 @@ export function createMockClient(options: MockClientOptions = {}) {
     open: () => send("open"),
     close: () => send("close"),
     toggle: () => send("toggle"),
+    /** Closes the innermost thing that is open: a search or the comments, and last the box. */
+    escape: () => send("escape"),
+    /** Sets the field: a sentence, which is planned once typing pauses, or a filter. */
     setFilter: (filter: string) => send("setFilter", filter),
+    /** Plans the sentence now. */
+    plan: () => send("plan"),
     /** Sets a call's state in the draft, by a row's id or by a key. Null is Real. */
     pick: (call: number | string, to: State | null) => send("pick", call, to),
+    /** Moves a row to its next state, or to the one before. */
+    step: (row: number, by: 1 | -1 = 1) => send("step", row, by > 0),
     /** Sets a modifier as a person would type it: `300`, `"page=2"`, or `""` for none. */
     modify: (row: number, name: MockModifier, value: string | number) => send("modify", row, name, String(value)),
     /** Lists a row's call once more, for another query or origin. */
     repeat: (row: number) => send("repeat", row),
     /** Folds a row's details out or away. While they are out and the box is open, it has its comparison. */
     toggleDetails: (row: number) => send("toggleDetails", row),
+    /** Folds a list out or away. Of the calls, only telemetry folds. */
+    unfold: (list: MockList) => send("unfold", list),
+    showMore: (list: MockList) => send("showMore", list),
+    /** Opens "Search all" on a list. Null cancels it. */
+    search: (list: "calls" | "flags" | null) => send("search", list),
+    setSearch: (text: string) => send("setSearch", text),
+    /** Null is the real role. */
+    setRole: (role: string | null) => send("setRole", "", JSON.stringify(role ?? undefined)),
+    /** Null is what the reviewer really has. */
+    setPermission: (name: string, granted: boolean | null) =>
+      send("setPermission", name, JSON.stringify(granted ?? undefined)),
+    /** Sets a flag to any JSON value. Undefined is its real one. */
+    setFlag: (key: string, value: unknown) => send("setFlag", key, JSON.stringify(value)),
+    /** Sets a flag as a person would type it. */
+    typeFlag: (key: string, text: string) => send("typeFlag", key, text),
     setEverywhere: (everywhere: boolean) => send("setEverywhere", everywhere),
     /** Reloads the page into the draft. */
     apply: () => send("apply"),
+    /** Puts the draft in force without a reload, if `canApplyInPlace`. */
+    applyInPlace: () => send("applyInPlace"),
     turnOff: () => send("turnOff"),
     copyLink: () => send("copyLink"),
     copyRecipe: () => send("copyRecipe"),
+    /** Replaces the draft with a recipe or a link: by default, the clipboard's. */
+    paste: (text?: string) => send("paste", text),
+    /** Showing the comments loads them, which `sendComment` waits for. */
+    showComments: (shown: boolean) => send("showComments", shown),
+    setComment: (text: string) => send("setComment", text),
+    /** Gives the comment a screenshot. Null takes it away. */
+    attach: (image: Blob | null) => send("attach", image),
+    sendComment: () => send("sendComment"),
+    resolve: (comment: string) => send("resolve", comment),
+    replay: (comment: string) => send("replay", comment),
     /** Tries again to load a short link that failed. */
     retry: () => send("retry"),
     release: () => send("release"),

@@ -10,6 +10,8 @@ export function startOverlayModule(): Exports {
   return instantiate((compiled ??= compile(bytes)));
 }
 
+export const loadPlanner = () => import("./planner.js");
+
 export interface MountedOverlay {
   open(): void;
   toggle(): void;
@@ -23,7 +25,7 @@ type Shared = { [SHARED]?: { overlay: InstanceType<Exports["Overlay"]>; users: S
 /** Draws whatever the page has to show, until everyone has unmounted. Throws where WebAssembly is refused. */
 export function mountOverlay(handle: MockHandle & Shared): MountedOverlay {
   const { overlay, users } = (handle[SHARED] ??= {
-    overlay: new (startOverlayModule().Overlay)(handle),
+    overlay: new (startOverlayModule().Overlay)(handle, loadPlanner),
     users: new Set(),
   });
   const mounted = {

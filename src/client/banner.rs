@@ -3,16 +3,19 @@
 
 use serde::Serialize;
 
-use super::counted;
+use super::overrides::Overrides;
+use super::panel::plain;
 use super::rows::{host, title};
+use super::{Layer, counted};
 use crate::recipe::{Recipe, State, key};
 use crate::status::{Effect, Question, ReportRow, Snapshot, Source};
+use crate::words::digits;
 
 /// How many calls a sentence names before it counts the rest.
 const NAMED: usize = 3;
 
 /// The reminder that a mock is on.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockBanner"))]
 pub struct Banner {
     /// The first call, or a sentence when no call is mocked here.
@@ -21,6 +24,8 @@ pub struct Banner {
     pub state: Option<State>,
     /// How many other calls the recipe names.
     pub more: u32,
+    /// Who the page is shown as and how many flags are set, in whole sentences, less one that is the title.
+    pub layers: Vec<String>,
     /// Whatever would otherwise mislead, in whole sentences.
     pub notes: Vec<String>,
     /// The calls that wait for Release, as a sentence.
@@ -29,31 +34,59 @@ pub struct Banner {
 
 impl Banner {
     pub(super) fn saying(title: &str) -> Self {
-        Self { title: title.to_owned(), state: None, more: 0, notes: Vec::new(), holding: None }
+        Self { title: title.to_owned(), ..Self::default() }
     }
 
     pub(super) fn new(recipe: &Recipe, page: &Snapshot) -> Self {
         let first = recipe.calls.first().filter(|_| page.applies);
+        let mut layers = if page.applies { layers(recipe, page) } else { Vec::new() };
         let title = match (first, &recipe.route) {
             (Some(first), _) => label(&first.key).to_owned(),
             (None, Some(route)) if !page.applies => ["The mock is for another route, ", route].concat(),
+            (None, _) if !layers.is_empty() => layers.remove(0),
             (None, _) => "The mock names no calls".to_owned(),
         };
         Self {
             title,
             state: first.map(|first| first.state),
             more: first.map_or(0, |_| recipe.calls.len() as u32 - 1),
-            notes: if page.applies { notes(recipe, &page.report) } else { Vec::new() },
+            layers,
+            notes: if page.applies { notes(page) } else { Vec::new() },
             holding: holding(page),
         }
     }
 }
 
-fn notes(recipe: &Recipe, report: &[ReportRow]) -> Vec<String> {
-    let calls =
-        |wanted: fn(&ReportRow) -> bool| listed(report.iter().filter(|row| wanted(row)).map(|row| &row.key));
-    let mut notes = Vec::new();
-    notes.extend(calls(|row| row.hits == 0).map(|calls| ["No hit yet on ", &calls, "."].concat()));
+fn layers(recipe: &Recipe, page: &Snapshot) -> Vec<String> {
+    let mut overrides = Overrides::default();
+    overrides.overlay(recipe, false);
+    let mut lines = Vec::new();
+    if recipe.shown_as.is_some() && page.layers.shown_as {
+        let mut who = overrides.get(Layer::Role, "").map_or("you".to_owned(), |role| plain(&role.value));
+        for (lead, value) in [(", with ", "true"), (", without ", "false")] {
+            let set =
+                overrides.all.iter().filter(|held| held.layer == Layer::Permission && held.value == value);
+            who.extend(sentence(lead, &mut set.map(|held| held.key.as_str()), ""));
+        }
+        lines.push(["Showing as ", &who, ". The server still acts as you."].concat());
+    }
+    if let flags @ 1.. = overrides.all.iter().filter(|held| held.layer == Layer::Flag).count() {
+        lines.push([&counted(flags, "flag"), " set."].concat());
+    }
+    lines.extend(sentence("Answered 403: ", &mut page.layers.denied.iter().map(|key| label(key)), "."));
+    lines
+}
+
+fn notes(Snapshot { report, layers, .. }: &Snapshot) -> Vec<String> {
+    let calls = |lead, wanted: fn(&ReportRow) -> bool| {
+        sentence(lead, &mut report.iter().filter(|row| wanted(row)).map(|row| label(&row.key)), ".")
+    };
+    let mut notes = layers.notes.clone();
+    if layers.writes > 0 {
+        notes.push([&counted(layers.writes as usize, "write"), " reached the server as you."].concat());
+    }
+    notes.extend(sentence("Not read yet: ", &mut layers.unanswered.iter().map(String::as_str), "."));
+    notes.extend(calls("No hit yet on ", |row| row.hits == 0));
 
     let mut unchanged = report.iter().filter(|row| row.effect == Effect::Unchanged);
     for row in unchanged.by_ref().take(NAMED) {
@@ -64,40 +97,34 @@ fn notes(recipe: &Recipe, report: &[ReportRow]) -> Vec<String> {
         notes.push(["Nothing changed in ", &counted(others, "other call"), "."].concat());
     }
 
-    let stood_in = calls(|row| row.source == Some(Source::Recording));
-    notes.extend(stood_in.map(|calls| ["A recording stood in for ", &calls, "."].concat()));
-    let sampled = calls(|row| row.source == Some(Source::Schema));
-    notes.extend(sampled.map(|calls| ["A sample from the schema stood in for ", &calls, "."].concat()));
-    if recipe.flags.is_some() || recipe.shown_as.is_some() {
-        notes.push("This build does not apply the mock's flags or identity.".to_owned());
-    }
+    notes.extend(calls("A recording stood in for ", |row| row.source == Some(Source::Recording)));
+    notes.extend(calls("A sample from the schema stood in for ", |row| row.source == Some(Source::Schema)));
     notes
 }
 
 fn holding(page: &Snapshot) -> Option<String> {
-    let held = listed(page.held.iter().map(|call| &call.key))?;
     let with = page.held.iter().flat_map(|call| &call.with);
-    let with = listed(with.filter(|key| !page.held.iter().any(|call| call.key == **key)));
-    let with = with.map(|calls| [", and in the same batch ", &calls].concat());
-    Some(["Holding ", &held, &with.unwrap_or_default(), "."].concat())
+    let with = with.filter(|key| !page.held.iter().any(|call| call.key == **key));
+    let with = sentence(", and in the same batch ", &mut with.map(|key| label(key)), ".");
+    sentence("Holding ", &mut page.held.iter().map(|call| label(&call.key)), with.as_deref().unwrap_or("."))
 }
 
 fn label(key: &str) -> &str {
     if key.starts_with("any:") { title(key).1 } else { key::label(key) }
 }
 
-/// "a, b, c and 4 more", each call once; none for no calls.
-fn listed<'a>(keys: impl Iterator<Item = &'a String>) -> Option<String> {
+/// "a, b, c and 4 more" between `lead` and `end`, each name once; none for no names.
+fn sentence(lead: &str, all: &mut dyn Iterator<Item = &str>, end: &str) -> Option<String> {
     let mut names = Vec::new();
-    for name in keys.map(|key| label(key)) {
+    for name in all {
         if !names.contains(&name) {
             names.push(name);
         }
     }
     let rest = names.len().saturating_sub(NAMED);
     names.truncate(NAMED);
-    let last = if rest > 0 { [&rest.to_string(), " more"].concat() } else { names.pop()?.to_owned() };
-    Some(if names.is_empty() { last } else { [&names.join(", "), " and ", &last].concat() })
+    let last = if rest > 0 { [&digits(rest), " more"].concat() } else { names.pop()?.to_owned() };
+    Some([lead, &names.join(", "), if names.is_empty() { "" } else { " and " }, &last, end].concat())
 }
 
 /// The question about the oldest write that waits.
@@ -121,7 +148,7 @@ impl Ask {
         ]
         .concat();
         if first.waiting > 1 {
-            text += &[" ", &first.waiting.to_string(), " requests wait on it."].concat();
+            text += &[" ", &digits(first.waiting), " requests wait on it."].concat();
         }
         if !later.is_empty() {
             text += &[" Next: ", &counted(later.len(), "more question"), "."].concat();

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::json::{Doc, Kind, Node};
 use crate::status::Comparison;
+use crate::words::digits;
 
 const ITEMS: usize = 3;
 const LINES: usize = 300;
@@ -76,7 +77,7 @@ impl Lines {
         for (index, child) in node.children().enumerate() {
             if index == room || self.0.len() >= LINES {
                 let changed = other.is_none_or(|other| other.len() != node.len());
-                self.push(depth + 1, &["… ", &(node.len() - index).to_string(), " more"], changed);
+                self.push(depth + 1, &["… ", &digits(node.len() - index), " more"], changed);
                 break;
             }
             if is_list {

@@ -2,9 +2,11 @@
 //! line keeps its id while it is edited, so that the control with the focus stays the same control.
 
 use super::Modifier;
+use super::overrides::{Layer, Overrides};
 use crate::json::{Object, array};
-use crate::recipe::{Entry, Issue, Recipe, State, key};
+use crate::recipe::{Entry, Issue, RawJson, Recipe, State, key};
 use crate::status::SeenCall;
+use crate::words::number;
 
 /// What is asked of a call: a state, or none for Real, and the text of each modifier.
 #[derive(Clone, Default, PartialEq)]
@@ -46,12 +48,21 @@ pub struct Line {
     pub seen_at: Option<String>,
     /// Its place in the recipe in force, and what that asks.
     pub applied: Option<(usize, Rule)>,
+    /// Where "Search all" found it, if that is how it came to be here.
+    pub found_in: Option<&'static str>,
+    /// Whether the sentence gave it its state.
+    pub planned: bool,
 }
 
 impl Line {
     /// Its row of the report, which tells of it only until it is edited.
     pub fn report_row(&self) -> Option<usize> {
         self.applied.as_ref().filter(|(_, rule)| *rule == self.rule).map(|(row, _)| *row)
+    }
+
+    /// Whether applying the draft would change what becomes of its call.
+    pub fn is_changed(&self) -> bool {
+        self.report_row().is_none() && (self.rule.state.is_some() || self.applied.is_some())
     }
 
     /// Whether it names one of the page's calls.
@@ -73,27 +84,30 @@ pub struct Fault {
     pub message: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub lines: Vec<Line>,
     /// Whether the recipe will name no route.
     pub everywhere: bool,
-    /// The recipe's fields other than its calls, which the box carries over.
-    rest: Recipe,
+    pub overrides: Overrides,
+    pub route: String,
+    /// The sentence behind it.
+    pub request: Option<String>,
+    /// How many changes have been made by hand.
+    pub edits: u32,
     next_id: u32,
 }
 
 impl Draft {
     /// A draft of the recipe in force, or an empty one for this route.
     pub fn new(applied: Option<&Recipe>, route: &str) -> Self {
-        let mut rest = applied.cloned().unwrap_or_default();
-        let calls = std::mem::take(&mut rest.calls);
-        let everywhere = applied.is_some() && rest.route.is_none();
-        rest.route.get_or_insert_with(|| route.to_owned());
-        let mut draft = Self { everywhere, rest, ..Self::default() };
-        for (row, entry) in calls.iter().enumerate() {
-            let rule = Rule::of(entry);
-            draft.add(Line { applied: Some((row, rule.clone())), rule, ..draft.blank(&entry.key) });
+        let mut draft = Self { route: route.to_owned(), ..Self::default() };
+        if let Some(applied) = applied {
+            draft.replace(applied, route);
+            draft.overrides.mark_applied();
+        }
+        for (row, line) in draft.lines.iter_mut().enumerate() {
+            line.applied = Some((row, line.rule.clone()));
         }
         for any in [key::ANY_READS, key::ANY_WRITES] {
             if !draft.lines.iter().any(|line| line.key == any) {
@@ -101,6 +115,44 @@ impl Draft {
             }
         }
         draft
+    }
+
+    /// Makes it say what `recipe` says and no more, on a page at `route`.
+    pub fn replace(&mut self, recipe: &Recipe, route: &str) {
+        self.lines.iter_mut().for_each(|line| line.rule.state = None);
+        self.overrides.all.clear();
+        self.overlay(recipe, false);
+        self.everywhere = recipe.route.is_none();
+        self.route = recipe.route.as_deref().unwrap_or(route).to_owned();
+        self.request = recipe.request.clone();
+    }
+
+    /// Sets the calls and the layers that `recipe` names, and leaves the rest.
+    pub fn overlay(&mut self, recipe: &Recipe, planned: bool) {
+        for entry in &recipe.calls {
+            self.put(entry, planned);
+        }
+        self.overrides.overlay(recipe, planned);
+    }
+
+    /// Gives an entry's rule to the line for the same requests, which is added if there is none.
+    fn put(&mut self, entry: &Entry, planned: bool) {
+        let rule = Rule::of(entry);
+        let same = |line: &&mut Line| {
+            let agrees = |modifier| line.rule.text(modifier) == rule.text(modifier);
+            line.key == entry.key && agrees(Modifier::Query) && agrees(Modifier::Origin)
+        };
+        match self.lines.iter_mut().find(same) {
+            Some(line) => (line.rule, line.planned) = (rule, planned),
+            None => self.add(Line { rule, planned, ..self.blank(&entry.key) }),
+        }
+    }
+
+    /// Adds a line for a call that a search found, unless it has one.
+    pub fn offer(&mut self, key: &str, found_in: &'static str) {
+        if !self.lines.iter().any(|line| line.key == key) {
+            self.add(Line { found_in: Some(found_in), ..self.blank(key) });
+        }
     }
 
     /// Gives each of the page's calls a line. A key seen at two origins gets one for each.
@@ -196,9 +248,20 @@ impl Draft {
     fn edit(&mut self, id: u32, change: impl FnOnce(&mut Rule)) {
         if let Some(line) = self.lines.iter_mut().find(|line| line.id == id) {
             change(&mut line.rule);
-            // The words that asked for the old recipe no longer describe it.
-            self.rest.request = None;
+            self.edited();
         }
+    }
+
+    /// Overrides the role, a permission or a flag by hand.
+    pub fn set(&mut self, layer: Layer, key: &str, value: Option<RawJson>, typed: Option<String>) {
+        self.overrides.set(layer, key, value, typed, false);
+        self.edited();
+    }
+
+    fn edited(&mut self) {
+        // The words that asked for the old recipe no longer describe it.
+        self.request = None;
+        self.edits += 1;
     }
 
     /// Adds another line for the same call and state, and gives its id.
@@ -209,26 +272,31 @@ impl Draft {
         line.rule.set(Modifier::Origin, source.rule.text(Modifier::Origin).to_owned());
         let added = line.id;
         self.add(line);
+        self.edited();
         Some(added)
     }
 
     /// The recipe that the draft says, read back through the validator.
     pub fn recipe(&self) -> Result<Recipe, Vec<Fault>> {
+        if let Some(key) = self.overrides.unreadable() {
+            let message = ["Fix ", key, " to apply."].concat();
+            return Err(vec![Fault { line: None, modifier: None, message }]);
+        }
         let calls: Vec<_> = self.lines.iter().filter_map(Line::json).collect();
         let json = Object::new()
             .raw("version", "3")
             .raw("calls", &array(&calls))
-            .raw_if("flags", self.rest.flags.as_deref())
-            .raw_if("as", self.rest.shown_as.as_deref())
-            .text_if("route", self.rest.route.as_deref().filter(|_| !self.everywhere))
-            .text_if("request", self.rest.request.as_deref());
+            .raw_if("flags", self.overrides.object(Layer::Flag).as_deref())
+            .raw_if("as", self.overrides.shown_as().as_deref())
+            .text_if("route", (!self.everywhere).then_some(&self.route))
+            .text_if("request", self.request.as_deref());
         Recipe::parse(&json.end())
             .map_err(|invalid| invalid.issues.iter().map(|one| self.fault(one)).collect())
     }
 
     fn fault(&self, Issue { path, message }: &Issue) -> Fault {
         let mut steps = path.split('.').skip(1);
-        let place = steps.next().and_then(|place| place.parse().ok());
+        let place = steps.next().and_then(|place| Some(number(place.as_bytes())? as usize));
         let line =
             place.and_then(|place| self.lines.iter().filter(|line| line.rule.state.is_some()).nth(place));
         let modifier = steps.next().and_then(Modifier::from_name);

@@ -1,11 +1,13 @@
 //! A call's modifiers as the text of form fields. They are written out as typed, so that the
 //! recipe's own validator is the one judge of them.
 
+use percent_encoding::percent_encode_byte;
 use serde::Serialize;
 
 use crate::http::{decode_form, pairs};
 use crate::json::{Object, quote};
 use crate::recipe::{Entry, State};
+use crate::words::{digits, number};
 
 /// A field of a recipe's call, other than its key and state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -98,7 +100,7 @@ impl Modifier {
 
     /// An entry's value for it, as a person would type it.
     pub(super) fn read(self, entry: &Entry) -> String {
-        let number = |number: Option<u32>| number.map(|number| number.to_string());
+        let number = |number: Option<u32>| number.map(digits);
         let text = match self {
             Self::Count => number(entry.count),
             Self::Status => number(entry.status),
@@ -121,8 +123,7 @@ impl Modifier {
             let add = |query: Object, (name, value)| query.text(&decode_form(name), &decode_form(value));
             return pairs(text.trim_start_matches('?')).fold(Object::new(), add).end();
         }
-        let number = text.parse::<u32>().ok().filter(|_| self.is_number());
-        number.map_or_else(|| quote(text), |number| number.to_string())
+        number(text.as_bytes()).filter(|_| self.is_number()).map_or_else(|| quote(text), digits)
     }
 }
 
@@ -132,7 +133,7 @@ fn escape(text: &str) -> String {
     for mark in text.chars() {
         match mark {
             ' ' => escaped.push('+'),
-            '%' | '&' | '=' | '+' | '?' | '\0'..='\x1f' => escaped += &format!("%{:02X}", u32::from(mark)),
+            '%' | '&' | '=' | '+' | '?' | '\0'..='\x1f' => escaped += percent_encode_byte(mark as u8),
             _ => escaped.push(mark),
         }
     }

@@ -3,26 +3,31 @@
 use serde::Serialize;
 
 use super::draft::{Fault, Line};
-use super::{Client, Modifier, Sides, counted};
+use super::{Client, List, Modifier, Sides, counted, has_words};
 use crate::http::Url;
 use crate::recipe::{State, key};
 use crate::status::{Effect, ReportRow, SeenCall, Source};
+use crate::words::digits;
 
 /// The section that a row is listed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockGroup"))]
 #[serde(rename_all = "lowercase")]
 pub enum Group {
+    /// `any:reads`, which is everything on the page in one pick.
+    Page,
     /// Calls that this route made.
     Seen,
     /// Calls that the recipe names, or the reviewer typed, and this route did not make.
     Named,
     /// The call that the filter's text spells, which a pick adds.
     Typed,
-    /// `any:reads` and `any:writes`.
+    /// `any:writes`.
     Any,
     /// Telemetry and framework traffic.
     Background,
+    /// What "Search all" found, which is listed alone.
+    Found,
 }
 
 /// How much attention a line of text asks for.
@@ -53,6 +58,12 @@ pub struct Row {
     pub inherited: Option<State>,
     /// What sets it apart: its host and its modifiers, such as "when page=2".
     pub summary: String,
+    /// "server" or "added".
+    pub tags: Vec<String>,
+    /// Where its shape came from, such as "supplied"; blank if it has none.
+    pub rung: String,
+    /// Whether the sentence gave it its state.
+    pub planned: bool,
     /// Its hits and what changed, or what is wrong with it.
     pub note: String,
     pub tone: Tone,
@@ -77,16 +88,24 @@ pub struct Field {
 }
 
 impl Client {
-    /// The rows that match the filter: by group, then in the order that the page made them.
-    pub(super) fn rows(&self, faults: &[Fault]) -> Vec<Row> {
+    /// A search's results, or else the rows that match `filter`: by group, then as the page made them.
+    pub(super) fn rows(&self, faults: &[Fault], filter: &str) -> Vec<Row> {
         let mut rows = Vec::new();
         let mut places = Vec::new();
-        let spelled = self.draft.named(&self.filter).ok().map(|line| line.id);
+        let (spelled, search) = (self.spelled().map(|line| line.id), self.searching(List::Calls));
         for line in self.draft.lines.iter().chain(&self.typed_line()) {
             let made = self.page.calls.iter().enumerate().find(|(_, call)| line.is_about(call));
-            let row = self.row(line, made.map(|(_, call)| call), faults);
-            if spelled == Some(row.id) || self.matches(&row) {
-                let place = (row.group, made.map(|(order, _)| order), line.key == key::ANY_WRITES);
+            let mut row = self.row(line, made.map(|(_, call)| call), faults);
+            let mut order = made.map(|(order, _)| order);
+            let listed = if let Some(search) = search {
+                (row.group, order) = (Group::Found, search.place(&line.key));
+                order.is_some()
+            } else {
+                let about = [row.key.as_str(), &row.name, &row.summary, row.state.map_or("", State::name)];
+                spelled == Some(row.id) || has_words(&about, filter)
+            };
+            if listed {
+                let place = (row.group, order);
                 let at = places.partition_point(|held| *held <= place);
                 places.insert(at, place);
                 rows.insert(at, row);
@@ -97,13 +116,12 @@ impl Client {
 
     /// The call that the filter spells, unless the draft has it already.
     pub(super) fn typed_line(&self) -> Option<Line> {
-        self.draft.named(&self.filter).ok().filter(|line| self.draft.line(line.id).is_none())
+        self.spelled().filter(|line| self.draft.line(line.id).is_none())
     }
 
-    fn matches(&self, row: &Row) -> bool {
-        let state = row.state.map_or("", State::name);
-        let text = [&row.key, " ", &row.name, " ", &row.summary, " ", state].concat().to_ascii_lowercase();
-        self.filter.to_ascii_lowercase().split_ascii_whitespace().all(|word| text.contains(word))
+    /// The call that the field spells. With more words after it, it is part of a sentence.
+    pub(super) fn spelled(&self) -> Option<Line> {
+        self.draft.named(&self.filter).ok().filter(|line| !title(&line.key).1.contains(' '))
     }
 
     fn row(&self, line: &Line, made: Option<&SeenCall>, faults: &[Fault]) -> Row {
@@ -112,10 +130,9 @@ impl Client {
         let (note, tone) = match (faults.first(), report) {
             (Some(fault), _) => (fault.message.clone(), Tone::Error),
             (None, Some(report)) => proof(report),
-            _ if line.rule.state.is_some() || line.applied.is_some() => {
-                ("Not applied yet".into(), Tone::Plain)
-            }
-            _ => made.map_or((String::new(), Tone::Plain), traffic),
+            _ if line.is_changed() => ("Not applied yet".into(), Tone::Plain),
+            _ if line.key == key::ANY_READS => ("reads not set below".into(), Tone::Plain),
+            _ => made.map_or((line.found_in.unwrap_or_default().into(), Tone::Plain), traffic),
         };
         let field = |name: Modifier| {
             let state = line.rule.state.filter(|state| name.suits(*state))?;
@@ -133,6 +150,7 @@ impl Client {
         let mut summary = self.summary(line, made);
         summary.extend(covering.map(|(_, by)| ["set by ", by].concat()));
         let (kind, name) = title(&line.key);
+        let name = if line.key == key::ANY_READS { "Everything on this page" } else { name };
         Row {
             id: line.id,
             key: line.key.clone(),
@@ -142,6 +160,17 @@ impl Client {
             state: line.rule.state,
             inherited: covering.map(|(state, _)| state),
             summary: summary.join(" · "),
+            tags: tags(
+                made.is_some_and(|call| call.server),
+                line.found_in.is_some() && line.rule.state.is_some(),
+            ),
+            rung: self
+                .rungs
+                .iter()
+                .find(|(key, _)| *key == line.key)
+                .map(|(_, rung)| rung.clone())
+                .unwrap_or_default(),
+            planned: line.planned,
             note,
             tone,
             fields: Modifier::ALL.into_iter().filter_map(field).collect(),
@@ -158,6 +187,7 @@ impl Client {
             .is_some_and(|row| row.hits > 0);
         match made {
             _ if self.draft.line(line.id).is_none() => Group::Typed,
+            _ if line.key == key::ANY_READS => Group::Page,
             _ if line.key.starts_with("any:") => Group::Any,
             Some(call) if call.background && line.applied.is_none() => Group::Background,
             // A recipe's key may name by a literal or a wildcard what the page's key spells otherwise.
@@ -196,12 +226,21 @@ impl Client {
             })
         };
         let named = by(&call.key).map(|state| (state, "another row"));
-        named.or_else(|| Some((by(any).filter(|_| !call.exempt)?, title(any).1)))
+        let wider = if call.write { "All writes" } else { "Everything" };
+        named.or_else(|| Some((by(any).filter(|_| !call.exempt)?, wider)))
     }
 }
 
+pub(super) fn tags(server: bool, added: bool) -> Vec<String> {
+    [("server", server), ("added", added)]
+        .into_iter()
+        .filter(|(_, on)| *on)
+        .map(|(tag, _)| tag.into())
+        .collect()
+}
+
 pub(super) fn host(origin: &str) -> &str {
-    origin.split_once("://").map_or(origin, |(_, host)| host)
+    origin.rsplit('/').next().unwrap_or(origin)
 }
 
 /// A key as a row shows it: a method or a protocol, and a name.
@@ -220,7 +259,7 @@ fn traffic(call: &SeenCall) -> (String, Tone) {
     let hits = counted(call.hits as usize, "hit");
     match call.status {
         Some(0) => (["failed · ", &hits].concat(), Tone::Warning),
-        Some(status @ 400..) => ([&status.to_string(), " · ", &hits].concat(), Tone::Warning),
+        Some(status @ 400..) => ([&digits(status), " · ", &hits].concat(), Tone::Warning),
         _ if call.hits == 0 => ("earlier".to_owned(), Tone::Plain),
         _ => (hits, Tone::Plain),
     }

@@ -1,108 +1,165 @@
-//! The box: a filter, the calls in their sections, and the buttons that act on the draft.
+//! The box: the field, the calls and the layers in their sections, and the buttons that act on the draft.
 
-use super::dom::{El, button, el, icon, text};
-use super::{menu, row};
-use crate::client::{Group, Message, Notice, View};
+use super::dom::{El, el, icon, text};
+use super::{comments, menu, panel, row};
+use crate::client::{Group, List, Message, Notice, View};
+use crate::words::digits;
 
-const LEAF: &str = "M8 15v-3.6M8 1l1.7 3 1.5-.6-.6 3.4 2-1.6.5 1.3 1.9.1-1.2 2.6.7.8-3 2 .2 1.1L8 11.4l-3.7 1.7.2-1.1-3-2 .7-.8L1 6.6l1.9-.1.5-1.3 2 1.6-.6-3.4 1.5.6z";
+const GLASS: &str = "path[d=m10.5 10.5 3 3M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9]";
+pub const BACK: &str = "path[d=m9.5 4.5-3.5 3.5 3.5 3.5]";
+pub const CROSS: &str = "path[d=m4 4 8 8m0-8-8 8]";
 
 pub fn leaf() -> El {
-    icon("leaf", LEAF)
+    icon(
+        "path.leaf[d=M8 15v-3.6M8 1l1.7 3 1.5-.6-.6 3.4 2-1.6.5 1.3 1.9.1-1.2 2.6.7.8-3 2 .2 1.1L8 11.4l-3.7 1.7.2-1.1-3-2 .7-.8L1 6.6l1.9-.1.5-1.3 2 1.6-.6-3.4 1.5.6z]",
+    )
 }
 
 pub fn draw(view: &View) -> El {
-    let close = button("square", "", Message::Close).attr("aria-label", "Close").attr("title", "Close (Esc)");
-    let head = el("div", "head")
+    let head = el("div.head")
         .child(leaf())
-        .child(text("h2", "", "Maple Mock").attr("id", "title"))
-        .child(close.child(icon("", "m4 4 8 8m0-8-8 8")));
-    let filter =
-        row::text_field("Filter, or add a call: DELETE /api/x", &view.filter, Message::Filter(String::new()))
-            .attr("id", "filter")
-            .attr("aria-label", "Filter the calls, or type a call to add");
-    let search =
-        el("div", "search").child(icon("", "m10.5 10.5 3 3M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9"));
+        .text("h2[id=title]", "Maple Mock")
+        .maybe(view.comments.as_ref().map(comments::toggle))
+        .child(
+            el("button.square[aria-label=Close][title=Close (Esc)]")
+                .sends(&Message::Close)
+                .child(icon(CROSS)),
+        );
+    let dialog = el("div.box[role=dialog][aria-labelledby=title][tabindex=-1]").child(head);
+    if let Some(comments) = view.comments.as_ref().filter(|comments| comments.open) {
+        return dialog.child(comments::draw(comments));
+    }
     let open_menu = view.rows.iter().find(|row| Some(row.id) == view.menu);
-    el("div", "box")
-        .attr("role", "dialog")
-        .attr("aria-labelledby", "title")
-        .attr("tabindex", "-1")
-        .child(head)
-        .child(search.child(filter))
-        .child(body(view))
-        .child(foot(view))
-        .child(open_menu.map(menu::draw))
+    dialog.child(field(view)).child(body(view)).child(foot(view)).maybe(open_menu.map(menu::draw))
+}
+
+fn field(view: &View) -> El {
+    let [placeholder, label] = if view.plans {
+        ["Try “no orders”, or filter the calls", "Say a state, filter the calls, or type a call to add"]
+    } else {
+        ["Filter, or add a call: DELETE /api/x", "Filter the calls, or type a call to add"]
+    };
+    let input = row::text_field(placeholder, &view.filter, &Message::Filter(String::new()))
+        .attr("id", "filter")
+        .attr("aria-label", label)
+        .flag("aria-busy", view.planning);
+    let set = view.rows.iter().filter(|row| row.planned).count();
+    let said = el("div.said[aria-live=polite]")
+        .maybe(view.plan_note.as_ref().map(note))
+        .button(view.can_plan_again, "button.link", "Try again", &Message::Plan)
+        .maybe((set > 0).then(|| text("span.spoken", &["Calls set: ", &digits(set)].concat())));
+    el("div.ask").child(el("div.search").child(icon(GLASS)).child(input)).child(said)
+}
+
+pub fn note(notice: &Notice) -> El {
+    row::toned(&notice.text, notice.tone)
+}
+
+/// A section's title beside "Search all", or the search's field in its place.
+pub fn heading(view: &View, list: List, title: El, searchable: bool) -> El {
+    let search = view.search.as_ref().filter(|search| search.list == list);
+    let about = if list == List::Calls { "Search all calls" } else { "Search all flags" };
+    let field = search.map(|search| {
+        row::text_field(about, &search.text, &Message::Seek(String::new()))
+            .attr("id", "seek")
+            .attr("aria-label", about)
+            .flag("aria-busy", search.busy)
+    });
+    let button = el("button.aside")
+        .attr("id", &row::id("search", list as u32))
+        .attr("aria-description", about)
+        .sends(&Message::Search(search.is_none().then_some(list)))
+        .maybe(search.is_none().then(|| icon(GLASS)))
+        .text("span", if search.is_some() { "Cancel" } else { "Search all" });
+    el("div.heading").child(field.unwrap_or(title)).maybe(searchable.then_some(button))
+}
+
+/// A title that folds its list out and away.
+pub fn unfold(list: List, title: &str, count: usize, open: bool) -> El {
+    let button = el("button.unfold").flag("aria-expanded", open).sends(&Message::Unfold(list));
+    el("h3").child(button.text("span", &[title, " · ", &digits(count)].concat()).child(icon(row::CHEVRON)))
 }
 
 fn body(view: &View) -> El {
-    let rows = |group: Group| -> Vec<El> {
-        let listed = view.rows.iter().filter(|row| row.group == group);
-        listed.map(|one| row::draw(one, view.menu == Some(one.id))).collect()
+    let list = |groups: &[Group]| {
+        let listed = view.rows.iter().filter(|row| groups.contains(&row.group));
+        listed.fold(el("ul"), |list, one| list.child(row::draw(one, view.menu == Some(one.id)))).filled()
     };
-    let section = |id: &'static str, title: El, content: Option<El>| {
-        el("div", "section").attr("id", id).child(title).child(content)
+    let count = |group: Group| view.rows.iter().filter(|row| row.group == group).count();
+    let titled = |fixed, title, group| Some(el(fixed).text("h3", title).child(list(&[group])?));
+
+    let search = view.search.as_ref().filter(|search| search.list == List::Calls);
+    let nothing = match search {
+        Some(search) if view.rows.is_empty() && search.busy => "Searching…",
+        _ if view.rows.is_empty() => "No call matches.",
+        None if view.filter.is_empty() && count(Group::Seen) == 0 => {
+            "No calls yet. Use the page, and they appear here."
+        }
+        _ => "",
     };
-    let list = |rows: Vec<El>| (!rows.is_empty()).then(|| el("ul", "").children(rows));
-    let titled = |id, title: &str, group| Some(section(id, text("h3", "", title), Some(list(rows(group))?)));
-
-    let nothing = match view.filter.trim() {
-        "" => Some("No calls yet. Use the page, and they appear here."),
-        _ => view.rows.is_empty().then_some("No call matches."),
-    };
-    let seen = list(rows(Group::Seen)).or_else(|| Some(text("p", "blank", nothing?)));
-
-    let background = rows(Group::Background);
-    let count = background.len();
-    let unfold = button("unfold", "", Message::Background)
-        .flag("aria-expanded", view.background)
-        .child(text("span", "", &["Telemetry · ", &count.to_string()].concat()))
-        .child(icon("chevron", row::CHEVRON));
-
-    el("div", "body")
-        .child(
-            seen.map(|seen| {
-                section("seen", text("h3", "", &["Calls on ", &view.route].concat()), Some(seen))
-            }),
+    let calls = el("div.section[id=calls]")
+        .child(heading(view, List::Calls, text("h3", &["Calls on ", &view.route].concat()), true))
+        .maybe(list(&[Group::Page, Group::Seen, Group::Found]))
+        .text("p.blank", nothing)
+        .button(
+            search.is_some_and(|search| search.more),
+            panel::MORE,
+            "Show more",
+            &Message::More(List::Calls),
         )
-        .child(titled("named", "Not made on this route", Group::Named))
-        .child(titled("typed", "Add a call", Group::Typed))
-        .child(titled("any", "Every call not set above", Group::Any))
-        .child((count > 0).then(|| {
-            section("background", el("h3", "").child(unfold), list(background).filter(|_| view.background))
-        }))
+        .maybe(search.and_then(|search| search.note.as_ref()).map(note));
+
+    let background = count(Group::Background);
+    let telemetry = (background > 0).then(|| {
+        el("div.section[id=background]")
+            .child(unfold(List::Calls, "Telemetry", background, view.background))
+            .maybe(list(&[Group::Background]).filter(|_| view.background))
+    });
+    let calls = el("div.body")
+        .child(calls)
+        .maybe(titled("div.section[id=named]", "Not made on this route", Group::Named))
+        .maybe(titled("div.section[id=typed]", "Add a call", Group::Typed))
+        .maybe(titled("div.section[id=any]", "Every write not set above", Group::Any))
+        .maybe(telemetry);
+    calls.maybe(panel::draw(view))
 }
 
 fn foot(view: &View) -> El {
     // Not `disabled`: a button that has just been used must be able to keep the focus.
-    let action =
-        |class, label, message, enabled: bool| button(class, label, message).flag("aria-disabled", !enabled);
-    let scope = button("scope", "", Message::Everywhere(!view.everywhere))
-        .attr("role", "switch")
+    let action = |fixed, label, message: &Message, enabled: bool| {
+        text(fixed, label).sends(message).flag("aria-disabled", !enabled)
+    };
+    let scope = el("button.scope[role=switch]")
+        .sends(&Message::Everywhere(!view.everywhere))
         .flag("aria-checked", view.everywhere)
-        .child(el("span", "track"))
-        .child(text("span", "", "Keep on every route"));
-    let copies = el("div", "buttons")
-        .child(action("quiet", "Copy link", Message::CopyLink, view.can_copy))
-        .child(action("quiet", "Copy recipe", Message::CopyRecipe, view.can_copy));
-    let commits = el("div", "buttons commits")
-        .child(view.can_turn_off.then(|| button("plain", "Turn off", Message::TurnOff)))
-        .child(
-            action("primary", "Apply", Message::Apply, view.can_apply)
-                .attr("title", "Reloads the page (Ctrl+Enter)"),
-        );
-    el("div", "foot")
+        .child(el("span.track"))
+        .text("span", "Keep on every route");
+    let in_place =
+        "button.link[title=The page stays as it is, and its next requests change (Ctrl+Shift+Enter)]";
+    let copies = el("div.buttons.copies")
+        .child(action("button.quiet", "Copy link", &Message::CopyLink, view.can_copy))
+        .child(action("button.quiet", "Copy recipe", &Message::CopyRecipe, view.can_copy))
+        .child(action("button.quiet", "Paste recipe", &Message::Paste(None), true));
+    let commits = el("div.buttons.commits")
+        .button(view.can_turn_off, "button.plain", "Turn off", &Message::TurnOff)
+        .child(action(
+            "button.primary[title=Reloads the page (Ctrl+Enter)]",
+            "Apply",
+            &Message::Apply,
+            view.can_apply,
+        ));
+    el("div.foot")
         .child(scope)
-        .child(
-            el("div", "notice")
-                .attr("aria-live", "polite")
-                .children(view.notice.as_ref().map_or(vec![], notice)),
-        )
-        .child(el("div", "actions").child(copies).child(commits))
+        .button(view.can_apply_in_place, in_place, "Use without reload", &Message::ApplyInPlace)
+        .child(copies)
+        .child(commits)
+        .child(notice(view.notice.as_ref()))
 }
 
-fn notice(notice: &Notice) -> Vec<El> {
-    let by_hand = notice.by_hand.clone().map(|text| {
-        el("input", "").when("readonly", true).attr("aria-label", "Text to copy").attr("value", text)
-    });
-    [Some(row::toned("p", &notice.text, notice.tone)), by_hand].into_iter().flatten().collect()
+/// The line that says how the last action went.
+pub fn notice(notice: Option<&Notice>) -> El {
+    let by_hand = notice.and_then(|notice| notice.by_hand.as_ref());
+    el("div.notice[aria-live=polite]")
+        .maybe(notice.map(note))
+        .maybe(by_hand.map(|text| el("input[readonly][aria-label=Text to copy]").attr("value", text)))
 }

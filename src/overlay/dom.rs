@@ -1,52 +1,50 @@
 //! A description of elements, and the patch that makes the DOM match it. Nodes last from one drawing
 //! to the next, so a field keeps its focus and its caret. Text is only ever set as text.
 
-use std::borrow::Cow;
-
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Element, Event, EventTarget, Window};
+use web_sys::{Document, Element, Event, EventTarget};
 
 use crate::client::Message;
 use crate::js::{self, Outcome};
 
-type Text = Cow<'static, str>;
-
-/// An element to draw. It has text or children, not both.
+/// An element to draw. It has text or children, not both. It is a pointer, so that a chain of calls on it
+/// compiles to little more than the calls.
 #[derive(Default)]
-pub struct El {
-    tag: &'static str,
-    class: &'static str,
-    attributes: Vec<(&'static str, Text)>,
-    text: Text,
-    children: Vec<Self>,
+pub struct El(Box<Parts>);
+
+#[derive(Default)]
+struct Parts {
+    fixed: &'static str,
+    attributes: Vec<(&'static str, String)>,
+    text: String,
+    children: Vec<El>,
     message: Option<Message>,
     node: Option<Element>,
 }
 
-pub fn el(tag: &'static str, class: &'static str) -> El {
-    El { tag, class, ..El::default() }
+/// An element by what never changes in it, spelled as a selector: `div.box.wide[role=dialog][hidden]`.
+#[inline(never)]
+pub fn el(fixed: &'static str) -> El {
+    El(Box::new(Parts { fixed, ..Parts::default() }))
 }
 
 /// An element that holds only text.
-pub fn text(tag: &'static str, class: &'static str, text: &str) -> El {
-    El { text: text.to_owned().into(), ..el(tag, class) }
+#[inline(never)]
+pub fn text(fixed: &'static str, text: &str) -> El {
+    let mut el = el(fixed);
+    el.0.text = text.to_owned();
+    el
 }
 
-pub fn button(class: &'static str, label: &str, message: Message) -> El {
-    text("button", class, label).attr("type", "button").sends(message)
-}
-
-/// A line drawing on a grid of sixteen.
-pub fn icon(class: &'static str, path: &'static str) -> El {
-    el("svg", class)
-        .attr("viewBox", "0 0 16 16")
-        .flag("aria-hidden", true)
-        .child(el("path", "").attr("d", path))
+/// A line drawing on a grid of sixteen, from a `path`.
+pub fn icon(path: &'static str) -> El {
+    el("svg[viewBox=0 0 16 16][aria-hidden=true]").child(el(path))
 }
 
 impl El {
-    pub fn attr(mut self, name: &'static str, value: impl Into<Text>) -> Self {
-        self.attributes.push((name, value.into()));
+    #[inline(never)]
+    pub fn attr(mut self, name: &'static str, value: &str) -> Self {
+        self.0.attributes.push((name, value.to_owned()));
         self
     }
 
@@ -60,37 +58,76 @@ impl El {
         if on { self.attr(name, "") } else { self }
     }
 
-    pub fn child(mut self, child: impl Into<Option<Self>>) -> Self {
-        self.children.extend(child.into());
+    pub fn child(self, child: Self) -> Self {
+        self.maybe(Some(child))
+    }
+
+    #[inline(never)]
+    pub fn maybe(mut self, child: Option<Self>) -> Self {
+        if let Some(child) = child {
+            self.0.children.push(child);
+        }
         self
     }
 
-    pub fn children(mut self, children: Vec<Self>) -> Self {
-        self.children.extend(children);
+    /// Adds a child that holds only text, unless there is none.
+    #[inline(never)]
+    pub fn text(self, fixed: &'static str, words: &str) -> Self {
+        self.maybe((!words.is_empty()).then(|| text(fixed, words)))
+    }
+
+    /// Adds a button with a label, if it is `wanted`.
+    #[inline(never)]
+    pub fn button(self, wanted: bool, fixed: &'static str, label: &str, message: &Message) -> Self {
+        self.maybe(wanted.then(|| text(fixed, label).sends(message)))
+    }
+
+    pub fn each<T>(mut self, items: &[T], draw: impl Fn(&T) -> Self) -> Self {
+        for item in items {
+            self = self.child(draw(item));
+        }
         self
+    }
+
+    /// Itself, if it has any children.
+    pub fn filled(self) -> Option<Self> {
+        (!self.0.children.is_empty()).then_some(self)
     }
 
     /// The message for a click on it, or for input in it.
-    pub fn sends(self, message: Message) -> Self {
-        Self { message: Some(message), ..self }
+    #[inline(never)]
+    pub fn sends(mut self, message: &Message) -> Self {
+        self.0.message = Some(message.clone());
+        self
     }
+}
 
+impl Parts {
     fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(held, _)| *held == name).map(|(_, value)| value.as_ref())
+        self.attributes.iter().find(|(held, _)| *held == name).map(|(_, value)| value.as_str())
     }
 
     /// Whether the node drawn for `old` can serve for this.
     fn succeeds(&self, old: &Self) -> bool {
-        old.node.is_some() && (self.tag, self.class, self.get("id")) == (old.tag, old.class, old.get("id"))
+        old.node.is_some() && self.fixed == old.fixed && self.get("id") == old.get("id")
     }
 
     fn create(&self) -> Outcome<Element> {
-        let node = match self.tag {
-            "svg" | "path" => document()?.create_element_ns(Some("http://www.w3.org/2000/svg"), self.tag)?,
-            tag => document()?.create_element(tag)?,
+        let mut parts = self.fixed.split('[');
+        let mut names = parts.next().unwrap_or_default().split('.');
+        let node = match names.next().unwrap_or_default() {
+            tag @ ("svg" | "path") => {
+                document().create_element_ns(Some("http://www.w3.org/2000/svg"), tag)?
+            }
+            tag => document().create_element(tag)?,
         };
-        if !self.class.is_empty() {
-            node.set_attribute("class", self.class)?;
+        let classes: Vec<_> = names.collect();
+        if !classes.is_empty() {
+            node.set_attribute("class", &classes.join(" "))?;
+        }
+        for attribute in parts.map(|part| part.trim_end_matches(']')) {
+            let (name, value) = attribute.split_once('=').unwrap_or((attribute, ""));
+            node.set_attribute(name, value)?;
         }
         Ok(node)
     }
@@ -100,10 +137,11 @@ impl El {
             node.remove_attribute(name)?;
         }
         for (name, value) in self.attributes.iter().filter(|(name, value)| old.get(name) != Some(value)) {
-            node.set_attribute(name, value)?;
-            // Once typed in, a field no longer follows its attribute. Setting what it has would end an IME's word.
-            if *name == "value" && js::text(node, name).as_deref() != Some(value) {
-                js::set(node, name, &value.as_ref().into());
+            if *name != "value" {
+                node.set_attribute(name, value)?;
+            // Setting a field to what it has would end an IME's word.
+            } else if js::text(node, name).as_ref() != Some(value) {
+                js::set(node, name, &value.into());
             }
         }
         if self.text != old.text {
@@ -116,14 +154,17 @@ impl El {
 fn patch(parent: &Element, mut old: Vec<El>, new: &mut [El]) -> Outcome<()> {
     // Reversed, so that a list which has not changed is taken from the end, one step for each.
     old.reverse();
-    let mut take = |el: &El| old.iter().rposition(|old| el.succeeds(old)).map(|at| old.remove(at));
-    let earlier: Vec<_> = new.iter().map(|el| take(el).unwrap_or_default()).collect();
-    old.iter().filter_map(|gone| gone.node.as_ref()).for_each(Element::remove);
+    let mut earlier = Vec::new();
+    for El(el) in new.iter() {
+        let at = old.iter().rposition(|El(old)| el.succeeds(old));
+        earlier.push(at.map_or_else(El::default, |at| old.remove(at)));
+    }
+    old.iter().filter_map(|El(gone)| gone.node.as_ref()).for_each(Element::remove);
 
-    let mut next = parent.first_element_child();
-    for (el, mut earlier) in new.iter_mut().zip(earlier) {
+    let mut next = if new.is_empty() { None } else { parent.first_element_child() };
+    for (El(el), El(mut earlier)) in new.iter_mut().zip(earlier) {
         let node = earlier.node.take().map_or_else(|| el.create(), Ok)?;
-        el.update(&node, earlier)?;
+        el.update(&node, *earlier)?;
         if next.as_ref() == Some(&node) {
             next = node.next_element_sibling();
         } else {
@@ -139,8 +180,9 @@ fn patch(parent: &Element, mut old: Vec<El>, new: &mut [El]) -> Outcome<()> {
 pub struct Tree(Vec<El>);
 
 impl Tree {
-    pub fn patch(&mut self, parent: &Element, new: Vec<El>) -> Outcome<()> {
-        let old = std::mem::replace(&mut self.0, new);
+    /// Gives `parent` the children of `new`.
+    pub fn patch(&mut self, parent: &Element, new: El) -> Outcome<()> {
+        let old = std::mem::replace(&mut self.0, new.0.children);
         patch(parent, old, &mut self.0)
     }
 
@@ -148,8 +190,8 @@ impl Tree {
     pub fn message(&self, target: &Element) -> Option<Message> {
         let mut level = &self.0;
         loop {
-            let el =
-                level.iter().find(|el| el.node.as_ref().is_some_and(|node| node.contains(Some(target))))?;
+            let holds = |El(el): &&El| el.node.as_ref().is_some_and(|node| node.contains(Some(target)));
+            let El(el) = level.iter().find(holds)?;
             if el.message.is_some() {
                 return el.message.clone();
             }
@@ -158,34 +200,37 @@ impl Tree {
     }
 }
 
-pub fn window() -> Outcome<Window> {
-    web_sys::window().ok_or_else(|| js::error("Error", "Maple Mock's box needs a page to draw on"))
+pub fn window() -> EventTarget {
+    js_sys::global().unchecked_into()
 }
 
-pub fn document() -> Outcome<Document> {
-    Ok(js::get(window()?.as_ref(), "document").unchecked_into())
+thread_local! {
+    static DOCUMENT: Document = js::global("document").unchecked_into();
 }
 
-/// A listener for some types of event, which detaches when dropped.
+pub fn document() -> Document {
+    DOCUMENT.with(Document::clone)
+}
+
+pub const DARK: &str = "(prefers-color-scheme: dark)";
+
+/// The `MediaQueryList` for a query.
+pub fn media(query: &str) -> JsValue {
+    js::call(&window(), "matchMedia", &[&query.into()]).unwrap_or_default()
+}
+
+/// A listener for some types of event, named with spaces between them. It detaches when dropped.
 pub struct Listener {
     target: EventTarget,
-    types: &'static [&'static str],
+    types: &'static str,
     capture: bool,
-    callback: Closure<dyn Fn(Event)>,
+    callback: Closure<dyn Fn(JsValue)>,
 }
 
 impl Listener {
-    pub fn bubbling(target: &EventTarget, types: &'static [&str], hear: impl Fn(&Event) + 'static) -> Self {
-        Self::new(target, types, false, Box::new(hear))
-    }
-
-    pub fn capturing(target: &EventTarget, types: &'static [&str], hear: impl Fn(&Event) + 'static) -> Self {
-        Self::new(target, types, true, Box::new(hear))
-    }
-
-    fn new(target: &EventTarget, types: &'static [&str], capture: bool, hear: Box<dyn Fn(&Event)>) -> Self {
-        let callback = Closure::<dyn Fn(Event)>::new(move |event| hear(&event));
-        for name in types {
+    pub fn new(target: &EventTarget, types: &'static str, capture: bool, hear: Box<dyn Fn(&Event)>) -> Self {
+        let callback = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| hear(event.unchecked_ref()));
+        for name in types.split(' ') {
             drop(target.add_event_listener_with_callback_and_bool(
                 name,
                 callback.as_ref().unchecked_ref(),
@@ -199,7 +244,7 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         let callback = self.callback.as_ref().unchecked_ref();
-        for name in self.types {
+        for name in self.types.split(' ') {
             drop(self.target.remove_event_listener_with_callback_and_bool(name, callback, self.capture));
         }
     }

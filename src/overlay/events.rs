@@ -4,42 +4,39 @@
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+use web_sys::{Element, Event, EventTarget, KeyboardEvent};
 
 use super::dom::{self, Listener};
 use super::{Screen, menu};
-use crate::client::Message;
-use crate::js::{self, Outcome};
+use crate::client::{Message, is_recipe};
+use crate::js;
+use crate::promise::of;
 
 /// Moves the focus to the question about a write, from anywhere. It types nothing, so it works in a
 /// field and is never a stray keystroke.
 pub const QUESTION_KEY: &str = "F8";
 
-const KEYS: &[&str] = &["keydown", "keypress", "keyup"];
+/// What the page never hears when it happens in the overlay.
+const PRIVATE: &str = "click dblclick input beforeinput paste cut focusin focusout mousedown mouseup pointerdown \
+    pointerup touchstart touchmove touchend wheel";
 
-#[rustfmt::skip]
-const PRIVATE: &[&str] = &[
-    "click", "dblclick", "input", "beforeinput", "paste", "cut", "focusin", "focusout", "mousedown", "mouseup",
-    "pointerdown", "pointerup", "touchstart", "touchmove", "touchend", "wheel",
-];
-
-pub fn listen(screen: &Rc<Screen>) -> Outcome<Vec<Listener>> {
-    let on = |hear: fn(&Screen, &Event) -> Option<()>| {
+pub fn listen(screen: &Rc<Screen>) -> Vec<Listener> {
+    let on = |target: &EventTarget, types, capture, hear: fn(&Screen, &Event) -> Option<()>| {
         let screen = Rc::clone(screen);
-        move |event: &Event| _ = hear(&screen, event)
+        Listener::new(target, types, capture, Box::new(move |event| _ = hear(&screen, event)))
     };
-    let (window, root) = (dom::window()?, screen.host.root());
-    let scheme = js::call(&window, "matchMedia", &[&"(prefers-color-scheme: dark)".into()])?;
-    Ok(vec![
-        Listener::bubbling(root, PRIVATE, on(inside)),
-        Listener::capturing(root, &["scroll"], on(shifted)),
-        Listener::capturing(&window, &["resize"], on(shifted)),
-        // At the top of the capture phase, ahead of any listener on the page's document.
-        Listener::capturing(&window, KEYS, on(key)),
-        Listener::capturing(&window, &["pointerdown"], on(pressed)),
-        Listener::bubbling(&window, &["focusin"], on(page_focused)),
-        Listener::bubbling(scheme.unchecked_ref(), &["change"], on(|screen, _| screen.draw().ok())),
-    ])
+    let window = &dom::window();
+    vec![
+        on(screen.host.root(), "scroll", true, shifted),
+        on(window, "resize", true, shifted),
+        on(window, "pointerdown", true, pressed),
+        on(window, "focusout", true, entered),
+        // At the top of the capture phase, ahead of any listener on the page's document, a focus trap's included.
+        on(window, "keydown keypress keyup", true, key),
+        on(window, PRIVATE, true, inside),
+        on(window, "focusin", false, page_focused),
+        on(dom::media(dom::DARK).unchecked_ref(), "change", false, |screen, _| screen.draw().ok()),
+    ]
 }
 
 fn send(screen: &Screen, message: Message) -> Option<()> {
@@ -56,35 +53,66 @@ fn within(element: &Element, selector: &str) -> bool {
     element.closest(selector).is_ok_and(|found| found.is_some())
 }
 
+fn message(screen: &Screen, target: &Element) -> Option<Message> {
+    screen.drawn.try_borrow().ok()?.tree.message(target)
+}
+
 fn inside(screen: &Screen, event: &Event) -> Option<()> {
-    event.stop_propagation();
     let target = source(screen, event)?;
-    let message = || screen.drawn.try_borrow().ok()?.tree.message(&target);
-    let typed = || js::text(&target, "value").unwrap_or_default();
+    event.stop_propagation();
     match event.type_().as_str() {
         // Answering a question or releasing a call leaves the caret in the page's form.
         "mousedown" if within(&target, ".question button, .dock button") => event.prevent_default(),
-        "focusin" => {
-            let from: HtmlElement = js::get(event, "relatedTarget").dyn_into().ok()?;
-            if !screen.host.layer().contains(Some(&from)) {
-                screen.drawn.try_borrow_mut().ok()?.came_from = Some(from);
-            }
-        }
-        "click" if within(&target, "[readonly]") => drop(js::call(&target, "select", &[])),
+        "click" if within(&target, "input[readonly]") => js::run(&target, "select", &[]),
         "click" if within(&target, "button:not([aria-disabled=true])") => {
-            let message = message()?;
+            let message = message(screen, &target)?;
+            // Where the clipboard cannot be read, the field takes the paste.
+            if matches!(message, Message::Paste(_)) {
+                screen.host.focus("#filter");
+            }
             // The second half of a double click was aimed at whatever was there before the question.
-            let repeated = js::get(event, "detail").as_f64().is_some_and(|clicks| clicks > 1.0);
-            if !(repeated && matches!(message, Message::Answer(..))) {
+            if !(js::number(event, "detail") > 1.0 && matches!(message, Message::Answer(..))) {
                 send(screen, message)?;
             }
         }
-        "input" => match message()? {
-            Message::Filter(_) => send(screen, Message::Filter(typed()))?,
-            Message::Modify(row, modifier, _) => send(screen, Message::Modify(row, modifier, typed()))?,
-            _ => {}
-        },
+        "input" => {
+            let (mut message, typed) = (message(screen, &target)?, js::text(&target, "value")?);
+            let (Message::Filter(text)
+            | Message::Seek(text)
+            | Message::Write(text)
+            | Message::Type(_, text)
+            | Message::Modify(_, _, text)) = &mut message
+            else {
+                return None;
+            };
+            *text = typed;
+            send(screen, message)?;
+        }
+        "paste" => {
+            let data = js::get(event, "clipboardData");
+            let text = of(&data, "getData", &[&"text".into()]).as_string().unwrap_or_default();
+            let file = js::get(&js::get(&data, "files"), "0");
+            if within(&target, "#filter") && is_recipe(&text) {
+                event.prevent_default();
+                send(screen, Message::Paste(Some(text)))?;
+            } else if file.is_object() && screen.drawn.try_borrow().ok()?.comments {
+                drop(screen.session.attach(file));
+            }
+        }
         _ => {}
+    }
+    Some(())
+}
+
+/// Notes which of the page's elements the focus left for the overlay. A dialog that is modal by script
+/// would pull it back on hearing so.
+fn entered(screen: &Screen, event: &Event) -> Option<()> {
+    let from: Element = event.composed_path().get(0).dyn_into().ok()?;
+    if js::get(event, "relatedTarget") == js::get(screen.host.root(), "host") {
+        if within(&from, "[role=dialog], [role=alertdialog], [aria-modal]") {
+            event.stop_propagation();
+        }
+        screen.drawn.try_borrow_mut().ok()?.came_from = Some(from.unchecked_into());
     }
     Some(())
 }
@@ -128,22 +156,33 @@ fn key(screen: &Screen, event: &Event) -> Option<()> {
 
 /// Acts on a key pressed in the overlay; none if the key is the browser's to handle.
 fn key_inside(screen: &Screen, event: &KeyboardEvent, target: &Element) -> Option<()> {
-    let (key, command) = (event.key(), event.ctrl_key() || event.meta_key());
-    let shortcut = screen.drawn.try_borrow().ok()?.shortcut.clone();
-    let (in_menu, in_field) = (within(target, ".menu"), within(target, "input"));
+    let (key, command, alt) = (event.key(), event.ctrl_key() || event.meta_key(), event.alt_key());
+    let drawn = screen.drawn.try_borrow().ok()?;
+    let (shortcut, comments) = (drawn.shortcut.clone(), drawn.comments);
+    drop(drawn);
+    let (in_menu, in_field) = (within(target, ".menu"), within(target, "input, textarea"));
+    let calls = |key| menu::step(&screen.host, "#filter, #calls #seek, .pick", target, key);
     match key.as_str() {
         "Escape" => send(screen, Message::Escape),
+        "Enter" if command && comments => send(screen, Message::SendComment),
+        "Enter" if command && event.shift_key() => send(screen, Message::ApplyInPlace),
         "Enter" if command && within(target, ".box") => send(screen, Message::Apply),
-        _ if command || event.alt_key() => None,
+        // Many keyboards need Option or AltGr, which is Ctrl and Alt, for a bracket.
+        "[" | "]" if !in_field && (alt || !command) => {
+            let (Message::Menu(Some(row)) | Message::Details(row) | Message::Pick(row, _)) =
+                message(screen, target)?
+            else {
+                return None;
+            };
+            send(screen, Message::Step(row, key == "]"))
+        }
+        _ if command || alt => None,
         // Closing puts the focus on the menu's button, and the browser's Tab goes on from there.
         "Tab" if in_menu => send(screen, Message::Menu(None)).and(None),
         _ if in_menu => menu::step(&screen.host, "[role=menuitemradio]", target, &key),
-        "Enter" if within(target, "#filter") => {
-            menu::step(&screen.host, "#filter, .pick", target, "ArrowDown")
-        }
-        "ArrowDown" | "ArrowUp" if within(target, "#filter, .pick") => {
-            menu::step(&screen.host, "#filter, .pick", target, &key)
-        }
+        "Enter" if within(target, "#filter[aria-busy=true]") => send(screen, Message::Plan),
+        "Enter" if in_field => calls("ArrowDown"),
+        "ArrowDown" | "ArrowUp" => calls(&key),
         _ if !in_field
             && !event.repeat()
             && shortcut.is_some_and(|shortcut| shortcut.eq_ignore_ascii_case(&key)) =>

@@ -18,6 +18,9 @@ use crate::js::{self, Outcome};
 const STYLES: &str = concat!(
     include_str!("css/base.css"),
     include_str!("css/box.css"),
+    include_str!("css/foot.css"),
+    include_str!("css/panel.css"),
+    include_str!("css/comments.css"),
     include_str!("css/menu.css"),
     include_str!("css/notices.css"),
 );
@@ -36,7 +39,7 @@ pub struct Host {
 
 impl Host {
     pub fn new() -> Outcome<Rc<Self>> {
-        let document = dom::document()?;
+        let document = dom::document();
         let element = document.create_element("maple-mock")?;
         let root = element.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open))?;
         let (styles, measured) = (CssStyleSheet::new()?, CssStyleSheet::new()?);
@@ -145,15 +148,24 @@ impl Host {
         self.find(selector).is_some_and(|element| element.focus().is_ok())
     }
 
-    /// Scrolls a part of the box into view.
+    /// Scrolls the parts that match into view: as many as fit, from the first.
     pub fn reveal(&self, selector: &str) {
-        if let Some(element) = self.find(selector) {
-            drop(js::call(&element, "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]));
+        for element in self.all(selector).iter().rev() {
+            js::run(element, "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]);
         }
+    }
+
+    pub fn all(&self, selector: &str) -> Vec<JsValue> {
+        js::items(&js::call(&self.root, "querySelectorAll", &[&selector.into()]).unwrap_or_default())
     }
 
     pub fn has_focus(&self) -> bool {
         self.root.active_element().is_some()
+    }
+
+    /// The id of the nearest element that matches `selector` around the overlay's focus.
+    pub fn around_focus(&self, selector: &str) -> Option<String> {
+        js::text(self.root.active_element()?.closest(selector).ok()??.as_ref(), "id")
     }
 
     /// The element with the focus, through any open shadow roots.

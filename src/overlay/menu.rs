@@ -3,44 +3,47 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
-use super::dom::{El, el, icon, text};
+use super::dom::{El, el, icon};
 use super::host::Host;
 use super::row;
 use crate::client::{Message, Row};
 use crate::js::{self, Outcome};
 use crate::recipe::State;
+use crate::words::digits;
 
 /// The least space between the menu and the edge of the window, and its distance from its button.
 const MARGIN: i32 = 8;
 const GAP: i32 = 4;
 
 pub fn draw(row: &Row) -> El {
-    let group = |label: &'static str, later: bool| {
+    let group = |fixed, later: bool| {
         let states = State::ALL.into_iter().filter(|state| state.needs_version_3() == later);
-        let items = states.map(|state| item(row, Some(state))).collect();
-        el("div", "states").attr("role", "group").attr("aria-label", label).children(items)
+        states.fold(el(fixed), |group, state| group.child(item(row, Some(state))))
     };
-    el("div", "menu")
-        .attr("id", row::id("menu", row.id))
-        .attr("role", "menu")
-        .attr("aria-labelledby", row::id("call", row.id))
+    el("div.menu[role=menu]")
+        .attr("id", &row::id("menu", row.id))
+        .attr("aria-labelledby", &row::id("call", row.id))
         .child(item(row, None))
-        .child(group("States", false))
-        .child(group("More states", true))
+        .child(group("div.states[role=group][aria-label=States]", false))
+        .child(group("div.states[role=group][aria-label=More states]", true))
+        .child(
+            el("p.states.keys[aria-hidden=true]")
+                .text("kbd", "[")
+                .text("kbd", "]")
+                .text("span", "step through them"),
+        )
 }
 
 fn item(row: &Row, state: Option<State>) -> El {
     let chosen = row.state == state;
-    el("button", "item")
-        .attr("type", "button")
-        .attr("role", "menuitemradio")
+    el("button.item[role=menuitemradio]")
         .attr("tabindex", if chosen { "0" } else { "-1" })
         .attr("aria-description", hint(state))
         .flag("aria-checked", chosen)
-        .sends(Message::Pick(row.id, state))
-        .child(icon("tick", "m3.5 8.5 3 3 6-7"))
+        .sends(&Message::Pick(row.id, state))
+        .child(icon("path.tick[d=m3.5 8.5 3 3 6-7]"))
         .child(row::state(state))
-        .child(text("span", "hint", hint(state)).flag("aria-hidden", true))
+        .text("span.hint[aria-hidden=true]", hint(state))
 }
 
 fn hint(state: Option<State>) -> &'static str {
@@ -66,25 +69,25 @@ fn hint(state: Option<State>) -> &'static str {
 
 /// How far down the window a row's button is.
 pub fn anchor(host: &Host, row: u32) -> Option<i32> {
-    Some(host.find(&row::selector("pick", row))?.get_bounding_client_rect().top() as i32)
+    Some(host.find(&row::id("#pick", row))?.get_bounding_client_rect().top() as i32)
 }
 
 /// Puts the menu under its button, or as near as the window allows, and gives the button's place.
 pub fn place(host: &Host, row: u32) -> Outcome<i32> {
-    let (Some(button), Some(menu)) = (host.find(&row::selector("pick", row)), host.find(".menu")) else {
+    let (Some(button), Some(menu)) = (host.find(&row::id("#pick", row)), host.find(".menu")) else {
         return Ok(0);
     };
     let button = button.get_bounding_client_rect();
     let lowest = host.layer().client_height() - menu.offset_height() - MARGIN;
     let top = (button.bottom() as i32 + GAP).min(lowest).max(MARGIN);
     let left = (button.right() as i32 - menu.offset_width()).max(MARGIN);
-    host.set_measured(&[".menu{top:", &top.to_string(), "px;left:", &left.to_string(), "px}"].concat())?;
+    host.set_measured(&[".menu{top:", &digits(top), "px;left:", &digits(left), "px}"].concat())?;
     Ok(button.top() as i32)
 }
 
 /// Moves the focus among the elements that match, by an arrow, Home, End or a first letter.
 pub fn step(host: &Host, selector: &str, from: &Element, key: &str) -> Option<()> {
-    let items = js::items(&js::call(host.root(), "querySelectorAll", &[&selector.into()]).ok()?);
+    let items = host.all(selector);
     let at = items.iter().position(|item| item == AsRef::<wasm_bindgen::JsValue>::as_ref(from))?;
     let mut onward = items.iter().cycle().skip(at + 1).take(items.len());
     let to = match key {

@@ -1,12 +1,16 @@
 //! The edge that draws the box and the banner in a shadow root, and turns events into messages.
 
 mod clipboard;
+mod comments;
 mod dialog;
 mod dom;
 mod events;
 mod host;
+mod kept;
 mod menu;
+mod model;
 mod notices;
+mod panel;
 mod read;
 mod row;
 mod session;
@@ -18,9 +22,9 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::client::{Message, View};
-use crate::js::Outcome;
-use dom::{Listener, Tree};
+use crate::client::{Client, List, Message, View};
+use crate::js::{self, Outcome};
+use dom::{Listener, Tree, el};
 use host::Host;
 use session::Session;
 
@@ -35,16 +39,20 @@ pub struct Overlay {
 impl Overlay {
     /// Draws whatever the page has to show, and keeps it current until it is freed.
     #[wasm_bindgen(constructor)]
-    pub fn new(handle: JsValue) -> Outcome<Self> {
+    pub fn new(handle: JsValue, load_planner: JsValue) -> Outcome<Self> {
         let host = Host::new()?;
         let screen = Rc::new_cyclic(|screen: &std::rc::Weak<Screen>| {
             let screen = screen.clone();
             let redraw = move || drop(screen.upgrade().map(|screen| screen.draw()));
-            Screen { session: Session::new(handle, Box::new(redraw)), host, drawn: RefCell::default() }
+            Screen {
+                session: Session::new(handle, load_planner, Client::default(), Box::new(redraw)),
+                host,
+                drawn: RefCell::default(),
+            }
         });
         screen.session.refresh()?;
         screen.draw()?;
-        Ok(Self { _listeners: events::listen(&screen)?, screen })
+        Ok(Self { _listeners: events::listen(&screen), screen })
     }
 
     pub fn open(&self) -> Outcome<()> {
@@ -70,6 +78,9 @@ struct Drawn {
     open: bool,
     menu: Option<u32>,
     expanded: Option<u32>,
+    search: Option<List>,
+    comments: bool,
+    readings: u32,
     question: Option<u32>,
     shortcut: Option<String>,
     /// Where the focus was before it came to the overlay.
@@ -86,43 +97,79 @@ impl Screen {
         let question = view.question.as_ref().map(|question| question.id);
         let asks = question.is_some() && question != drawn.question;
         let had_focus = self.host.has_focus();
+        let section = self.host.around_focus(".section");
 
         self.host.follow_scheme();
-        let parts =
-            [notices::question(&view), view.open.then(|| dialog::draw(&view)), Some(notices::dock(&view))];
-        drawn.tree.patch(self.host.layer(), parts.into_iter().flatten().collect())?;
+        let parts = el("")
+            .maybe(notices::question(&view))
+            .maybe(view.open.then(|| dialog::draw(&view)))
+            .child(notices::dock(&view))
+            .maybe(notices::launcher(&view));
+        drawn.tree.patch(self.host.layer(), parts)?;
         if asks || (view.open && !drawn.open) {
             self.host.raise();
         }
-        self.direct_focus(&view, &mut drawn, had_focus)?;
+        self.direct_focus(&view, &mut drawn, had_focus, section)?;
+        if let Some(canvas) = self.host.find("canvas") {
+            comments::paint(canvas.into(), &self.session.image());
+        }
 
         let expanded = view.rows.iter().find(|row| row.expanded).map(|row| row.id);
         if let Some(row) = expanded.filter(|_| expanded != drawn.expanded) {
-            self.host.reveal(&row::selector("row", row));
+            self.host.reveal(&row::id("#row", row));
+        }
+        if view.readings != drawn.readings {
+            self.host.reveal("[data-planned]");
         }
         (drawn.open, drawn.menu, drawn.expanded) = (view.open, view.menu, expanded);
-        (drawn.question, drawn.shortcut) = (question, view.shortcut);
+        (drawn.question, drawn.readings, drawn.shortcut) = (question, view.readings, view.shortcut);
         Ok(())
     }
 
-    /// Takes the focus only for what the reviewer opened, and gives it back when that closes.
-    fn direct_focus(&self, view: &View, drawn: &mut Drawn, had_focus: bool) -> Outcome<()> {
-        let lost_focus = had_focus && !self.host.has_focus();
-        let expanded = view.rows.iter().find(|row| row.expanded);
-        if view.open && !drawn.open {
-            drawn.came_from = self.host.focused();
-            self.host.focus("#filter");
-        } else if let Some(row) = view.menu.filter(|_| view.menu != drawn.menu) {
-            drawn.anchor = menu::place(&self.host, row)?;
-            self.host.focus(".menu [aria-checked=true]");
-        } else if lost_focus && view.open {
-            let pick = drawn.menu.map(|row| row::selector("pick", row));
-            let field = expanded.map(|_| "[name=query]".to_owned());
-            if !self.host.focus(&pick.or(field).unwrap_or_default()) {
-                self.host.focus("#filter");
+    /// Takes the focus only for what the reviewer opened, and gives it back when that closes. `section` is
+    /// the id of the one that had it.
+    fn direct_focus(
+        &self,
+        view: &View,
+        drawn: &mut Drawn,
+        had_focus: bool,
+        section: Option<String>,
+    ) -> Outcome<()> {
+        let host = &self.host;
+        let lost_focus = had_focus && !host.has_focus();
+        let search = view.search.as_ref().map(|search| search.list);
+        let comments = view.comments.as_ref().is_some_and(|comments| comments.open);
+        let searched = std::mem::replace(&mut drawn.search, search);
+        let commented = std::mem::replace(&mut drawn.comments, comments);
+        // A field would bring up a phone's keyboard, over the list.
+        let start = || {
+            host.focus(if js::flag(&dom::media("(pointer: coarse)"), "matches") { ".box" } else { "#filter" })
+        };
+
+        if !view.open {
+            if let Some(element) = drawn.came_from.take_if(|_| lost_focus) {
+                host::focus_quietly(&element);
             }
-        } else if lost_focus && let Some(element) = drawn.came_from.take() {
-            host::focus_quietly(&element);
+        } else if !drawn.open {
+            drawn.came_from = host.focused();
+            start();
+        } else if let Some(row) = view.menu.filter(|_| view.menu != drawn.menu) {
+            drawn.anchor = menu::place(host, row)?;
+            host.focus(".menu [aria-checked=true]");
+        } else if comments && (!commented || lost_focus) {
+            host.focus("textarea");
+        } else if commented && !comments {
+            _ = host.focus("#comments") || start();
+        } else if search.is_some() && search != searched {
+            host.focus("#seek");
+            host.reveal(".section:has(#seek)");
+        } else if let Some(list) = searched.filter(|_| search.is_none() && section.is_some()) {
+            host.focus(&row::id("#search", list as u32));
+        } else if lost_focus {
+            let pick = drawn.menu.map(|row| row::id("#pick", row));
+            let field = view.rows.iter().any(|row| row.expanded).then(|| "[name=query]".to_owned());
+            let near = section.map(|section| ["#", &section, " button"].concat());
+            _ = host.focus(&pick.or(field).or(near).unwrap_or_default()) || start();
         }
         Ok(())
     }

@@ -3,14 +3,15 @@
 
 use wasm_bindgen::JsValue;
 
-use crate::client::{Message, Modifier};
-use crate::js::{self, Outcome};
+use crate::client::{Flag, Message};
+use crate::js::{self, flag};
+use crate::promise::stringify;
 use crate::recipe::State;
 use crate::status::{
-    Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source,
+    Comparison, Effect, HeldCall, Layers, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source,
 };
 
-fn text(from: &JsValue, name: &str) -> String {
+pub fn text(from: &JsValue, name: &str) -> String {
     js::text(from, name).unwrap_or_default()
 }
 
@@ -18,20 +19,29 @@ fn texts(from: &JsValue, name: &str) -> Vec<String> {
     js::texts(&js::get(from, name))
 }
 
-fn flag(from: &JsValue, name: &str) -> bool {
-    js::get(from, name).is_truthy()
-}
-
-fn number(from: &JsValue, name: &str) -> Option<u32> {
+pub fn number(from: &JsValue, name: &str) -> Option<u32> {
     js::get(from, name).as_f64().map(|number| number as u32)
 }
 
+fn items<T>(from: &JsValue, item: fn(&JsValue) -> Option<T>) -> Vec<T> {
+    js::items(from).iter().filter_map(item).collect()
+}
+
 fn list<T>(from: &JsValue, name: &str, item: fn(&JsValue) -> Option<T>) -> Vec<T> {
-    js::items(&js::get(from, name)).iter().filter_map(item).collect()
+    items(&js::get(from, name), item)
 }
 
 pub fn snapshot(from: &JsValue) -> Snapshot {
+    let layers = &js::get(from, "layers");
     Snapshot {
+        plan: flag(from, "plan"),
+        layers: Layers {
+            shown_as: flag(layers, "shownAs"),
+            writes: number(layers, "writes").unwrap_or_default(),
+            denied: texts(layers, "denied"),
+            unanswered: texts(layers, "unanswered"),
+            notes: texts(layers, "notes"),
+        },
         url: text(from, "url"),
         route: text(from, "route"),
         recipe: js::text(from, "recipe"),
@@ -47,7 +57,6 @@ pub fn snapshot(from: &JsValue) -> Snapshot {
         endpoint_known: flag(from, "endpointKnown"),
         short_link: js::text(from, "shortLink")
             .map(|stage| if stage == "loading" { ShortLink::Loading } else { ShortLink::Failed }),
-        ..Default::default()
     }
 }
 
@@ -58,9 +67,9 @@ fn seen_call(from: &JsValue) -> Option<SeenCall> {
         write: flag(from, "write"),
         background: flag(from, "background"),
         exempt: flag(from, "exempt"),
+        server: flag(from, "server"),
         hits: number(from, "hits")?,
         status: number(from, "status").map(|status| status as u16),
-        ..Default::default()
     })
 }
 
@@ -69,19 +78,8 @@ fn report_row(from: &JsValue) -> Option<ReportRow> {
         key: text(from, "key"),
         state: State::from_name(&text(from, "state"))?,
         hits: number(from, "hits")?,
-        effect: match text(from, "effect").as_str() {
-            "changed" => Effect::Changed,
-            "unchanged" => Effect::Unchanged,
-            "answered" => Effect::Answered,
-            "held" => Effect::Held,
-            _ => Effect::None,
-        },
-        source: match text(from, "source").as_str() {
-            "live" => Some(Source::Live),
-            "recording" => Some(Source::Recording),
-            "schema" => Some(Source::Schema),
-            _ => None,
-        },
+        effect: Effect::from_name(&text(from, "effect"))?,
+        source: Source::from_name(&text(from, "source")),
         note: text(from, "note"),
     })
 }
@@ -99,41 +97,24 @@ pub fn comparison(from: &JsValue) -> Option<Comparison> {
     from.is_object().then(|| Comparison { before: js::text(from, "before"), after: js::text(from, "after") })
 }
 
-/// The message for one of `createMockClient`'s actions and its list of arguments.
-pub fn message(action: &str, args: &JsValue) -> Outcome<Message> {
-    let refuse = |what: &str| js::error("TypeError", &[action, " needs ", what].concat());
-    let id = || number(args, "0").ok_or_else(|| refuse("an id from getState()"));
-    let state = || match js::text(args, "1") {
-        None if js::get(args, "1").is_null() => Ok(None),
-        name => State::from_name(&name.unwrap_or_default())
-            .map(Some)
-            .ok_or_else(|| refuse(&["null or one of ", &State::ALL.map(State::name).join(", ")].concat())),
+/// The keys in `handle.calls()`, less telemetry.
+pub fn tab_calls(from: &JsValue) -> Vec<String> {
+    items(from, |call| js::text(call, "key").filter(|_| !flag(call, "background")))
+}
+
+pub fn flags(from: &JsValue) -> Vec<Flag> {
+    let one = |one: &JsValue| Flag {
+        key: text(one, "key"),
+        kind: text(one, "type"),
+        real: stringify(&js::get(one, "value")),
+        variants: js::items(&js::get(one, "variants")).iter().filter_map(stringify).collect(),
+        server: flag(one, "server"),
+        used: flag(one, "used"),
     };
-    let modifier = || {
-        Modifier::from_name(&text(args, "1"))
-            .ok_or_else(|| refuse(&["one of ", &Modifier::ALL.map(Modifier::name).join(", ")].concat()))
-    };
-    Ok(match action {
-        "open" => Message::Open,
-        "close" => Message::Close,
-        "toggle" => Message::Toggle,
-        "setFilter" => Message::Filter(text(args, "0")),
-        "pick" => match js::text(args, "0") {
-            Some(key) => Message::PickKey(key, state()?),
-            None => Message::Pick(id()?, state()?),
-        },
-        "modify" => Message::Modify(id()?, modifier()?, text(args, "2")),
-        "repeat" => Message::Repeat(id()?),
-        "toggleDetails" => Message::Details(id()?),
-        "setEverywhere" => Message::Everywhere(flag(args, "0")),
-        "apply" => Message::Apply,
-        "turnOff" => Message::TurnOff,
-        "copyLink" => Message::CopyLink,
-        "copyRecipe" => Message::CopyRecipe,
-        "retry" => Message::Retry,
-        "release" => Message::Release,
-        "answer" => Message::Answer(id()?, flag(args, "1")),
-        "dismiss" => Message::Dismiss,
-        _ => return Err(refuse("a newer build")),
-    })
+    js::items(from).iter().map(one).collect()
+}
+
+/// The message that offers a `Blob` as a screenshot, or takes the screenshot away.
+pub fn attachment(image: &JsValue) -> Message {
+    Message::Attach(number(image, "size").map(|bytes| (text(image, "type"), bytes)))
 }

@@ -13,16 +13,13 @@ import {
   openBox,
   pick,
   reloading,
+  rowOf,
   shown,
   TICKETS,
   useDesk,
 } from "./desk.mjs";
 
 const visit = useDesk();
-const rowOf = (page, call) =>
-  box(page)
-    .getByRole("listitem")
-    .filter({ has: page.getByRole("button", { name: call }) });
 
 async function copyRecipe(page) {
   await button(page, "Copy recipe").click();
@@ -187,7 +184,7 @@ test("the banner counts the calls, and tells of one that changed nothing and of 
   const page = await visit(t, "/tickets/2135", { recipe: { version: 2, calls, route: "/tickets/:id" } });
   await shown(banner(page), "and 1 more");
   await shown(banner(page), /GET \/api\/tickets\/:id is unchanged: no list found\./);
-  assert.deepEqual(await banner(page).getByRole("button").allTextContents(), ["Edit", "Turn off"]);
+  assert.deepEqual(await banner(page).getByRole("button").allTextContents(), ["Edit", "Turn off", ""]);
   await page.getByRole("link", { name: "Customers" }).click();
   await shown(banner(page), "The mock is for another route, /tickets/:id");
 });

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
+import { createRoute } from "../../pkg/route.js";
 import { startDemo } from "../../www/serve.mjs";
-import { fromRoot, launchChromium, mockLink } from "../support/index.mjs";
+import { fromRoot, launchChromium, mockLink, sendJson } from "../support/index.mjs";
 
 export const TICKETS = "rest:GET /api/tickets";
 
@@ -39,6 +40,11 @@ export const banner = (page) => page.getByRole("status");
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const callButton = (page, call) =>
   box(page).getByRole("button", { name: call }).and(page.locator("[aria-haspopup]"));
+export const field = (page) => box(page).getByRole("textbox").first();
+export const rowOf = (page, call) =>
+  box(page)
+    .getByRole("listitem")
+    .filter({ has: page.getByRole("button", { name: call }) });
 export const shown = (scope, text) => scope.getByText(text).first().waitFor();
 export const hasFocus = (locator) => locator.evaluate((node) => node.getRootNode().activeElement === node);
 
@@ -57,11 +63,24 @@ export async function reloading(page, action) {
   await Promise.all([page.waitForEvent("load"), action()]);
 }
 
-export async function assertAccessible(page) {
+/** Runs axe on the page, or on the part that `selector` names. */
+export async function assertAccessible(page, selector = "html") {
   await page.evaluate(readFileSync(fromRoot("tests/node_modules/axe-core/axe.min.js"), "utf8"));
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
+  const { violations } = await page.evaluate((selector) => globalThis.axe.run(selector, { preload: false }), selector);
   assert.deepEqual(
     violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`)),
     [],
   );
 }
+
+/** A handler for `apps()` that gives Maple's own paths to a real route, and answers the rest from `api`. */
+export function routed(options, api = {}) {
+  const route = createRoute({ logger: { warn() {} }, ...options, mock: { preview: true, ...options.mock } });
+  return async ({ method, url, path, headers, body }, response) => {
+    if (!path.startsWith("/api/maple/")) return sendJson(response, api[path] ?? { ok: true });
+    const init = { method, headers, body: body.length ? body : undefined };
+    const answer = await route(new Request(`http://${headers.host}${url}`, init));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(Buffer.from(await answer.arrayBuffer()));
+  };
+}
+export const ROUTE = '{ route: "/api/maple" }';

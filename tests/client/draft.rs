@@ -6,17 +6,17 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 #[test]
-fn lists_the_routes_calls_then_the_recipes_then_the_catch_alls_then_telemetry() {
+fn lists_everything_then_the_routes_calls_then_the_recipes_then_writes_then_telemetry() {
     let mut page =
         mocked(json!([{ "key": "trpc:never.made", "state": "error" }, { "key": LIST, "state": "empty" }]));
     page.report[0].hits = 0;
     page.calls.insert(0, SeenCall { background: true, ..call("rest:POST /collect") });
     let client = open(page);
     let expected = [
+        (Group::Page, "Everything on this page"),
         (Group::Seen, "/api/stats"),
         (Group::Seen, "/api/tickets"),
         (Group::Named, "never.made"),
-        (Group::Any, "All reads"),
         (Group::Any, "All writes"),
         (Group::Background, "/collect"),
     ];
@@ -102,8 +102,8 @@ fn a_key_at_two_origins_has_a_row_for_each() {
     assert_eq!(row(&client, LIST).summary, "");
     client.observe(page(&[call(LIST), SeenCall { origin: "https://old.test".into(), ..call(LIST) }]));
     let rows = client.view().rows;
-    assert_eq!([&rows[0].summary, &rows[1].summary], ["app.test", "old.test"]);
-    client.update(Message::Pick(rows[1].id, Some(State::Empty)));
+    assert_eq!([&rows[1].summary, &rows[2].summary], ["app.test", "old.test"]);
+    client.update(Message::Pick(rows[2].id, Some(State::Empty)));
     assert_eq!(
         applied(&mut client)["calls"],
         json!([{ "key": LIST, "state": "empty", "origin": "https://old.test" }])
@@ -121,7 +121,7 @@ fn a_real_row_shows_the_state_that_a_wider_row_gives_it() {
         [LIST, write, session].map(|key| row(&client, key).inherited),
         [Some(State::Loading), None, None]
     );
-    assert_eq!(row(&client, LIST).summary, "set by All reads");
+    assert_eq!(row(&client, LIST).summary, "set by Everything");
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_call_that_the_inventory_forgets_stays_only_if_it_has_a_state() {
     pick(&mut client, LIST, Some(State::Empty));
     client.observe(page(&[]));
     let keys: Vec<_> = client.view().rows.into_iter().map(|row| row.key).collect();
-    assert_eq!(keys, [LIST, "any:reads", "any:writes"]);
+    assert_eq!(keys, ["any:reads", LIST, "any:writes"]);
 }
 
 #[test]
@@ -178,6 +178,68 @@ fn escape_closes_the_menu_and_then_the_box() {
     assert!(!client.view().open);
 }
 
+#[test]
+fn stepping_goes_round_every_state_and_real() {
+    let mut client = open(page(&[call(LIST)]));
+    let id = row(&client, LIST).id;
+    let mut step = |forward| {
+        client.update(Message::Step(id, forward));
+        row(&client, LIST).state
+    };
+    assert_eq!(State::ALL.map(|_| step(true)), State::ALL.map(Some));
+    assert_eq!([step(true), step(false), step(false)], [None, Some(State::Slow), Some(State::Offline)]);
+}
+
+#[test]
+fn only_a_change_of_failures_needs_no_reload() {
+    let in_force = json!([{ "key": LIST, "state": "empty" }, { "key": STATS, "state": "error" }]);
+    let after = |key, state| {
+        let mut page = mocked(in_force.clone());
+        page.calls.extend([call("trpc:save"), SeenCall { server: true, ..call("trpc:rendered") }]);
+        let mut client = open(page);
+        assert!(!client.view().can_apply_in_place);
+        pick(&mut client, key, state);
+        assert_eq!(client.view().can_apply_in_place, client.update(Message::ApplyInPlace).is_some());
+        client.view().can_apply_in_place
+    };
+    assert!(
+        after("trpc:save", Some(State::Invalid)) && after(STATS, Some(State::Loading)) && after(STATS, None)
+    );
+    assert!(!after(LIST, Some(State::Error)) && !after(LIST, None) && !after(STATS, Some(State::One)));
+    assert!(!after("trpc:rendered", Some(State::Error)));
+
+    let mut client = open(mocked(json!([{ "key": STATS, "state": "error" }])));
+    pick(&mut client, STATS, None);
+    assert_eq!(client.update(Message::ApplyInPlace), Some(Command::InPlace(None)));
+    client.update(Message::Type("beta".into(), "1".into()));
+    assert!(!client.view().can_apply_in_place);
+}
+
+#[test]
+fn a_pasted_recipe_replaces_the_draft_and_a_bad_one_leaves_it() {
+    let recipe = json!({ "version": 2, "calls": [{ "key": STATS, "state": "one" }], "flags": { "a": 1 }, "route": "/x" });
+    let pretty = serde_json::to_string_pretty(&recipe).unwrap().replace('\n', "\r\n");
+    let linked = link::write("https://other.test/x", Some(&Recipe::parse(&pretty).unwrap()));
+    for text in [format!("\u{feff}{pretty}"), format!("```json\n{pretty}\n```"), linked] {
+        let mut client = open(mocked(json!([{ "key": LIST, "state": "empty" }])));
+        client.update(Message::Filter(text));
+        assert_eq!(client.view().notice.unwrap().text, "Recipe pasted. It is for /x.");
+        assert_eq!((client.view().filter.as_str(), applied(&mut client)), ("", recipe.clone()));
+
+        client.update(Message::Paste(Some(
+            r#"{"version":2,"calls":[{"key":"trpc:a","state":"lots"}]}"#.into(),
+        )));
+        assert!(client.view().notice.unwrap().text.starts_with("Nothing was pasted: calls.0.state must be"));
+        assert_eq!(applied(&mut client), recipe);
+    }
+
+    let mut client = open(page(&[]));
+    let asked = client.update(Message::Paste(Some(format!("{APP}/x?maple-mock-id=abc123\n"))));
+    assert_eq!(asked, Some(Command::Request(Job::Paste, "/mock/recipes/abc123".into(), None)));
+    client.answered(Job::Paste, 200, &pretty);
+    assert_eq!(applied(&mut client), recipe);
+}
+
 fn message() -> impl Strategy<Value = Message> {
     let state = || proptest::option::of(proptest::sample::select(State::ALL.to_vec()));
     let text = || prop_oneof![".{0,8}", "[0-9]{1,3}", "(GET |trpc:|any:|https://a)?/?[a-c?=&%\" ]{0,6}"];
@@ -188,6 +250,10 @@ fn message() -> impl Strategy<Value = Message> {
         (text(), state()).prop_map(|(key, state)| Message::PickKey(key, state)),
         (0..8u32, modifier, text()).prop_map(|(row, modifier, text)| Message::Modify(row, modifier, text)),
         (0..8u32).prop_map(Message::Repeat),
+        (0..8u32, any::<bool>()).prop_map(|(row, forward)| Message::Step(row, forward)),
+        (text(), text()).prop_map(|(key, text)| Message::Type(key, text)),
+        proptest::option::of(Just(List::Calls)).prop_map(Message::Search),
+        text().prop_map(|text| Message::Paste(Some(text))),
     ]
 }
 

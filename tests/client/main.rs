@@ -1,10 +1,14 @@
 //! The box's model: what it lists, the recipe it writes, and what the banner says.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod comments;
 mod draft;
+mod layers;
+mod search;
+mod sentence;
 mod telling;
 
-use maple_mock::client::{Client, Command, Group, Message, Modifier, Row, Store, Stored, Tone};
+use maple_mock::client::{Client, Command, Group, Job, List, Message, Modifier, Row, Store, Stored, Tone};
 use maple_mock::recipe::{Recipe, State, link};
 use maple_mock::status::{
     Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source,

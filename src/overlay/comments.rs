@@ -1,0 +1,96 @@
+//! The comments, in place of the calls: the form, and this page's list under it.
+
+use wasm_bindgen::JsValue;
+
+use super::dialog::{BACK, CROSS, notice};
+use super::dom::{El, el, icon, text};
+use crate::client::{Comment, Comments, Message};
+use crate::js;
+use crate::promise::{new, of, settled};
+use crate::words::digits;
+
+/// The button in the box's head: to the comments, with the count of those still open, or back.
+pub fn toggle(comments: &Comments) -> El {
+    let button = el("button.quiet.tab[id=comments]").sends(&Message::Comments(!comments.open));
+    if comments.open {
+        return button.child(icon(BACK)).text("span", "Back to the calls");
+    }
+    let open = comments.rows.iter().flatten().filter(|row| !row.resolved).count();
+    let count = if open > 0 { digits(open) } else { String::new() };
+    button
+        .attr("aria-label", "Comment")
+        .attr("aria-description", &[&digits(open), " open"].concat())
+        .child(icon("path[d=M2.5 3.5h11v7.5h-6l-3 2.5V11h-2z]"))
+        .text("span", "Comment")
+        .text("span.chip", &count)
+}
+
+pub fn draw(comments: &Comments) -> El {
+    let placeholder = if comments.can_attach {
+        "What did you find? You can paste a screenshot."
+    } else {
+        "What did you find?"
+    };
+    let field = el("textarea[aria-label=Your comment][maxlength=4000]")
+        .attr("placeholder", placeholder)
+        .attr("value", &comments.text)
+        .when("readonly", comments.busy)
+        .sends(&Message::Write(String::new()));
+    let screenshot = comments.screenshot.map(|bytes| {
+        let remove =
+            el("button.square[aria-label=Remove the screenshot][title=Remove]").sends(&Message::Attach(None));
+        el("div.shot")
+            .child(el("canvas[aria-hidden=true]"))
+            .text("span.words", &["Screenshot · ", &digits(bytes.div_ceil(1024)), " KB"].concat())
+            .child(remove.child(icon(CROSS)))
+    });
+    let send = text("button.primary[title=Ctrl+Enter]", "Send comment")
+        .flag("aria-disabled", !comments.can_send)
+        .sends(&Message::SendComment);
+    let form = el("div.compose")
+        .child(field)
+        .maybe(screenshot)
+        .child(el("div.buttons").text("p.note.words", &comments.stored_with).child(send))
+        .child(notice(comments.notice.as_ref()));
+    let list = comments.rows.as_ref().map(|rows| {
+        el("div.thread")
+            .text("h3", "On this page")
+            .maybe(el("ul").each(rows, |row| comment(row, comments.can_resolve)).filled())
+            .text("p.blank", if rows.is_empty() { "No comments yet." } else { "" })
+    });
+    el("div.body.comments").child(form).maybe(list)
+}
+
+fn comment(row: &Comment, can_resolve: bool) -> El {
+    let date = of(&new("Date", &[&row.created_at.as_str().into()]), "toDateString", &[]).as_string();
+    let byline = el("p.byline")
+        .text("strong", &row.author)
+        .text("span.note", date.unwrap_or_default().get(4..).unwrap_or_default())
+        .text("span.tag", if row.resolved { "resolved" } else { "" });
+    let screenshot = (!row.screenshot.is_empty())
+        .then(|| text("a.link[target=_blank][rel=noreferrer]", "Screenshot").attr("href", &row.screenshot));
+    let buttons = el("div.buttons")
+        .button(true, "button.plain", "Replay", &Message::Replay(row.id.clone()))
+        .button(can_resolve && !row.resolved, "button.quiet", "Resolve", &Message::Resolve(row.id.clone()))
+        .maybe(screenshot);
+    el("li.comment")
+        .attr("id", &["comment-", &row.id].concat())
+        .when("data-resolved", row.resolved)
+        .child(byline)
+        .text("p.prose[dir=auto]", &row.body)
+        .text("p.note", &row.conditions)
+        .child(buttons)
+}
+
+/// Shows the screenshot on its canvas. An `<img>` would need the page's CSP to allow `blob:` or `data:`.
+pub fn paint(canvas: JsValue, image: &JsValue) {
+    if js::get(&canvas, "painted") != *image && js::set(&canvas, "painted", image) {
+        let show = move |bitmap: JsValue| {
+            for side in ["width", "height"] {
+                js::set(&canvas, side, &js::get(&bitmap, side));
+            }
+            of(&of(&canvas, "getContext", &[&"bitmaprenderer".into()]), "transferFromImageBitmap", &[&bitmap])
+        };
+        settled(&of(&js_sys::global(), "createImageBitmap", &[image]), Box::new(show));
+    }
+}

@@ -82,7 +82,7 @@ pub enum Command {
     Store(Store),
     /// Read the clipboard, and send what it has as [`Message::Paste`].
     Paste,
-    /// After so many milliseconds, plan [`super::Client::sentence`], or else call [`super::Client::due`].
+    /// After so many milliseconds, plan [`super::Client::sentence`], or call [`super::Client::ask_documents`].
     Wait(Job, u32),
     /// GET a path under the route, or POST JSON to it, then call [`super::Client::answered`].
     Request(Job, String, Option<String>),

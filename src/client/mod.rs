@@ -197,11 +197,6 @@ impl Client {
         Some(())
     }
 
-    /// Hears that a [`Command::Wait`] is over.
-    pub fn due(&self, job: Job) -> Option<Command> {
-        self.ask_documents().filter(|_| job == Job::Search)
-    }
-
     /// Hears the answer to a [`Command::Request`], or the planner's. Its status is 0 if there was none.
     pub fn answered(&mut self, job: Job, status: u16, body: &str) -> Option<Command> {
         let doc = Doc::parse(body.as_bytes()).ok();

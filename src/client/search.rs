@@ -98,7 +98,8 @@ impl Client {
         if search.next.is_empty() { None } else { search.ask_after(0) }
     }
 
-    pub(super) fn ask_documents(&self) -> Option<Command> {
+    /// The request for the search's next page, once typing has paused.
+    pub fn ask_documents(&self) -> Option<Command> {
         let Search { view, next, .. } = self.search.as_ref()?;
         let path = ["/mock/calls?q=", &encode(view.text.trim()), "&cursor=", &encode(next)].concat();
         Some(Command::Request(Job::Search, path, None))

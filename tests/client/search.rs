@@ -31,7 +31,7 @@ fn the_tabs_calls_come_first_then_the_documents_twenty_at_a_time_and_none_twice(
 
     client.update(Message::More(List::Calls));
     let asked = Command::Request(Job::Search, "/mock/calls?q=&cursor=20".into(), None);
-    assert_eq!(client.due(Job::Search), Some(asked));
+    assert_eq!(client.ask_documents(), Some(asked));
     client.answered(Job::Search, 200, &documents(20..25, None));
     assert_eq!((keys(&client).len(), client.view().search.unwrap().more), (27, false));
 }

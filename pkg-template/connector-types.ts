@@ -1,12 +1,30 @@
 // The contracts of connectors. These hold functions, so they cannot be generated from Rust.
 import type {
-  Approval, Comment, CommentPage, CommentResolution, CommentStatus, GateVerdict, ListQuery, MediaRef,
+  Approval,
+  Comment,
+  CommentPage,
+  CommentResolution,
+  CommentStatus,
+  GateVerdict,
+  ListQuery,
+  MediaRef,
 } from "./generated/types.js";
 import type { ClassifierConnector } from "./plan-options.js";
 import type { IdentityConnector } from "./route-options.js";
 
 export type {
-  Approval, Comment, CommentAuthor, CommentContext, CommentPage, CommentResolution, CommentStatus, GateOptions, GateVerdict, ListQuery, MediaRef, StoreErrorReason,
+  Approval,
+  Comment,
+  CommentAuthor,
+  CommentContext,
+  CommentPage,
+  CommentResolution,
+  CommentStatus,
+  GateOptions,
+  GateVerdict,
+  ListQuery,
+  MediaRef,
+  StoreErrorReason,
 } from "./generated/types.js";
 
 export type NewComment = Omit<Comment, "id" | "status"> & { status?: CommentStatus };
@@ -66,12 +84,16 @@ export interface ConnectorKinds {
   classifier: ClassifierConnector;
 }
 
-export type Capabilities<Kind extends keyof ConnectorKinds> = Record<Exclude<keyof ConnectorKinds[Kind], "name">, boolean>;
+export type Capabilities<Kind extends keyof ConnectorKinds> = Record<
+  Exclude<keyof ConnectorKinds[Kind], "name">,
+  boolean
+>;
 
 /** A store's method, or what stands for it in a store that has none. */
-type Or<Method extends keyof StoreConnector, Missing> = NonNullable<StoreConnector[Method]> extends (...args: infer Args) => Promise<infer Answer>
-  ? (...args: Args) => Promise<Answer | Missing>
-  : never;
+type Or<Method extends keyof StoreConnector, Missing> =
+  NonNullable<StoreConnector[Method]> extends (...args: infer Args) => Promise<infer Answer>
+    ? (...args: Args) => Promise<Answer | Missing>
+    : never;
 
 /** Has every method, whatever its connector has. */
 export interface CommentStore extends Pick<FullStore, "name" | "list" | "append" | "appendMany"> {

@@ -15,7 +15,7 @@ export const machine = {
   read: (path: string, most: number): Promise<Uint8Array | undefined> =>
     buffer(createReadStream(path, { end: most, highWaterMark: 2 ** 20 })).catch(unlessMissing),
   list: (folder: string) => readdir(folder).catch(unlessMissing),
-  remove: (path: string) => rm(path, { force: true }),
+  remove: (path: string) => rm(path).catch(unlessMissing),
   git: async (cwd: string, args: string[]) => (await promisify(execFile)("git", args, { cwd })).stdout,
 
   async write(path: string, bytes: Uint8Array) {

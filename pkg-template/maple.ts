@@ -24,7 +24,8 @@ const terminal = {
 
   async connect(from: string, kind: string, options: GitHubStoreOptions & FileOptions) {
     if (from === "file") return fileStore(options);
-    if (from === "github") return (kind === "gate" ? githubGate : githubStore)({ ...options, cache: createPullCache() });
+    if (from === "github")
+      return (kind === "gate" ? githubGate : githubStore)({ ...options, cache: createPullCache() });
     return (await import(pathToFileURL(from).href))[kind];
   },
 

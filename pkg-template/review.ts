@@ -1,6 +1,15 @@
 import { guard, run } from "./backend.js";
 import type {
-  Approval, Capabilities, Comment, CommentStore, ConnectorKinds, GateOptions, GateVerdict, PreviewEnvironment, StoreConnector, StoreErrorReason,
+  Approval,
+  Capabilities,
+  Comment,
+  CommentStore,
+  ConnectorKinds,
+  GateOptions,
+  GateVerdict,
+  PreviewEnvironment,
+  StoreConnector,
+  StoreErrorReason,
 } from "./connector-types.js";
 
 /** A store's failure, after any retries. Its `cause` is what the connector threw. */
@@ -23,9 +32,15 @@ export const capabilitiesOf = <Kind extends keyof ConnectorKinds>(kind: Kind, co
   guard((server) => server.capabilitiesOf(kind, connector));
 
 /** A connector behind a time-out and retries: 10 seconds and 3 attempts by default. Throws if it is no store. */
-export function createCommentStore(connector: StoreConnector, options?: { timeoutMs?: number; attempts?: number }): CommentStore {
+export function createCommentStore(
+  connector: StoreConnector,
+  options?: { timeoutMs?: number; attempts?: number },
+): CommentStore {
   const capabilities = guard((server) => server.checkStore(connector, options)) as Capabilities<"store">;
-  const call = (method: string) => (...args: unknown[]) => run((server) => server.callStore(connector, options, method, args));
+  const call =
+    (method: string) =>
+    (...args: unknown[]) =>
+      run((server) => server.callStore(connector, options, method, args));
   const methods = Object.fromEntries(Object.keys(capabilities).map((method) => [method, call(method)]));
   return { name: connector.name, connector, capabilities, ...methods } as CommentStore;
 }

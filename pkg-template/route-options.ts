@@ -1,5 +1,12 @@
 // What a host can pass to `createRoute`. These hold functions, so they cannot be generated from Rust.
-import type { CommentStore, GateConnector, MediaConnector, PreviewEnvironment, PreviewRequest, StoreConnector } from "./connector-types.js";
+import type {
+  CommentStore,
+  GateConnector,
+  MediaConnector,
+  PreviewEnvironment,
+  PreviewRequest,
+  StoreConnector,
+} from "./connector-types.js";
 import type { GateOptions, Recipe } from "./generated/types.js";
 import type { IdentityOptions } from "./identity-options.js";
 import type { Shape } from "./options.js";
@@ -12,8 +19,8 @@ export interface RouteOptions extends Pick<GateOptions, "blockOn" | "requireAppr
   identity?: IdentityConnector;
   /** Keeps the recipes behind short links. With none, links carry their recipe. */
   recipes?: RecipeStore;
-  /** Keeps comments. With none, the box has no Comment. */
-  store?: StoreConnector | CommentStore;
+  /** Keeps comments, or gives each request a store with its reviewer's credential. With none, the box has no Comment. */
+  store?: Store | ((request: PreviewRequest) => Awaitable<Store | null | undefined>);
   /** Keeps their screenshots. */
   media?: MediaConnector;
   /** Gets the verdict after each comment and each resolve. */
@@ -71,4 +78,5 @@ export interface RecipeStore {
   get(id: string): Awaitable<Recipe | null | undefined>;
 }
 
+type Store = StoreConnector | CommentStore;
 type Awaitable<T> = T | Promise<T>;

@@ -23,7 +23,10 @@ export function connector(
 
 /** The connector that the function `maker` stands for. `lent` is what it keeps its data in. */
 export function builtIn<T>(name: string, maker: string, options: object, lent?: object, more: string[] = []): T {
-  const call = (method: string) => (...args: unknown[]) => run((server) => server.callBuiltIn(maker, options, lent, method, args));
+  const call =
+    (method: string) =>
+    (...args: unknown[]) =>
+      run((server) => server.callBuiltIn(maker, options, lent, method, args));
   const methods = [...(guard((server) => server.checkBuiltIn(maker, options)) as string[]), ...more];
   return { name, ...Object.fromEntries(methods.map((method) => [method, call(method)])) } as T;
 }

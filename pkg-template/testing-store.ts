@@ -17,7 +17,8 @@ interface StoreUnderTest {
 }
 
 /** Gives the promises that a store kept. Rejects, naming each one that it broke. */
-export const runStoreContract = (options: StoreContractOptions): Promise<string[]> => run((server) => server.storeContract(options));
+export const runStoreContract = (options: StoreContractOptions): Promise<string[]> =>
+  run((server) => server.storeContract(options));
 
 /** `heads` has each branch's commit. */
 export const memoryStore = (options: { heads?: Record<string, string> } = {}): FullStore =>
@@ -29,7 +30,10 @@ export function memoryMedia(): FullMedia {
     name: "memory",
     async putBlob(blob) {
       const key = crypto.randomUUID();
-      urls.set(key, guard((server) => server.dataUrl(blob)));
+      urls.set(
+        key,
+        guard((server) => server.dataUrl(blob)),
+      );
       return { connector: "memory", key, contentType: blob.contentType };
     },
     getUrl: async ({ key }) => urls.get(key) ?? Promise.reject(new RangeError(`no blob has the key ${key}`)),

@@ -50,7 +50,8 @@ function plain(key: string, value: unknown): unknown {
 /** Installs the mock before the app's own code, and mounts the route in `vite` and `vite preview`. */
 export function mapleMock(options: MapleMockOptions = {}) {
   const { preview = options.mock?.preview, schemas = options.mock?.schemas, install, ...rest } = options;
-  const route = schemas || options.basePath ? (options.basePath ?? "/api/maple") : undefined;
+  const isAsked = schemas || options.basePath || options.mock?.identity || options.mock?.plan?.classifier;
+  const route = isAsked ? (options.basePath ?? "/api/maple") : undefined;
   const installed = JSON.stringify({ route, ...install }, plain);
   let config: Config;
   const isOn = () => config.command === "serve" || preview === true;
@@ -72,7 +73,8 @@ export function mapleMock(options: MapleMockOptions = {}) {
     let handle = create();
     // A route reads its documents once, so one that is edited needs a new route.
     watcher?.on("all", (_, path) => {
-      if (schemas && /(?<!mock.[0-9a-f]{32}|\.maple.+comments)\.(json|ya?ml|graphqls?|gql)$/.test(path)) handle = create();
+      if (schemas && /(?<!mock.[0-9a-f]{32}|\.maple.+comments)\.(json|ya?ml|graphqls?|gql)$/.test(path))
+        handle = create();
     });
     middlewares.use((...args) => handle(...args));
   }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Host, Reply, Reviewer, Route, admit, answer, failed, only, posted, refusal, same_site};
 use crate::connector::media::{Blob, Media};
-use crate::connector::store::{Connector, judge, publish};
+use crate::connector::store::{Connector, Judged, judge, publish};
 use crate::http::{self, Request, Response, Url};
 use crate::platform::{Body, Fallible};
 use crate::recipe::{self, Recipe, link};
@@ -15,13 +15,17 @@ use crate::review::{Author, Comment, Context, Fault, Provenance, Reason, Status,
 const STORE: &str = "The comment store";
 const MEDIA: &str = "The media connector";
 const MAX_TEXT: usize = 4_000;
+/// How often one write may publish, while others keep changing the verdict.
+const MAX_VERDICTS: usize = 3;
 const MAX_URL: usize = 4_000;
 const MAX_SCREENSHOT_BYTES: usize = 5 << 20;
 const MAX_BODY_BYTES: usize = MAX_SCREENSHOT_BYTES / 3 * 4 + 4 * recipe::MAX_BYTES;
 
 /// What the endpoints ask of the route's host.
 pub trait Reviews {
-    fn store(&self) -> Option<&impl Connector>;
+    fn keeps_comments(&self) -> bool;
+    /// It may be the reviewer's own, and `None` for one who has no credential for it.
+    async fn store(&self, request: &Request) -> Fallible<Option<impl Connector>>;
     fn media(&self) -> Option<&impl Media>;
     /// The gate to keep up to date, and the host's rules for it.
     fn gate(&self) -> Option<(&impl Connector, &Facts)>;
@@ -58,11 +62,11 @@ impl Route {
         body: &mut impl Body,
     ) -> Reply {
         let missing = || refusal(404, "Not found.");
-        let store = host.store().ok_or_else(missing)?;
         let (id, action) = rest.split_once('/').unwrap_or((rest, ""));
         match (id, action) {
+            _ if !host.keeps_comments() => return Err(missing()),
             ("", "") => only("GET, POST", request)?,
-            (_, "resolve") if store.has("setStatus") => only("POST", request)?,
+            (_, "resolve") => only("POST", request)?,
             (_, "screenshot") => only("GET", request)?,
             _ => return Err(missing()),
         }
@@ -75,6 +79,8 @@ impl Route {
         if action != "screenshot" {
             self.spend(if writes { &self.comment_writes } else { &self.comment_reads }, &reviewer, host)?;
         }
+        let store = host.store(request).await.map_err(|cause| failed(host, STORE, &cause))?;
+        let store = &store.ok_or_else(|| refusal(401, "Sign in to comment."))?;
         let branch =
             host.branch(request).await.map_err(|cause| failed(host, "The route's branch option", &cause))?;
         let visit = Visit {
@@ -85,6 +91,7 @@ impl Route {
             branch,
         };
         match action {
+            "resolve" if !store.has("setStatus") => Err(missing()),
             "resolve" => visit.resolve(&http::decode(id)).await,
             "screenshot" => visit.screenshot(&http::decode(id)).await,
             _ if writes => {
@@ -242,16 +249,23 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
     /// The write stands whether or not the gate hears of it.
     async fn tell_gate(&self, written: &Comment) {
         let Some((gate, rules)) = self.host.gate() else { return };
-        let judged = judge(self.store, &self.branch, rules.clone()).await;
-        // A neutral for a failed read would let through what was just found.
-        let told = match (judged.fault, judged.commit) {
-            (Some(fault), _) => Err(fault),
-            (None, Some(sha)) => {
-                publish(gate, &self.branch, &sha, &judged.verdict, web_origin(&written.context.url)).await
+        let told = async {
+            // Two writes may publish out of order, so each goes on until what it published still holds.
+            let mut published = None;
+            for _ in 0..MAX_VERDICTS {
+                let Judged { verdict, commit, fault } = judge(self.store, &self.branch, rules.clone()).await;
+                // A neutral for a failed read would let through what was just found.
+                fault.map_or(Ok(()), Err)?;
+                let sha = commit.ok_or("the store gave no commit to publish against")?;
+                if published.as_ref().is_some_and(|(at, said)| (at, said) == (&sha, &verdict)) {
+                    break;
+                }
+                publish(gate, &self.branch, &sha, &verdict, web_origin(&written.context.url)).await?;
+                published = Some((sha, verdict));
             }
-            (None, None) => Err(Reason::Refused.because("the store gave no commit to publish against")),
+            Fallible::Ok(())
         };
-        told.unwrap_or_else(|fault| self.host.warn(&format!("The gate was not updated: {}", fault.message)));
+        told.await.unwrap_or_else(|cause| self.host.warn(&format!("The gate was not updated: {cause}")));
     }
 }
 

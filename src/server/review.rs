@@ -28,6 +28,8 @@ use crate::route::comments::Reviews;
 /// The route's options for comments.
 pub struct Review {
     store: Option<Wrapped>,
+    /// Instead of `store`: a function that gives one for each request.
+    make_store: Option<JsValue>,
     media: Option<Wrapped>,
     gate: Option<Wrapped>,
     rules: Facts,
@@ -44,8 +46,10 @@ impl Review {
         {
             return refuse("branch", "a string, a function or a preview such as mirrord()");
         }
+        let make_store = option(options, "store").filter(JsValue::is_function);
         Ok(Self {
-            store: Wrapped::option(&kinds::STORE, options)?,
+            store: if make_store.is_none() { Wrapped::option(&kinds::STORE, options)? } else { None },
+            make_store,
             media: Wrapped::option(&kinds::MEDIA, options)?,
             gate: Wrapped::option(&kinds::GATE, options)?,
             rules: Facts {
@@ -59,8 +63,14 @@ impl Review {
 }
 
 impl Reviews for Connectors {
-    fn store(&self) -> Option<&impl Connector> {
-        self.review.store.as_ref()
+    fn keeps_comments(&self) -> bool {
+        self.review.store.is_some() || self.review.make_store.is_some()
+    }
+
+    async fn store(&self, request: &Request) -> Fallible<Option<impl Connector>> {
+        let Some(make) = &self.review.make_store else { return Ok(self.review.store.clone()) };
+        let made = wait(js::apply(make, &JsValue::UNDEFINED, &[&asking(request)])).await.map_err(message)?;
+        Wrapped::option(&kinds::STORE, &js::object(&[("store", &made)])).map_err(message)
     }
 
     fn media(&self) -> Option<&impl Media> {

@@ -19,6 +19,7 @@ const TIME_OUT_MS: f64 = 10_000.0;
 const ATTEMPTS: u32 = 3;
 
 /// A store, a media connector or a gate.
+#[derive(Clone)]
 pub struct Wrapped {
     connector: JsValue,
     /// `None` calls it once, for as long as it takes.
@@ -102,7 +103,8 @@ impl Wrapped {
 
     /// The connector that the host wrote.
     pub fn inner(&self) -> JsValue {
-        self.capabilities().map_or(self.connector.clone(), |_| js::get(&self.connector, "connector"))
+        self.capabilities()
+            .map_or(self.connector.clone(), |_| Self::bare(js::get(&self.connector, "connector")).inner())
     }
 
     async fn attempt(&self, method: &str, args: &[JsValue]) -> Outcome {

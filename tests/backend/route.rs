@@ -233,8 +233,12 @@ impl Connector for Never {
 }
 
 impl Reviews for Site {
-    fn store(&self) -> Option<&impl Connector> {
-        None::<&Never>
+    fn keeps_comments(&self) -> bool {
+        false
+    }
+
+    async fn store(&self, _: &Request) -> Fallible<Option<impl Connector>> {
+        Ok(None::<Never>)
     }
 
     fn media(&self) -> Option<&impl Media> {

@@ -1,10 +1,11 @@
-// r2Recipes against SeaweedFS, which checks signatures as S3 does, from Node and from workerd.
+// r2Recipes and r2Media against SeaweedFS, which checks signatures as S3 does, from Node and from workerd.
 import assert from "node:assert/strict";
 import { after, it } from "node:test";
 import { AwsClient } from "aws4fetch";
 import { Miniflare } from "miniflare";
-import { r2Recipes } from "../../pkg/connectors.js";
+import { r2Media, r2Recipes } from "../../pkg/connectors.js";
 import { createRoute, toNodeHandler } from "../../pkg/route.js";
+import { PNG } from "../server/review.mjs";
 import { bundle } from "../support/bundle.mjs";
 import { freePorts, installed, listen, RECIPE, roundTrip, scratch, start } from "./support.mjs";
 
@@ -58,6 +59,22 @@ it("has nothing for an id that is expired, unknown or malformed", async () => {
   for (const id of [await store.put(RECIPE, { expiresAt: new Date(1) }), "0".repeat(32), "../../ready"]) {
     assert.equal(await store.get(id), null);
   }
+});
+
+it("keeps a screenshot private, behind a signed address, until it is removed", async () => {
+  const media = r2Media(access);
+  const blob = await media.putBlob({ data: PNG, contentType: "image/png" });
+  const url = await media.getUrl(blob);
+  for (const picture of [await fetch(url), await object(`/pr 7/é/media/${blob.key}`)]) {
+    assert.deepEqual(
+      [picture.headers.get("content-type"), Buffer.from(await picture.arrayBuffer())],
+      ["image/png", PNG],
+    );
+  }
+  assert.equal((await fetch(url.split("?")[0])).status, 403);
+  await media.remove(blob);
+  assert.equal((await fetch(url)).status, 404);
+  await assert.rejects(media.getUrl({ ...blob, key: "../../ready" }), RangeError);
 });
 
 it("says what to check when it is refused", async () => {

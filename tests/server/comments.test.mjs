@@ -47,7 +47,10 @@ it("keeps a comment and its screenshot in the branch's files, over HTTP", async 
   assert.deepEqual(stored.author, { id: "guest", name: "Guest", provenance: "guest" });
   for (const url of [origin + row.screenshot, stored.attachments[0].url]) {
     const picture = await fetch(url);
-    assert.deepEqual([picture.headers.get("content-type"), Buffer.from(await picture.arrayBuffer())], ["image/png", PNG]);
+    assert.deepEqual(
+      [picture.headers.get("content-type"), Buffer.from(await picture.arrayBuffer())],
+      ["image/png", PNG],
+    );
   }
 });
 
@@ -118,6 +121,24 @@ it("resolves only its own review's comments, and keeps the gate up to date", asy
   assert.equal((await resolve((await store.append(comment("Theirs", { branch: "other" }))).id)).status, 404);
   assert.equal((await resolve(id)).comment.status, "resolved");
   assert.equal((await gate.read({ sha: "abc" })).reason, "all-resolved");
+});
+
+it("does not leave the gate clear when a comment arrives as a resolve is published", async () => {
+  const [store, real] = [memoryStore({ heads: { "feat/x": "abc" } }), memoryGate()];
+  async function publish(report) {
+    if (report.verdict.conclusion === "clear") await post({ body: "Meanwhile" });
+    await real.publish(report);
+  }
+  const { post, resolve } = site({ store, gate: { name: "slow", publish } });
+  await resolve((await post()).comment.id);
+  assert.equal((await real.read({ sha: "abc" })).title, "1 of 2 comments open");
+});
+
+it("takes a store for each request, and asks a reviewer who has none to sign in", async () => {
+  const stores = { a: memoryStore(), b: memoryStore() };
+  const { post } = site({ store: async ({ headers }) => stores[headers.user] });
+  assert.deepEqual([(await post()).status, (await post({}, { user: "b" })).status], [401, 200]);
+  assert.deepEqual([await bodies(stores.a), await bodies(stores.b)], [[], ["No empty state"]]);
 });
 
 it("confirms a write that the gate did not hear of", async () => {

@@ -3,7 +3,10 @@ import { execFileSync } from "node:child_process";
 import { RECIPE, scratch } from "./support.mjs";
 
 export const PAGE = "http://127.0.0.1/orders";
-export const PNG = Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==", "base64");
+export const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==",
+  "base64",
+);
 const author = { id: "design", name: "Design", provenance: "server" };
 const at = "2026-03-01T09:00:00.000Z";
 
@@ -13,7 +16,14 @@ export const comment = (body, more) => ({
   createdAt: at,
   author,
   anchor: {},
-  context: { url: PAGE, viewportWidth: 1280, viewportHeight: 720, devicePixelRatio: 2, colorScheme: "dark", mock: RECIPE },
+  context: {
+    url: PAGE,
+    viewportWidth: 1280,
+    viewportHeight: 720,
+    devicePixelRatio: 2,
+    colorScheme: "dark",
+    mock: RECIPE,
+  },
   ...more,
 });
 

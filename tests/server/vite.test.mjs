@@ -1,4 +1,4 @@
-// mapleMock() in real Vite, and with it shapes and short links from end to end.
+// mapleMock() in real Vite, and with it shapes, short links and comments from end to end.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,8 @@ import { after, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build, createServer, preview } from "vite";
 import { launchChromium, mockLink } from "../support/index.mjs";
-import { app, SHOP, traces } from "./support.mjs";
+import { BARE_ENV } from "./review.mjs";
+import { app, maple, SHOP, traces } from "./support.mjs";
 
 const KEY = "rest:GET /api/v1/orders";
 const ORDERS = { items: [1, 2, 3].map((id) => ({ id, status: "open", country: "NO" })), total: 3, next: null };
@@ -64,6 +65,19 @@ it("mocks the first request in dev, within the schema, and shares it by a short 
   assert.match(link, /\?maple-mock-id=[0-9a-f]{32}$/);
   const shared = await open(t, link);
   assert.deepEqual([shared.listed, shared.page.url().includes("maple-mock-id")], ["12 orders", false]);
+});
+
+it("keeps a comment in files with no set-up, and the command's link replays it", async (t) => {
+  const { page } = await open(t, mockLink(await dev(t, { schemas: undefined }), [{ key: KEY, state: "empty" }]));
+  await page.keyboard.press("m");
+  await page.getByRole("button", { name: "Comment" }).click();
+  await page.getByRole("textbox", { name: "Your comment" }).fill("Say that there are none");
+  await page.getByRole("button", { name: "Send" }).click();
+  await page.getByRole("button", { name: "Replay" }).waitFor();
+  const [{ body, mock }] = JSON.parse(
+    (await maple(["comments", "--json"], { cwd: root, env: BARE_ENV })).stdout,
+  ).comments;
+  assert.deepEqual([body, (await open(t, mock.replay)).listed], ["Say that there are none", "0 orders"]);
 });
 
 it("samples an endpoint that is not built yet, under a base and a base path", async (t) => {

@@ -39,7 +39,10 @@ pub enum Reviewer {
     /// The host has no connector, so whoever can open the preview may ask.
     Anyone,
     SignedOut,
-    SignedIn { id: String, name: String },
+    SignedIn {
+        id: String,
+        name: String,
+    },
 }
 
 pub struct Settings {

@@ -43,8 +43,7 @@ fn option(options: &JsValue, name: &str) -> Option<JsValue> {
 
 /// An option that must be text if it is given.
 fn text_option(options: &JsValue, name: &str) -> Outcome<Option<String>> {
-    let text =
-        |value: JsValue| value.as_string().map_or_else(|| refuse(name, "a string"), Ok);
+    let text = |value: JsValue| value.as_string().map_or_else(|| refuse(name, "a string"), Ok);
     option(options, name).map(text).transpose()
 }
 

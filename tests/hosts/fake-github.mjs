@@ -172,7 +172,8 @@ export async function fakeGitHub(t) {
     state.log.push(request);
     const early = (await state.before?.(request)) || (!ACCOUNTS[request.login] && refused(401, "Bad credentials"));
     if (early) return early;
-    let [status, data] = handle(request);
+    const [status, whole] = handle(request);
+    let data = whole;
     const links = {};
     if (Array.isArray(data)) {
       const [size, page] = [Math.min(query.per_page ?? 30, state.pageSize), Number(query.page ?? 1)];

@@ -50,7 +50,7 @@ function hideCache(vendor: string): void {
   for (const method of ["getItem", "setItem"] as const) {
     Storage.prototype[method] = new Proxy(Storage.prototype[method], {
       apply: (original, storage, args: unknown[]) =>
-        withFlags((flags) => flags.isCache(vendor, String(args[0]))) && installed()
+        withFlags((flags) => flags.isCache(vendor, String(args[0]))) && storage === localStorage && installed()
           ? null
           : Reflect.apply(original, storage, args),
     }) as never;

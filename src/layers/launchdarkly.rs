@@ -35,7 +35,7 @@ pub fn is_stream(url: &str, base: Option<&str>) -> bool {
 pub fn is_cache(key: &str) -> bool {
     match (key.strip_prefix("LaunchDarkly_"), key.strip_prefix("ld:")) {
         (Some(rest), _) => !rest.starts_with("AnonymousKeys_") && !rest.starts_with("ContextKeys_"),
-        (_, Some(rest)) => !rest.starts_with('$') && !rest.ends_with(":$diagnostics"),
+        (_, Some(rest)) => rest.contains(':') && !rest.starts_with('$') && !rest.ends_with(":$diagnostics"),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{exchange, host, lifecycle, options, state};
+use super::{exchange, host, layers, lifecycle, options, state};
 use crate::http;
 use crate::js::{self, Outcome};
 use crate::json::{Doc, Node};
@@ -53,10 +53,13 @@ pub fn load_recipe(id: String) {
                 Recipe::parse(&text.as_string().unwrap_or_default()).map_err(|invalid| invalid.message())
             });
             match recipe {
+                Ok(recipe) if layers::has_read_flags_of(&recipe) => {
+                    return drop(lifecycle::reload_into(Some(&recipe)));
+                }
                 // The id leaves the address, so as not to be passed on by accident.
                 Ok(recipe) => {
                     lifecycle::adopt(Some(recipe), &link::write(&state::address(), None));
-                    super::layers::catch_server_up();
+                    layers::catch_server_up();
                 }
                 Err(cause) => {
                     options::warn(&["The shared mock could not be loaded: ", &cause, "."].concat());

@@ -187,13 +187,19 @@ fn load_rules() {
     }
 }
 
-/// The recipe's flags that nothing in the page has answered, and that no server is known to read.
-pub fn unanswered(recipe: &Recipe) -> Vec<String> {
+fn flags_where(recipe: &Recipe, is_wanted: fn(Flag) -> bool) -> Vec<String> {
     let doc = recipe.flags.as_ref().and_then(|flags| Doc::parse(flags.as_bytes()).ok());
     let keys = doc.iter().flat_map(|doc| doc.root().children()).map(Node::key);
-    let is_unanswered = |key: &String| {
-        let flag = Flag::find(&key.into());
-        flag.get("answered").is_falsy() && flag.get("server").is_falsy()
-    };
-    keys.map(String::from).filter(is_unanswered).collect()
+    keys.map(String::from).filter(|key| is_wanted(Flag::find(&key.into()))).collect()
+}
+
+/// The recipe's flags that nothing in the page has answered, and that no server is known to read.
+pub fn unanswered(recipe: &Recipe) -> Vec<String> {
+    flags_where(recipe, |flag| flag.get("answered").is_falsy() && flag.get("server").is_falsy())
+}
+
+/// Whether the page has already read the real value of a flag that a recipe names. Unlike a
+/// request, an evaluation cannot be held until a short link's recipe comes.
+pub fn has_read_flags_of(recipe: &Recipe) -> bool {
+    !flags_where(recipe, |flag| flag.get("source") == "openfeature").is_empty()
 }

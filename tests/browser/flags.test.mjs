@@ -171,6 +171,19 @@ test("OpenFeature's web SDK gets the page's recipe, on the recipe's route only",
   assert.equal(await page.evaluate(() => client.getBooleanValue("checkout", true)), false);
 });
 
+test("a short link reloads a page that read its flag before the recipe came", async (t) => {
+  const id = "a".repeat(32);
+  let release;
+  const read = new Promise((resolve) => (release = resolve));
+  const recipe = (_, response) => read.then(() => sendJson(response, mocking({ checkout: true })));
+  const api = { [`/api/maple/mock/recipes/${id}`]: recipe };
+  const { page } = await open(t, { script: openFeature, api, at: `/?maple-mock-id=${id}` });
+  const checkout = () => page.evaluate(() => connect({ wrapped: true }).then(() => client.getBooleanValue("checkout")));
+  assert.equal(await checkout(), false);
+  await Promise.all([page.waitForEvent("load"), release()]);
+  assert.equal(await checkout(), true);
+});
+
 test("a subscriber hears of a flag that is first read later", async (t) => {
   const { page } = await open(t, { script: openFeature });
   await page.evaluate(() => connect({ wrapped: true }));

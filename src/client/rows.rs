@@ -131,7 +131,7 @@ impl Client {
             (Some(fault), _) => (fault.message.clone(), Tone::Error),
             (None, Some(report)) => proof(report),
             _ if line.is_changed() => ("Not applied yet".into(), Tone::Plain),
-            _ if line.key == key::ANY_READS => ("reads not set below".into(), Tone::Plain),
+            _ if line.key == key::ANY_READS => ("any read not set below".into(), Tone::Plain),
             _ => made.map_or((line.found_in.unwrap_or_default().into(), Tone::Plain), traffic),
         };
         let field = |name: Modifier| {

@@ -105,10 +105,11 @@ impl Screen {
             .maybe(view.open.then(|| dialog::draw(&view)))
             .child(notices::dock(&view))
             .maybe(notices::launcher(&view));
-        drawn.tree.patch(self.host.layer(), parts)?;
+        // Before the patch, since raising computes the style of whatever is there.
         if asks || (view.open && !drawn.open) {
             self.host.raise();
         }
+        drawn.tree.patch(self.host.layer(), parts)?;
         self.direct_focus(&view, &mut drawn, had_focus, section)?;
         if let Some(canvas) = self.host.find("canvas") {
             comments::paint(canvas.into(), &self.session.image());

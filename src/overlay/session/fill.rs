@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::Session;
+use super::jobs::Step;
 use crate::client::{Command, Message};
 use crate::js;
 use crate::layers::Rules;
@@ -43,14 +44,25 @@ impl Session {
                 }
                 None
             };
-            self.after(&of(&js::global("Promise"), "all", &[&asked]), None, Box::new(take));
+            self.if_found(&of(&js::global("Promise"), "all", &[&asked]), Box::new(take));
         }
+    }
+
+    /// Takes a step if the promise gives anything. Most pages have neither rules nor shapes, and drawing again
+    /// for nothing would come between `m` and the first frame.
+    fn if_found(self: &Rc<Self>, promise: &JsValue, step: Step) {
+        let step = self.step(None, step);
+        let check = move |found: JsValue| {
+            let any = if found.is_array() { js::items(&found).iter().any(JsValue::is_truthy) } else { found.is_truthy() };
+            if any { step(found) } else { found }
+        };
+        promise::settled(promise, Box::new(check));
     }
 
     /// Asks for the identity rules, and brings back a comment that was not sent.
     fn begin(self: &Rc<Self>) {
         let take_rules = |session: &Rc<Self>, rules: JsValue| {
-            let rules = match Rules::completed(&js::json_text(&rules).ok().filter(|_| rules.is_truthy())?) {
+            let rules = match Rules::completed(&js::json_text(&rules).ok()?) {
                 Ok(rules) => rules,
                 Err(problem) => return Some(Command::Warn(problem)),
             };
@@ -58,7 +70,7 @@ impl Session {
             session.current.set(false);
             None
         };
-        self.after(&of(&self.handle, "identity", &[]), None, Box::new(take_rules));
+        self.if_found(&of(&self.handle, "identity", &[]), Box::new(take_rules));
 
         let take_image = |session: &Rc<Self>, found: JsValue| {
             let image = js::get(&js::get(&found, "target"), "result");

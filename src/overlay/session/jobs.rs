@@ -15,7 +15,7 @@ use crate::promise::{self, of};
 const TIMEOUT_MS: u32 = 30_000;
 
 /// What a value that comes later does to the session, and the command that follows from it.
-type Step = Box<dyn FnOnce(&Rc<Session>, JsValue) -> Option<Command>>;
+pub(super) type Step = Box<dyn FnOnce(&Rc<Session>, JsValue) -> Option<Command>>;
 
 impl Session {
     pub(super) fn wait(self: &Rc<Self>, job: Job, pause: u32) {

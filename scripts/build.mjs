@@ -37,8 +37,8 @@ function compile(name) {
   const fast = name === "mock" || name === "server";
   const profile = dev ? "quick" : fast ? "fast" : "release";
   const out = `target/bindgen/${name}`;
-  // A folder per module: they are one crate, so each would otherwise evict the other's build.
-  const dir = `target/${name}`;
+  // The modules are one crate, so each evicts the other's build. That matters only to a quick one.
+  const dir = `target/${dev ? name : fast ? "fast" : "small"}`;
   const cargo = `rustc --lib --crate-type=cdylib --features=${name} --target=${TARGET} --profile=${profile}`;
   execFileSync("cargo", [...cargo.split(" "), `--target-dir=${dir}`, ...(dev || fast ? [] : SMALL.cargo)], {
     stdio: ["ignore", 2, 2],

@@ -1,12 +1,14 @@
 // Runs the rows named, or all of them, and prints Markdown. Exits with 1 if a "must" is missed.
 import { cpus } from "node:os";
-import { mocked, trpc, unmocked } from "./requests.mjs";
+import { command } from "./command.mjs";
+import { plan } from "./plan.mjs";
+import { crowd, graphql, mocked, trpc, unmocked } from "./requests.mjs";
 import { shapes } from "./shapes.mjs";
 import { openStage } from "./stage.mjs";
 import { box, install, size } from "./startup.mjs";
-import { reshape, tenTimes } from "./transforms.mjs";
+import { reshape, tenTimes, unusual } from "./transforms.mjs";
 
-const ROWS = { unmocked, reshape, mocked, trpc, "ten-times": tenTimes, size, install, box, shapes };
+const ROWS = { unmocked, reshape, unusual, mocked, trpc, graphql, crowd, "ten-times": tenTimes, size, install, box, shapes, plan, command };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 for (const name of names.filter((name) => !Object.hasOwn(ROWS, name))) {

@@ -10,6 +10,8 @@ const cases = (jobs, sizes) => jobs.flatMap((job) => sizes.map((size) => [job, s
 const REST = cases(["fetch", "XHR"], Object.keys(SIZES));
 /** The size is that of each of the ten answers. */
 const TRPC = cases(["tRPC batch", "tRPC stream"], ["2 KB", "50 KB", "500 KB"]);
+const GRAPHQL = cases(["GraphQL"], ["2 KB", "50 KB", "500 KB"]);
+const CROWD = cases(["100 at once"], ["2 KB", "50 KB"]);
 
 /** What shows that a contestant really did the job. */
 const DID = {
@@ -89,4 +91,17 @@ export const trpc = async (stage) =>
   row(
     await addedTime(stage, "Time added to ten unmocked tRPC calls", TRPC),
     await speedUp(stage, "Ten tRPC calls, one mocked", TRPC, "trpc:list0"),
+  );
+
+/** The targets are for single requests, so these only report. */
+const reported = ({ table, figure: { name, value } }) => ({ table, figure: { name, value } });
+export const graphql = async (stage) =>
+  row(
+    reported(await addedTime(stage, "Time added to an unmocked GraphQL query", GRAPHQL)),
+    reported(await speedUp(stage, "A mocked GraphQL query", GRAPHQL, "graphql:List")),
+  );
+export const crowd = async (stage) =>
+  row(
+    reported(await addedTime(stage, "Time added to 100 unmocked requests at once", CROWD)),
+    reported(await speedUp(stage, "100 mocked requests at once", CROWD, "rest:GET /api/list")),
   );

@@ -169,6 +169,34 @@ export function reshapeCases() {
   });
 }
 
+const listOf = (length, item) => ({ items: Array.from({ length }, (_, n) => item(n)), total: length });
+const nested = (depth, n) => (depth ? { name: `Level ${depth}`, child: nested(depth - 1, n) } : { id: n });
+const text = { type: "string", maxLength: 400 };
+
+/** Answers of about 500 KB that are unlike those above, and the schema of any that has one. */
+const unusual = () => ({
+  "tiny items": [listOf(40_000, (id) => ({ id }))],
+  "bare numbers": [listOf(80_000, (n) => n)],
+  "huge items": [listOf(3, (id) => ({ id, body: "A paragraph of the article. ".repeat(6000) }))],
+  "deep items": [listOf(300, (n) => ({ id: n, tree: nested(60, n) }))],
+  "wide items": [listOf(20, (id) => Object.fromEntries([["id", id], ...Array.from({ length: 1200 }, (_, n) => [`field${n}`, n % 2 ? n : "Text"])]))],
+  CJK: [listOf(2500, (id) => ({ id, 題名: "請求書の税額が違います", 説明: "先週の更新の後、三回に一回ほど起こります。再現手順は添付の通りです。" }))],
+  "items with a schema": [
+    listOf(1800, ticket),
+    { properties: { items: { items: { required: ["id", "title"], properties: { title: text, description: text, status: { enum: ["open", "pending", "closed"] } } } } } },
+  ],
+});
+
+export const unusualCases = () =>
+  Object.entries(unusual()).flatMap(([kind, [value, schema]]) => {
+    const bytes = encoder.encode(JSON.stringify(value));
+    return Object.entries(PLAIN).map(([state, edit]) => ({
+      name: `${state}, ${kind}`,
+      ours: () => reshape(bytes, state, { schema }).body,
+      peer: () => plainly(bytes, edit, state === "many" && value.items.length >= 50),
+    }));
+  });
+
 export function tenTimesCases() {
   const [small, large] = [body("tickets", 5e5), body("tickets", 5e6)];
   return Object.keys(PLAIN).map((state) => ({

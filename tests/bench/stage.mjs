@@ -25,6 +25,7 @@ function memoised(make) {
 }
 
 const body = memoised((size) => Buffer.from(listBody(SIZES[size])));
+const graphqlBody = memoised((size) => Buffer.from(`{"data":${body(size)}}`));
 
 const { router, procedure } = initTRPC.create();
 const list = procedure.input(String).query(({ input }) => JSON.parse(body(input)));
@@ -49,7 +50,7 @@ export async function openStage() {
     }
     if (path.startsWith("/api/trpc/"))
       return send(response, ...(await trpcAnswer(url + headers["trpc-accept"], request)));
-    const content = body(query.get("size"));
+    const content = (path === "/graphql" ? graphqlBody : body)(query.get("size"));
     send(response, "application/json", content, 200, { "content-length": content.length });
   });
   // Playwright always has the inspector copy every response, which would be most of a request's time.

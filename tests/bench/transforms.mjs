@@ -17,8 +17,8 @@ async function medians(page, index, sides) {
   return (await interleave(sides.map(runner), 7)).map(median);
 }
 
-export async function reshape(stage) {
-  const page = await stage.open(load("reshapeCases"));
+async function besidePlain(stage, cases) {
+  const page = await stage.open(load(cases));
   const [table, ratios] = [[], []];
   for (const [index, name] of (await namesIn(page)).entries()) {
     const [ours, peer] = await medians(page, index, ["ours", "peer"]);
@@ -32,13 +32,18 @@ export async function reshape(stage) {
   }
   await page.browserContext().close();
   const [mean, least] = [geometricMean(ratios), Math.min(...ratios)];
-  const figure = {
-    name: "`reshape`",
-    value: `${times(mean)} the plain way's speed, ${times(least)} at worst`,
-    must: ["2x, none under 1x", mean >= 2 && least >= 1],
-    aim: ["4x", mean >= 4],
-  };
-  return { tables: [table], figures: [figure] };
+  return { table, mean, least, value: `${times(mean)} the plain way's speed, ${times(least)} at worst` };
+}
+
+export async function reshape(stage) {
+  const { table, mean, least, value } = await besidePlain(stage, "reshapeCases");
+  const [must, aim] = [["2x, none under 1x", mean >= 2 && least >= 1], ["4x", mean >= 4]];
+  return { tables: [table], figures: [{ name: "`reshape`", value, must, aim }] };
+}
+
+export async function unusual(stage) {
+  const { table, value } = await besidePlain(stage, "unusualCases");
+  return { tables: [table], figures: [{ name: "`reshape`, on unusual bodies", value }] };
 }
 
 /** The size of wasm memory, which never shrinks, after one job in a fresh instance. */

@@ -1,6 +1,6 @@
 // What `npm pack` makes, installed outside the checkout, works with no configuration for wasm.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, it } from "node:test";
 import { promisify } from "node:util";
@@ -8,7 +8,7 @@ import * as esbuild from "esbuild";
 import { JSDOM, VirtualConsole } from "jsdom";
 import * as vite from "vite";
 import webpack from "webpack";
-import { launchChromium } from "../support/index.mjs";
+import { fromRoot, launchChromium } from "../support/index.mjs";
 import * as consumer from "./consumer.mjs";
 
 const app = consumer.copyApp("app");
@@ -113,6 +113,12 @@ describe("elsewhere", () => {
     assert.equal(window.reached, true);
     window.close();
   });
+
+  const check = (tool, ...args) => consumer.run(app, fromRoot("tests/node_modules/.bin", tool), args);
+  const tarball = readdirSync(app).find((file) => file.endsWith(".tgz"));
+  it("passes publint", () => check("publint", "run", tarball, "--strict"));
+  it("has types that resolve, for every entry that is a module", () =>
+    check("attw", tarball, "--profile", "esm-only", "--no-definitely-typed", "--exclude-entrypoints", "script", "off"));
 
   it("type-checks as a bundler resolves it", () =>
     consumer.typeCheck(app, "--module", "esnext", "--moduleResolution", "bundler"));

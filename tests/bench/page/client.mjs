@@ -7,8 +7,16 @@ function tenCalls(link) {
     (await Promise.all(Array.from({ length: 10 }, (_, index) => client.query(`list${index}`, size))))[0];
 }
 
+const fetchList = async (size) => (await fetch(`/api/list?size=${size}`)).json();
+
 const JOBS = {
-  fetch: async (size) => (await fetch(`/api/list?size=${size}`)).json(),
+  fetch: fetchList,
+  "100 at once": async (size) => (await Promise.all(Array.from({ length: 100 }, () => fetchList(size))))[0],
+  async GraphQL(size) {
+    const body = JSON.stringify({ query: "query List { items { id title } total }" });
+    const init = { method: "POST", headers: { "content-type": "application/json" }, body };
+    return (await (await fetch(`/graphql?size=${size}`, init)).json()).data;
+  },
   XHR: (size) =>
     new Promise((resolve, reject) => {
       const xhr = new XMLHttpRequest();

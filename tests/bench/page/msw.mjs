@@ -37,5 +37,8 @@ export function start(state) {
     batch[0].result.data = edit(batch[0].result.data);
     return HttpResponse.json(batch);
   });
-  return setupWorker(rest, trpc).start({ quiet: true });
+  const graphql = http.post("/graphql", async ({ request }) =>
+    HttpResponse.json({ data: edit((await (await fetch(bypass(request))).json()).data) }),
+  );
+  return setupWorker(rest, trpc, graphql).start({ quiet: true });
 }

@@ -1,17 +1,165 @@
-//! `maple mock sweep`.
+//! `maple mock sweep`: every read of some pages in every state, and what broke.
 
-use clap::{ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::{Exit, Terminal};
-use crate::platform::Fallible;
+use super::{Exit, Terminal, text};
+use crate::describe::decode;
+use crate::platform::{Fallible, Reader};
+use crate::sweep::{self, Accepted, Asked, Browser, Folder, Page, Plan, Report, printable};
+
+const MAX_JSON: usize = 64 << 20;
+/// Chromium and its kin, as names on `PATH` and at the paths that their installers use.
+const BROWSERS: [&str; 9] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+];
 
 /// What a sweep needs of the process that runs it.
-pub trait Driver {}
-
-pub fn command() -> Command {
-    Command::new("sweep").about("Put every call of a page through every state")
+pub trait Driver: Browser {
+    /// Starts the browser, or says what is missing: `"playwright"` or `"browser"`.
+    async fn launch(&self, launch: &Launch) -> Fallible<Option<String>>;
+    async fn quit(&self);
 }
 
-pub async fn run(_: &impl Terminal, _: &ArgMatches) -> Fallible<Exit> {
-    Err("this command is not built".to_owned())
+/// How the browser is started.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepLaunch"))]
+#[serde(rename_all = "camelCase")]
+pub struct Launch {
+    pub out: String,
+    /// The one program to run, if it was named; otherwise the first of `browsers` that is there.
+    pub browser: Option<String>,
+    pub browsers: Vec<&'static str>,
+    pub workers: Option<u32>,
+    /// As JSON.
+    pub storage_state: Option<String>,
+    /// The options for `installMock`: as JSON, or the path of a module that exports them.
+    pub options: Option<String>,
+    pub module: Option<String>,
+}
+
+pub fn command() -> Command {
+    let option = |name: &'static str, value, help| Arg::new(name).long(name).value_name(value).help(help);
+    let list = |name, value, help| option(name, value, help).action(ArgAction::Append).value_delimiter(',');
+    Command::new("sweep")
+        .about("Put every read of some pages through every state, and show what broke")
+        .arg(Arg::new("urls").value_name("URL").num_args(1..).required(true).help("The pages to open"))
+        .args([
+            option("out", "DIR", "Where the contact sheet and the report go").default_value("maple-sweep"),
+            list("states", "STATES", "Only these states, such as empty,error [default: all]"),
+            list("calls", "KEYS", "Only these calls, such as /api/orders or 'trpc:order.*' [default: every read]"),
+            list("viewport", "WxH", "A window's size; give several to sweep each [default: 1280x800]"),
+            option("storage-state", "FILE", "Playwright's saved cookies and storage, for signed-in pages"),
+            option("config", "FILE", "Options for installMock: JSON, or a module's default export"),
+            option("accept", "FILE", "Known findings, which do not fail: a copy of DIR/findings.json"),
+            option("workers", "N", "How many tabs work at once [default: one more than the cores, 8 at most]")
+                .value_parser(value_parser!(u32).range(1..=64)),
+            option("browser", "PATH", "Chromium's program [default: $CHROMIUM, else one that is installed]"),
+        ])
+        .after_help(
+            "Exit codes: 0 no new finding, 1 findings, 2 it could not run.\n\nExample:\n  \
+             maple mock sweep http://localhost:5173/orders --out sweep --viewport 1280x800,390x844",
+        )
+}
+
+pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
+    let failed = |problem: String| Exit { code: 2, stderr: format!("error: {}\n", printable(&problem)), ..Exit::default() };
+    Ok(attempt(terminal, args).await.unwrap_or_else(failed))
+}
+
+async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
+    let list = |name| args.get_many::<String>(name).into_iter().flatten().cloned().collect();
+    let asked = Asked { urls: list("urls"), states: list("states"), calls: list("calls"), viewports: list("viewport") };
+    let plan = Plan::new(&asked)?;
+    let out = text(args, "out").unwrap_or_default();
+    let folder = Folder::claim(terminal, out).await?;
+    let accepted = match text(args, "accept") {
+        Some(path) if path == folder.file("findings.json") => {
+            return Err(format!("{path} is rewritten by every sweep, which would accept anything. Give a copy of it"));
+        }
+        Some(path) => Accepted::read(terminal, path).await?,
+        None => Accepted::default(),
+    };
+    let is_json = |path: &&str| path.to_ascii_lowercase().ends_with(".json");
+    let launch = Launch {
+        out: out.to_owned(),
+        browser: text(args, "browser").map(String::from),
+        browsers: BROWSERS.to_vec(),
+        workers: args.get_one("workers").copied(),
+        storage_state: storage_state(terminal, text(args, "storage-state")).await?,
+        options: object(terminal, text(args, "config").filter(is_json)).await?.map(|json| json.to_string()),
+        module: text(args, "config").filter(|path| !is_json(path)).map(String::from),
+    };
+    if let Some(path) = &launch.module {
+        terminal.read(path, 0).await?.ok_or_else(|| format!("there is no file {path}"))?;
+    }
+    let swept = drive(terminal, &launch, &plan).await;
+    terminal.quit().await;
+    let mut report = swept?;
+    accepted.mark(&mut report);
+    folder.write(terminal, &report).await?;
+    let stdout = format!("{}{}\nThe contact sheet is {}\n", report.news(), report.summary(), folder.sheet());
+    Ok(Exit { code: report.has_news().into(), stdout, stderr: report.notes() })
+}
+
+async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallible<Report> {
+    match terminal.launch(launch).await?.as_deref() {
+        Some("playwright") => {
+            return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core".to_owned());
+        }
+        Some(_) => {
+            let named = launch.browser.as_ref().map_or(String::new(), |path| format!(" at {path}"));
+            return Err(format!(
+                "no Chromium was found{named}. Install Chromium or Chrome, or run npx playwright-core install \
+                 chromium, or give its path with --browser"
+            ));
+        }
+        None => {}
+    }
+    let pages = sweep::learn(terminal, plan).await?;
+    check_calls(plan, &pages)?;
+    sweep::run(terminal, plan, &pages).await
+}
+
+/// A sweep of nothing would pass for one that found nothing.
+fn check_calls(plan: &Plan, pages: &[Page]) -> Fallible<()> {
+    let reads: std::collections::BTreeSet<_> = pages.iter().flat_map(|page| &page.reads).map(String::as_str).collect();
+    if reads.is_empty() {
+        let notes = pages.first().map(|page| format!("{}: {}", page.address(), page.notes.join(" ")));
+        return Err(format!("there is nothing to sweep. {}", notes.unwrap_or_default()));
+    }
+    match plan.calls.iter().find(|typed| !reads.iter().any(|key| Plan::names(typed, key))) {
+        Some(typed) => Err(format!("no read is called \"{typed}\". The reads are {}", Vec::from_iter(reads).join(", "))),
+        None => Ok(()),
+    }
+}
+
+async fn storage_state(files: &impl Reader, path: Option<&str>) -> Fallible<Option<String>> {
+    let Some((state, path)) = object(files, path).await?.zip(path) else { return Ok(None) };
+    if !["cookies", "origins"].iter().any(|name| state.get(name).is_some_and(Value::is_array)) {
+        return Err(format!("{path} has no cookies or origins. Save one with npx playwright-core open --save-storage"));
+    }
+    Ok(Some(state.to_string()))
+}
+
+async fn object(files: &impl Reader, path: Option<&str>) -> Fallible<Option<Value>> {
+    let Some(path) = path else { return Ok(None) };
+    let bytes = files.read(path, MAX_JSON).await?.ok_or_else(|| format!("there is no file {path}"))?;
+    if bytes.len() > MAX_JSON {
+        return Err(format!("{path} is larger than 64 MB"));
+    }
+    match serde_json::from_str(&decode(&bytes)) {
+        Ok(object @ Value::Object(_)) => Ok(Some(object)),
+        Ok(_) => Err(format!("{path} must hold a JSON object")),
+        Err(error) => Err(format!("{path} is not JSON: {error}")),
+    }
 }

@@ -1,6 +1,144 @@
-//! The sweep's browser, over what the shim lends.
+//! The sweep's edge: its browser, over what the shim lends, and what `/playwright` asks of it.
+
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
-use crate::cli::sweep::Driver;
+use super::task::{spawn, wait};
+use super::{message, text_option};
+use crate::cli::sweep::{Driver, Launch};
+use crate::http::Request;
+use crate::js::{self, Outcome};
+use crate::options::Given;
+use crate::plain;
+use crate::platform::{Fallible, Files};
+use crate::recipe::link;
+use crate::resolve::Options;
+use crate::sweep::{self, Accepted, Asked, Browser, Folder, Plan, Report, Seen, Visit};
 
-impl Driver for Lent {}
+const NAMES: &str = "urls states calls viewports accept mock";
+
+impl Browser for Lent {
+    async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>> {
+        read(&wait(js::call(&self.0, "visit", &[&js::data(visits)])).await.map_err(message)?)
+    }
+}
+
+impl Driver for Lent {
+    async fn launch(&self, launch: &Launch) -> Fallible<Option<String>> {
+        Ok(wait(js::call(&self.0, "launch", &[&js::data(launch)])).await.map_err(message)?.as_string())
+    }
+
+    async fn quit(&self) {
+        drop(wait(js::call(&self.0, "quit", &[])).await);
+    }
+}
+
+fn read<T: DeserializeOwned>(value: &JsValue) -> Fallible<T> {
+    serde_wasm_bindgen::from_value(value.clone()).map_err(|error| message(error.into()))
+}
+
+fn thrown(problem: String) -> JsValue {
+    js::error("TypeError", &format!("Maple Mock: {problem}."))
+}
+
+/// What a sweep remembers of its requests.
+#[wasm_bindgen]
+pub struct Traffic(sweep::Traffic, Options);
+
+#[wasm_bindgen]
+impl Traffic {
+    /// Takes the options for `installMock`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: JsValue) -> Result<Self, JsValue> {
+        Ok(Self(sweep::Traffic::default(), Given(options).read()?))
+    }
+
+    pub fn begin(&mut self, tab: u32, page: &str) {
+        self.0.begin(tab, page);
+    }
+
+    /// Takes `{ kind, method, url, headers, body }`, with the headers as pairs.
+    pub fn fate(&mut self, tab: u32, given: &JsValue) -> JsValue {
+        let body = super::option(given, "body").as_ref().map(plain::bytes);
+        let request = Request { body, ..super::machine::head_of(given) };
+        js::data(&self.0.fate(&self.1, tab, &request, &js::text(given, "kind").unwrap_or_default()))
+    }
+
+    pub fn answered(&mut self, key: &str, status: u16) {
+        self.0.answered(key, status);
+    }
+
+    #[wasm_bindgen(js_name = staysOpen)]
+    pub fn stays_open(&mut self, url: &str) {
+        self.0.stays_open(url);
+    }
+}
+
+/// The JSON of a recipe given as an object, as JSON or as a link. Checks the options that go with it.
+#[wasm_bindgen(js_name = recipeForTab)]
+pub fn recipe_for_tab(recipe: &JsValue, options: JsValue) -> Result<Option<String>, JsValue> {
+    Given(options).read()?;
+    if recipe.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)?.to_json()))
+}
+
+/// Checks `sweepTests`' options, and gives the address and the viewport of each test.
+#[wasm_bindgen(js_name = sweepCases)]
+pub fn sweep_cases(options: JsValue) -> Outcome {
+    Given(options.clone()).check_names(NAMES)?;
+    Given(js::get(&options, "mock")).read()?;
+    text_option(&options, "accept")?;
+    let mut asked: Asked = read(&options).map_err(|why| thrown(format!("sweepTests takes lists of strings ({why})")))?;
+    // A path is resolved once the test knows its `baseURL`.
+    const BASE: &str = "http://base";
+    asked.urls.iter_mut().filter(|url| url.starts_with('/')).for_each(|url| url.insert_str(0, BASE));
+    let plan = Plan::new(&asked).map_err(thrown)?;
+    let case = |(url, viewport): (&str, sweep::Viewport)| {
+        let path = url.strip_prefix(BASE).filter(|path| path.starts_with('/'));
+        let title = path.map_or_else(|| sweep::public(url), String::from);
+        (format!("{title} at {viewport}"), path.unwrap_or(url).to_owned(), viewport.to_string())
+    };
+    Ok(js::data(&plan.pages().map(case).collect::<Vec<_>>()))
+}
+
+/// A task that sweeps, and gives the report's JSON, its screenshots, its new findings and its notes.
+#[wasm_bindgen(js_name = sweepPages)]
+pub fn sweep_pages(lent: JsValue, options: JsValue) -> u32 {
+    let swept = async move {
+        let (lent, plan) = (Lent(lent), Plan::new(&read(&options)?)?);
+        let accepted = match js::text(&options, "accept") {
+            Some(path) => Accepted::read(&lent, &path).await?,
+            None => Accepted::default(),
+        };
+        let mut report = sweep::run(&lent, &plan, &sweep::learn(&lent, &plan).await?).await?;
+        accepted.mark(&mut report);
+        Ok(js::object(&[
+            ("json", &report.to_json().into()),
+            ("pictures", &js::data(&report.pictures().collect::<Vec<_>>())),
+            ("runs", &report.runs.len().into()),
+            ("news", &report.news().into()),
+            ("summary", &(report.notes() + &report.summary()).into()),
+        ]))
+    };
+    spawn(async { swept.await.map_err(thrown) })
+}
+
+/// A task that writes several reports into a folder as one, and gives a line about it. The shim's
+/// `picture` gives a screenshot's bytes by its path.
+#[wasm_bindgen(js_name = mergeSweeps)]
+pub fn merge_sweeps(lent: JsValue, out: String, parts: Vec<String>) -> u32 {
+    let merged = async move {
+        let (lent, report) = (Lent(lent), Report::merge(&parts)?);
+        let folder = Folder::claim(&lent, &out).await?;
+        for path in report.pictures().filter(|path| Folder::is_picture(path)) {
+            let bytes = wait(js::call(&lent.0, "picture", &[&path.into()])).await.map_err(message)?;
+            lent.write(&folder.file(path), &plain::bytes(&bytes)).await?;
+        }
+        folder.write(&lent, &report).await?;
+        Ok(format!("{} The contact sheet is {}", report.summary(), folder.sheet()).into())
+    };
+    spawn(async { merged.await.map_err(thrown) })
+}

@@ -1,0 +1,134 @@
+//! A page as it is with no mock, and the visits that put its calls in their states.
+
+use std::collections::HashSet;
+
+use siphasher::sip::SipHasher13;
+
+use super::visit::{Pace, Seen, Visit};
+use super::{Plan, Viewport, printable};
+use crate::http::Url;
+use crate::platform::Fallible;
+use crate::recipe::{Entry, Recipe, State, key, link, path};
+
+/// The folder of the screenshots, within the report's.
+pub const PICTURES: &str = "shots/";
+
+/// One address at one viewport.
+pub struct Page {
+    /// The address that it was opened at, and the one that it ended on.
+    opened: String,
+    pub url: String,
+    pub route: String,
+    pub viewport: Viewport,
+    pub screenshot: String,
+    pub real: Seen,
+    /// Every read that it makes, and those of them to sweep.
+    pub reads: Vec<String>,
+    pub keys: Vec<String>,
+    /// What someone who reads the report should know about it.
+    pub notes: Vec<String>,
+}
+
+impl Page {
+    pub(super) fn new(visit: &Visit, real: Seen, plan: &Plan) -> Fallible<Self> {
+        let refuse = |why: &str| Err(format!("{} {why}", public(&visit.url)));
+        let look = match (&real.failure, &real.look) {
+            (Some(failure), _) => return refuse(&format!("could not be opened: {failure}")),
+            (None, Some(look)) if !real.hung => look,
+            _ => return refuse("stops responding with no mock on"),
+        };
+        if let Some(problem) = &look.problem {
+            return refuse(&format!("cannot be mocked: {problem}"));
+        }
+        let mut known = HashSet::new();
+        let reads = || look.calls.iter().filter(|call| !call.write && !call.background);
+        let mut keys: Vec<_> = reads().map(|call| call.key.clone()).filter(|key| known.insert(key.clone())).collect();
+        keys.sort();
+        // A static host may give a single-page app as its 404 page.
+        if keys.is_empty() && real.status >= 400 {
+            return refuse(&format!("answered {}", real.status));
+        }
+        let mut notes = Vec::new();
+        if keys.is_empty() {
+            notes.push("It makes no read call from the browser.".to_owned());
+        }
+        for call in reads() {
+            let label = key::label(&call.key);
+            notes.extend(match call.status {
+                Some(0) => Some(format!("{label} fails with no mock on.")),
+                Some(401) => Some(format!("{label} answers 401 with no mock on. To sign in, give a storage state.")),
+                Some(status @ 400..) => Some(format!("{label} answers {status} with no mock on.")),
+                _ => None,
+            });
+        }
+        for refusal in real.refused.iter().filter(|refusal| !refusal.background) {
+            let note = format!("{} was not sent. If it only reads, list it in the `reads` option.", refusal.operation);
+            notes.extend(known.insert(note.clone()).then_some(note));
+        }
+        Ok(Self {
+            opened: visit.url.clone(),
+            url: look.url.clone(),
+            route: look.route.clone(),
+            viewport: visit.viewport,
+            screenshot: visit.screenshot.clone().unwrap_or_default(),
+            keys: keys.iter().filter(|key| plan.wants(key)).cloned().collect(),
+            reads: keys,
+            notes,
+            real,
+        })
+    }
+
+    pub(super) fn has_moved(&self) -> bool {
+        let [opened, ended] = [&self.opened, &self.url].map(|url| (Url::new(url).host(), path::route(url, &[])));
+        opened != ended
+    }
+
+    pub(super) fn revisit(&self) -> Visit {
+        Visit { screenshot: Some(self.screenshot.clone()), ..Visit::real(&self.url, self.viewport) }
+    }
+
+    pub(super) fn reached_from(mut self, first: &Self) -> Self {
+        self.notes.insert(0, format!("{} leads here.", public(&first.opened)));
+        self
+    }
+
+    /// The address to show to others.
+    pub fn address(&self) -> String {
+        public(&self.opened)
+    }
+
+    fn recipe(&self, key: &str, state: State) -> Recipe {
+        Recipe { calls: vec![Entry::new(key, state)], route: Some(self.route.clone()), ..Recipe::default() }
+    }
+
+    pub(super) fn link(&self, key: &str, state: State) -> String {
+        link::write(&self.address(), Some(&self.recipe(key, state)))
+    }
+
+    pub(super) fn visit(&self, key: &str, state: State, pictured: bool) -> Visit {
+        Visit {
+            url: self.opened.clone(),
+            viewport: self.viewport,
+            recipe: Some(self.recipe(key, state).to_json()),
+            screenshot: pictured.then(|| picture(&self.opened, key, state.name(), self.viewport)),
+            label: printable(&format!("{} · {} · {}", self.route, key::label(key), state.name())),
+            pace: Pace::of(Some(state), self.viewport),
+        }
+    }
+}
+
+/// An address without its credentials or any parameter that looks secret.
+pub fn public(url: &str) -> String {
+    let parts = Url::new(url);
+    let origin = format!("{}//{}", parts.origin.split('/').next().unwrap_or_default(), parts.host());
+    link::write(&link::share(&Url { origin: &origin, ..parts }.write(), &Recipe::default()).link, None)
+}
+
+/// A screenshot's path, which is the same on every machine that takes a share of a sweep.
+pub(super) fn picture(url: &str, key: &str, state: &str, viewport: Viewport) -> String {
+    let words = format!("{} {}", path::route(url, &[]), key::label(key)).to_ascii_lowercase();
+    let words = words.split(|mark: char| !mark.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let start: String = words.flat_map(|word| word.chars().chain(['-'])).take(80).collect();
+    let print = SipHasher13::new().hash(format!("{url} {key}").as_bytes()) >> 24;
+    format!("{PICTURES}{start}{state}-{viewport}-{print:010x}.png")
+}

@@ -1,1 +1,64 @@
-export const sweepTerminal = {};
+// What `maple mock sweep` borrows from Node: Playwright, the machine's Chromium, and a line of progress.
+/// <reference types="node" />
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { delimiter, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Browser, BrowserType } from "playwright-core";
+import type { SweepLaunch, SweepVisit } from "./generated/types.js";
+import { sweeper } from "./sweep-browser.js";
+
+let browser: Browser | undefined;
+let sweep: ReturnType<typeof sweeper> | undefined;
+
+/** The project's Playwright, or the one beside this package. */
+function playwright(): BrowserType | undefined {
+  const require = createRequire(import.meta.url);
+  const paths = [process.cwd(), fileURLToPath(new URL(".", import.meta.url))];
+  let path;
+  try {
+    path = require.resolve("playwright-core", { paths });
+  } catch {
+    return undefined;
+  }
+  return require(path).chromium;
+}
+
+function progress(label: string) {
+  const { stderr } = process;
+  stderr.write(stderr.isTTY ? `\r\x1b[K${label.slice(0, (stderr.columns || 80) - 1)}` : label && `${label}\n`);
+}
+
+export const sweepTerminal = {
+  async launch(launch: SweepLaunch) {
+    const chromium = playwright();
+    if (!chromium) return "playwright";
+    const named = launch.browser ?? process.env.CHROMIUM;
+    const folders = [".", ...(process.env.PATH ?? "").split(delimiter)].slice(named ? 0 : 1);
+    const executablePath = (named ? [named] : [...launch.browsers, chromium.executablePath()])
+      .flatMap((name) => folders.map((folder) => resolve(folder, name)))
+      .find((path) => existsSync(path));
+    if (!executablePath) return "browser";
+    const mock = launch.module
+      ? (await import(pathToFileURL(launch.module).href)).default
+      : JSON.parse(launch.options ?? "{}");
+    if (!mock) throw new Error(`${launch.module} has no default export`);
+    browser = await chromium.launch({ executablePath });
+    sweep = sweeper(browser, {
+      out: launch.out,
+      workers: launch.workers ?? Math.min(availableParallelism() + 1, 8),
+      context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
+      mock,
+      onVisit: progress,
+    });
+    return undefined;
+  },
+
+  visit: (visits: SweepVisit[]) => sweep?.visit(visits),
+
+  async quit() {
+    progress("");
+    await browser?.close();
+  },
+};

@@ -168,10 +168,11 @@ fn overflows(usual: &Look, look: &Look) -> Vec<String> {
         .then(|| format!("The page scrolls sideways by {:.0} px", look.sideways));
     // The real page's slightest spill counts, since a state would only make more of it.
     let mut known: HashSet<_> = usual.spills.iter().map(|spill| &spill.path).collect();
-    let mut texts = HashSet::new();
+    let mut texts: HashSet<_> = usual.spills.iter().map(|spill| &spill.text).collect();
     let new = look.spills.iter().filter_map(|spill| {
         let by = excess(spill).filter(|_| known.insert(&spill.path) && texts.insert(&spill.text))?;
-        Some(format!("\"{}\" spills {by:.0} px out of {}", shortened(&spill.text, 40), spill.name))
+        let name = spill.path.rsplit('>').next().unwrap_or_default();
+        Some(format!("\"{}\" spills {by:.0} px out of {name}", shortened(&spill.text, 40)))
     });
     scrolls.into_iter().chain(new).collect()
 }

@@ -212,10 +212,8 @@ pub struct LookRow {
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepSpill"))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Spill {
-    /// The tags from the root to the box, which data does not change as it does classes.
+    /// A selector from the root to the box, which leaves out what data is likely to change.
     pub path: String,
-    /// The box, as a selector.
-    pub name: String,
     pub text: String,
     pub across: f64,
     pub down: f64,

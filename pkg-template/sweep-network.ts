@@ -1,0 +1,52 @@
+// Carries out the fate that Rust gives each request of a sweep, and keeps the answers to replay.
+/// <reference types="node" />
+import type { Request, Route } from "playwright-core";
+import { lasting } from "./backend.js";
+import type { SweepFate } from "./generated/types.js";
+import type { MockOptions } from "./options.js";
+
+/** A call that takes longer is a long poll or a stream. A file may be waiting for a compiler. */
+const PATIENCE_MS = { call: 15_000, file: 60_000 };
+
+type Answer = { status: number; headers: Record<string, string>; body: Buffer };
+
+export function network(options: MockOptions | undefined) {
+  const traffic = lasting((server) => new server.Traffic(options));
+  const answers = new Map<string, Promise<Answer | undefined>>();
+
+  async function ask(route: Route, key: string): Promise<Answer | undefined> {
+    const isCall = ["fetch", "xhr"].includes(route.request().resourceType());
+    try {
+      // A module's imports are relative to where a redirect ends, so the browser must follow that itself.
+      const response = await route.fetch(
+        isCall ? { timeout: PATIENCE_MS.call } : { timeout: PATIENCE_MS.file, maxRedirects: 0 },
+      );
+      const answer = { status: response.status(), headers: response.headers(), body: await response.body() };
+      await response.dispose();
+      traffic().answered(key, answer.status);
+      return answer;
+    } catch (error) {
+      if (/Timeout \d+ms exceeded/.test(String(error))) traffic().staysOpen(route.request().url());
+      answers.delete(key);
+      return undefined;
+    }
+  }
+
+  return {
+    begin: (tab: number, page: string) => traffic().begin(tab, page),
+
+    fate(tab: number, request: Request): SweepFate {
+      const [method, url, headers] = [request.method(), request.url(), Object.entries(request.headers())];
+      return traffic().fate(tab, { kind: request.resourceType(), method, url, headers, body: request.postDataBuffer() });
+    },
+
+    /** Answers as the server did. If it gave no answer, the browser finds out why for itself. */
+    async replay(route: Route, key: string) {
+      if (!answers.has(key)) answers.set(key, ask(route, key));
+      const answer = await answers.get(key);
+      await (answer ? route.fulfill(answer) : route.continue());
+    },
+  };
+}
+
+export type Network = ReturnType<typeof network>;

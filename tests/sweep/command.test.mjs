@@ -1,0 +1,142 @@
+// The command's options, its promises to the backend, and its refusals.
+import assert from "node:assert/strict";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fromRoot, sendJson } from "../support/index.mjs";
+import { folder, found, node, site, sweep, TEAMS, teamsPage } from "./support.mjs";
+
+const utf16 = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
+
+test("no write arrives, however it is sent, and a read is asked for once", async (t) => {
+  const server = await site(t, {
+    "/": teamsPage(`
+      const post = (url, init) => fetch(url, { method: "POST", body: "{}", ...init }).catch(() => {});
+      post("/api/visits");
+      post("/api/search");
+      post("/graphql", { headers: { "content-type": "application/json" }, body: '{"query":"mutation Seen { seen }"}' });
+      fetch("/logout").catch(() => {});
+      fetch("/api/feed?_=" + Date.now() + "&since=" + new Date().toISOString(), { headers: { "x-request-id": Math.random() } });
+      navigator.sendBeacon("/api/beacon", "1");
+      new Worker("/worker.js");
+      shown.then(() => Object.assign(document.body.appendChild(document.createElement("form")), { method: "post" }).submit());
+      for (const leaving of ["beforeunload", "pagehide", "visibilitychange"]) {
+        addEventListener(leaving, () => (post("/api/draft", { keepalive: true }), navigator.sendBeacon("/api/draft")));
+      }`),
+    "/worker.js": (_, response) =>
+      response.writeHead(200, { "content-type": "text/javascript" }).end('fetch("/api/jobs", { method: "PUT" }).catch(() => {})'),
+  });
+  const { code, stderr } = await sweep([server.origin, "--states", "empty,error", "--calls", "GET /api/teams"]);
+  assert.equal(code, 0, stderr);
+  const arrived = server.requests.map(({ method, path }) => `${method} ${path}`).filter((line) => line !== "GET /");
+  assert.deepEqual(arrived.sort(), ["GET /api/feed", "GET /api/teams", "GET /worker.js", "POST /api/search"]);
+  assert.match(stderr, /note: \/: POST \/api\/visits was not sent/);
+});
+
+test("every run starts signed in, from the saved state alone, at each viewport", async (t) => {
+  const server = await site(t, {
+    "/": teamsPage(`
+      const left = [localStorage.dirty, sessionStorage.dirty, document.cookie.includes("dirty")];
+      localStorage.dirty = sessionStorage.dirty = document.cookie = "dirty=1";
+      shown.then((text) => {
+        if (left.some(Boolean) || localStorage.team !== "billing") throw new Error(text);
+        if (innerWidth < 400 && text === "No teams") main.textContent = undefined + "";
+      });`),
+    "/api/teams": ({ headers }, response) => sendJson(response, TEAMS, headers.cookie?.includes("id=7") ? 200 : 401),
+  });
+  const state = {
+    cookies: [{ name: "id", value: "7", domain: "127.0.0.1", path: "/" }],
+    origins: [{ origin: server.origin, localStorage: [{ name: "team", value: "billing" }] }],
+  };
+  const options = "--states empty,one --storage-state state.json --workers 1 --viewport 800x600 --viewport 390x844";
+  const { report, stderr, out } = await sweep([`${server.origin}/?tab=2&access_token=hush`, ...options.split(" ")], {
+    files: { "state.json": utf16(JSON.stringify(state, null, 2)) },
+  });
+  assert.deepEqual(
+    report?.runs.map(({ viewport, state, findings }) => [viewport, state, ...findings.map(({ kind }) => kind)].join(" ")),
+    ["800x600 empty", "800x600 one", "390x844 empty bad-text", "390x844 one"],
+    stderr,
+  );
+  assert.match(report.runs[0].link, /\?tab=2&maple-mock=/);
+  for (const name of ["index.html", "report.json"]) assert.doesNotMatch(readFileSync(join(out, name), "utf8"), /hush/);
+});
+
+test("a config's options hold in the page and in the network", async (t) => {
+  const server = await site(t, {
+    "/": teamsPage(`for (const url of ["/api/ads", "/api/help"]) get(url);
+      get("/api/totals", { method: "POST" }).catch(() => {});`),
+  });
+  const config = `export default { reads: ["POST /api/totals"], ignore: [/ads/, (url) => url.pathname.endsWith("help")] };`;
+  const { report, stderr } = await sweep([server.origin, "--states", "empty", "--config", "maple.mjs"], {
+    files: { "maple.mjs": config },
+  });
+  assert.deepEqual(
+    report?.runs.map(({ key }) => key),
+    ["rest:GET /api/teams", "rest:POST /api/totals"],
+    stderr,
+  );
+});
+
+test("accepted findings do not fail, a new one does, and a page's words stay text", async (t) => {
+  const words = '<img src=x onerror="alert(1)">\\u001b[2J';
+  const server = await site(t, {
+    "/": teamsPage(`shown.then((text) => { if (!text.includes("Billing")) throw new Error('${words}'); });`),
+  });
+  const first = await sweep([server.origin, "--states", "empty,one"]);
+  assert.deepEqual([first.code, found(first.report)], [1, ["rest:GET /api/teams empty crash"]], first.stderr);
+  assert.ok(!first.stdout.includes("\x1b") && !readFileSync(join(first.out, "index.html"), "utf8").includes("<img src=x"));
+
+  const { cwd, out } = first;
+  writeFileSync(join(cwd, "known.json"), utf16(readFileSync(join(out, "findings.json"), "utf8")));
+  const known = await sweep([server.origin, "--states", "empty", "--accept", "known.json"], { cwd });
+  assert.deepEqual([known.code, known.report.runs[0].findings[0].accepted], [0, true]);
+  assert.equal(readdirSync(join(out, "shots")).length, 2, "the earlier report's screenshots go with it");
+
+  const news = await sweep([server.origin, "--states", "empty,error", "--accept", "out/report.json"], { cwd });
+  assert.equal(news.code, 1);
+  assert.match(news.stdout, /· error\n[^]*1 new finding, 1 accepted, in 2 runs/);
+});
+
+test("it exits with 2 and the cause when it cannot run", async (t) => {
+  const server = await site(t, {
+    "/": teamsPage(),
+    "/static": "<p>Nothing is fetched",
+    "/gone": (_, response) => response.writeHead(404, { "content-type": "text/html" }).end("Not here"),
+    "/dropped": (request) => request.socket.destroy(),
+  });
+  const page = server.origin;
+  const files = { "list.json": "[1]", "cut.json": "{", "typo.json": '{ "raeds": [] }', "empty.json": "{}" };
+  for (const [args, cause] of [
+    [["localhost:3000"], /not a page's whole address/],
+    [[page, "--states", "emtpy"], /no state "emtpy". The states are empty,/],
+    [[page, "--viewport", "wide"], /"wide" is not a viewport/],
+    [[page, "--workers", "0"], /--workers/],
+    [[page, "--accept", "none.json"], /no file none.json/],
+    [[page, "--accept", "list.json"], /list.json is not a list of accepted findings/],
+    [[page, "--accept", "out/findings.json"], /Give a copy/],
+    [[page, "--storage-state", "cut.json"], /cut.json is not JSON/],
+    [[page, "--storage-state", "empty.json"], /no cookies or origins/],
+    [[page, "--config", "none.mjs"], /no file none.mjs/],
+    [[page, "--browser", "/none"], /no Chromium was found at \/none. Install/],
+    [[page, "--config", "typo.json"], /the option "raeds"/],
+    [[page, "--calls", "/api/taems"], /The reads are rest:GET \/api\/teams/],
+    [[`${page}/static`], /nothing to sweep/],
+    [[`${page}/gone`], /gone answered 404/],
+    [[`${page}/dropped`], /could not be opened: net::ERR_/],
+  ]) {
+    const { code, stderr } = await sweep(args, { files });
+    assert.equal(code, 2, args.join(" "));
+    assert.match(stderr, cause);
+  }
+});
+
+test("it keeps a page of someone else's, and says to install Playwright", async () => {
+  const cwd = folder({ "package.json": '{ "type": "module" }' });
+  mkdirSync(join(cwd, "out"));
+  writeFileSync(join(cwd, "out/index.html"), "mine");
+  assert.match((await sweep(["http://127.0.0.1"], { cwd })).stderr, /out\/index.html is not a sweep's/);
+
+  cpSync(fromRoot("pkg"), join(cwd, "pkg"), { recursive: true });
+  const { code, stderr } = await node(["pkg/maple.js", "mock", "sweep", "http://127.0.0.1"], { cwd });
+  assert.deepEqual([code, stderr.includes("npm install --save-dev playwright-core")], [2, true]);
+});

@@ -78,6 +78,8 @@ export function probe(measure: () => Measures): Probe {
   addEventListener("pagehide", () => (leaving = true), true);
   addEventListener("visibilitychange", () => (leaving = document.hidden), true);
   wrap(Navigator.prototype, "sendBeacon", () => true);
+  // Nothing tells a socket's writes from its other messages.
+  wrap(WebSocket.prototype, "send", () => undefined);
   for (const name of ["fetchLater", "SharedWorker"]) Reflect.deleteProperty(window, name);
   wrap(window, "fetch", (call, args) => {
     if (leaving) return new Promise(() => undefined);

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
-use super::task::{spawn, wait};
+use super::task::spawn;
 use super::{message, text_option};
 use crate::cli::sweep::{Driver, Launch};
 use crate::http::Request;
@@ -20,17 +20,17 @@ const NAMES: &str = "urls states calls viewports accept mock";
 
 impl Browser for Lent {
     async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>> {
-        read(&wait(js::call(&self.0, "visit", &[&js::data(visits)])).await.map_err(message)?)
+        read(&self.ask("visit", &[&js::data(visits)]).await?)
     }
 }
 
 impl Driver for Lent {
     async fn launch(&self, launch: &Launch) -> Fallible<Option<String>> {
-        Ok(wait(js::call(&self.0, "launch", &[&js::data(launch)])).await.map_err(message)?.as_string())
+        Ok(self.ask("launch", &[&js::data(launch)]).await?.as_string())
     }
 
     async fn quit(&self) {
-        drop(wait(js::call(&self.0, "quit", &[])).await);
+        drop(self.ask("quit", &[]).await);
     }
 }
 
@@ -134,7 +134,7 @@ pub fn merge_sweeps(lent: JsValue, out: String, parts: Vec<String>) -> u32 {
         let (lent, report) = (Lent(lent), Report::merge(&parts)?);
         let folder = Folder::claim(&lent, &out).await?;
         for path in report.pictures().filter(|path| Folder::is_picture(path)) {
-            let bytes = wait(js::call(&lent.0, "picture", &[&path.into()])).await.map_err(message)?;
+            let bytes = lent.ask("picture", &[&path.into()]).await?;
             lent.write(&folder.file(path), &plain::bytes(&bytes)).await?;
         }
         folder.write(&lent, &report).await?;

@@ -41,7 +41,7 @@ impl Page {
             return refuse(&format!("cannot be mocked: {problem}"));
         }
         let mut known = HashSet::new();
-        let reads = || look.calls.iter().filter(|call| !call.write && !call.background);
+        let reads = || look.calls.iter().filter(|call| !call.write && !call.background && !call.server);
         let mut keys: Vec<_> = reads().map(|call| call.key.clone()).filter(|key| known.insert(key.clone())).collect();
         keys.sort();
         // A static host may give a single-page app as its 404 page.
@@ -61,6 +61,8 @@ impl Page {
                 _ => None,
             });
         }
+        let served = look.calls.iter().filter(|call| call.server);
+        notes.extend(served.map(|call| format!("{} is made by the server, so it is not swept.", key::label(&call.key))));
         for refusal in real.refused.iter().filter(|refusal| !refusal.background) {
             let note = format!("{} was not sent. If it only reads, list it in the `reads` option.", refusal.operation);
             notes.extend(known.insert(note.clone()).then_some(note));

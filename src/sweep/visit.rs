@@ -194,6 +194,8 @@ pub struct LookCall {
     pub key: String,
     pub write: bool,
     pub background: bool,
+    /// Whether the server made it, while rendering the page.
+    pub server: bool,
     pub hits: u32,
     pub status: Option<u16>,
 }

@@ -4,10 +4,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { findChromium, fromRoot, sendHtml, sendJson, serve } from "../support/index.mjs";
+import { fromRoot, sendHtml, sendJson, serve } from "../support/index.mjs";
+import { offlineChromium } from "./chromium.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "maple-sweep-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
+const CHROMIUM = offlineChromium(scratch);
 
 /** A new folder, with these files in it. */
 export function folder(files = {}) {
@@ -19,7 +21,7 @@ export function folder(files = {}) {
 /** Runs a Node program to its end. */
 export const node = (args, { env, ...options } = {}) =>
   new Promise((resolve) => {
-    const given = { env: { ...process.env, CHROMIUM: findChromium(), ...env }, ...options };
+    const given = { env: { ...process.env, CHROMIUM, ...env }, ...options };
     execFile(process.execPath, args, given, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );

@@ -2,13 +2,11 @@ import { http, type HttpHandler } from "msw";
 import { lasting, run } from "./backend.js";
 import type { Recipe } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
-import type { Schemas } from "./route-options.js";
+import type { ResolverOptions } from "./route-options.js";
 
-export interface HandlerOptions extends Omit<MockOptions, "shortcut" | "route" | "writes"> {
+export interface HandlerOptions extends ResolverOptions, Pick<MockOptions, "identity"> {
   /** What happens to a write once mocked data has been given out; `"send"` by default. */
   writes?: "send" | "block";
-  /** Documents to read shapes from, as the route takes them. */
-  schemas?: Schemas;
 }
 
 /**

@@ -9,7 +9,7 @@ import type {
 } from "./connector-types.js";
 import type { GateOptions, Recipe } from "./generated/types.js";
 import type { IdentityOptions } from "./identity-options.js";
-import type { Shape } from "./options.js";
+import type { MockOptions, Shape } from "./options.js";
 import type { PlanOptions } from "./plan-options.js";
 
 export interface RouteOptions extends Pick<GateOptions, "blockOn" | "requireApproval"> {
@@ -42,6 +42,15 @@ export interface RouteOptions extends Pick<GateOptions, "blockOn" | "requireAppr
 
 /** The first document that describes a call wins. A function is called once, when a shape is first wanted. */
 export type Schemas = readonly SchemaDocument[] | (() => Awaitable<readonly SchemaDocument[] | undefined>);
+
+/** What `mockHandlers` and `withMockFetch` both take. */
+export interface ResolverOptions extends Pick<
+  MockOptions,
+  "logger" | "ignore" | "codecs" | "reads" | "paths" | "errorBody" | "calls" | "shape"
+> {
+  /** Documents to read shapes from, as the route takes them. */
+  schemas?: Schemas;
+}
 
 /** What may be said of a document. Whatever is left out is read from it. */
 export interface SchemaOptions extends Pick<Shape, "source" | "superjson"> {

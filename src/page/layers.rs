@@ -50,6 +50,11 @@ pub fn follow() {
     if !host::is("reloading") && !cookie::follow(recipe.as_ref()) && MOCKS {
         state::change(|session| session.note(TOO_LARGE));
     }
+    // A server may then change data in any response, and only some of them can say so.
+    let carried = || link::decode(&cookie::wanted().as_string()?).ok();
+    if MOCKS && carried().is_some_and(|carried| carried.changes_bodies()) {
+        state::change(|session| session.start_guarding());
+    }
     if host::is("shortLink") || recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some()) {
         js::items(&options::given("flags")).iter().for_each(|source| js::run(source, "start", &[]));
     }

@@ -97,6 +97,11 @@ impl Recipe {
         if self.calls.iter().any(Entry::needs_version_3) { 3 } else { 2 }
     }
 
+    /// Whether it has a state that reshapes an answer.
+    pub fn changes_bodies(&self) -> bool {
+        self.calls.iter().any(|entry| entry.state.body().is_some())
+    }
+
     /// Whether it is in force at this address.
     pub fn applies_at(&self, url: &str) -> bool {
         self.route.as_ref().is_none_or(|route| path::route_matches(route, url))

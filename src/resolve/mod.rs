@@ -14,6 +14,8 @@ mod record;
 mod reply;
 mod report;
 mod served;
+#[cfg(feature = "backend")]
+mod serving;
 mod shapes;
 mod tab;
 mod unaided;
@@ -30,6 +32,8 @@ pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
 pub use reply::Reading;
 pub use served::OTHER_MOCK;
+#[cfg(feature = "backend")]
+pub use serving::MAX_WAIT_MS;
 pub use tab::{Arrival, Opening, address, open};
 
 /// Problems past this many push out the oldest.

@@ -8,6 +8,7 @@ use crate::layers::{Rules, flag};
 use crate::recipe::key;
 
 /// A host's options.
+#[derive(Clone)]
 pub struct Options {
     /// Tried in order.
     pub codecs: Vec<Rc<dyn Codec>>,

@@ -96,6 +96,11 @@ impl Recorder {
     pub fn new(keep: Keep) -> Self {
         Self { keep, queue: Vec::new(), era: 0 }
     }
+
+    #[cfg(feature = "backend")]
+    pub fn discard(&mut self) {
+        self.queue.clear();
+    }
 }
 
 pub(super) fn hash(parts: &mut dyn Iterator<Item = &[u8]>) -> u64 {

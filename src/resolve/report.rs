@@ -130,6 +130,11 @@ impl Report {
         self.compared.push(Compared { row, dialect, bodies });
     }
 
+    #[cfg(feature = "backend")]
+    pub fn forget_comparisons(&mut self) {
+        self.compared.clear();
+    }
+
     pub fn hold(&mut self, flight: u32, call: HeldCall) {
         self.held.push((flight, call));
     }

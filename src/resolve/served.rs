@@ -66,11 +66,6 @@ impl Session {
         Served { told, ..served }
     }
 
-    /// The ids that this session made up, for a page that must not write with them.
-    pub fn made_up_json(&self) -> String {
-        self.made_up.store()
-    }
-
     /// The calls that the server made for this page.
     pub fn server_calls(&self) -> impl Iterator<Item = &SeenCall> {
         self.served.iter().flat_map(|served| &served.calls)

@@ -1,14 +1,17 @@
-//! The server module: the edge for the route, the stores, MSW and the command line. It touches
-//! nothing that only Node has, which the shim lends it instead.
+//! The server module: the edge for the route, the stores, MSW, server rendering and the command
+//! line. It touches nothing that only Node has, which the shim lends it instead.
 
 mod built_in;
 mod descriptions;
+mod fetch;
 mod identity;
 mod machine;
 mod mark;
 mod msw;
+mod outgoing;
 mod plan;
 mod rendering;
+mod resolver;
 mod review;
 mod route;
 mod stores;

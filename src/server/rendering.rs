@@ -1,1 +1,69 @@
 //! What a host's own server code calls while it renders.
+
+use wasm_bindgen::prelude::*;
+
+use super::identity;
+use crate::js::{self, Outcome};
+use crate::json::Object;
+use crate::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
+use crate::options::refuse;
+
+/// The recipe in a request's link or cookie. `url` stands in for the request's own.
+#[wasm_bindgen(js_name = requestRecipe)]
+pub fn request_recipe(request: &JsValue, url: Option<String>) -> Result<JsValue, JsValue> {
+    let url = js::text(request, "url").or_else(|| js::text(&js::get(request, "url"), "href")).or(url);
+    let recipe = cookie::of_request(&url.unwrap_or_default(), &cookies(request)?);
+    Ok(recipe.map(|recipe| js::parse(&recipe.to_json())).unwrap_or_default())
+}
+
+/// The `Cookie` header of a `Request`, of Node's request, or of a bare `Headers`.
+fn cookies(request: &JsValue) -> Outcome<String> {
+    let headers = js::get(request, "headers");
+    let value = match [request, &headers]
+        .into_iter()
+        .find(|headers| js::get(headers, "getSetCookie").is_function())
+    {
+        Some(headers) => js::call(headers, "get", &[&"cookie".into()])?,
+        None if headers.is_object() => {
+            js::call(&headers, "get", &[&"cookie".into()]).unwrap_or_else(|_| js::get(&headers, "cookie"))
+        }
+        None => {
+            return refuse("the request", "a Request, its Headers or { url, headers }, and not a promise");
+        }
+    };
+    Ok(js::texts(&value).join("; "))
+}
+
+/// A host's identity, as a recipe has the page shown it.
+#[wasm_bindgen(js_name = displayedIdentity)]
+pub fn displayed_identity(recipe: &JsValue, real: JsValue, roles: &JsValue) -> Result<JsValue, JsValue> {
+    if js::get(&real, "then").is_function() {
+        return refuse("the real identity", "an object, and not a promise");
+    }
+    let Some(shown) = ShownAs::of(&js::recipe(recipe)?).filter(|_| real.is_object()) else { return Ok(real) };
+    match shown.display(identity::json_of(&real)?.as_bytes(), &js::texts(roles)) {
+        Some(json) => identity::with_json(&real, &String::from_utf8_lossy(&json)),
+        None => Ok(real),
+    }
+}
+
+/// The headers of the response to a request that read these flags, as pairs.
+#[wasm_bindgen(js_name = responseHeaders)]
+pub fn response_headers(flags: Vec<String>, is_mocked: bool) -> JsValue {
+    let flags = header::write(&flags);
+    let wanted = [(header::NAME, flags.as_str()), ("cache-control", if is_mocked { "no-store" } else { "" })];
+    crate::plain::pairs(&wanted.into_iter().filter(|(_, value)| !value.is_empty()).collect())
+}
+
+/// The account of the flags that a request read.
+#[wasm_bindgen(js_name = flagsAccount)]
+pub fn flags_account(flags: Vec<String>) -> String {
+    Object::new().raw("flags", &layers::list(&flags)).end()
+}
+
+/// The element that carries an account.
+#[wasm_bindgen(js_name = accountHtml)]
+pub fn account_html(account: &str) -> String {
+    let text = account.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;");
+    format!("<template {SERVER_ATTRIBUTE}=\"{text}\"></template>")
+}

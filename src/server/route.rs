@@ -28,7 +28,7 @@ pub struct Connectors {
     descriptions: Descriptions,
     pub review: super::review::Review,
     pub planner: super::plan::Planner,
-    pub rules: super::identity::Rules,
+    pub declared: Option<super::identity::Declared>,
 }
 
 #[wasm_bindgen]
@@ -43,7 +43,7 @@ impl Endpoints {
             recipes: connector(&options, "recipes", &["put", "get"])?.map(HostStore),
             descriptions: Descriptions::new(js::get(&js::get(&options, "mock"), "schemas"))?,
             review: super::review::Review::new(&options)?,
-            rules: super::identity::Rules::new(&js::get(&options, "mock"))?,
+            declared: super::identity::Declared::new(&js::get(&options, "mock"))?,
             planner: super::plan::Planner::new(&js::get(&options, "mock"))?,
             options: Given(options.clone()),
         };

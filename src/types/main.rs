@@ -11,7 +11,6 @@ mod client;
 mod layers;
 mod plan;
 mod review;
-mod server;
 mod sweep;
 
 fn declare<Data: ts_rs::TS>() {
@@ -37,6 +36,5 @@ fn main() {
     layers::write();
     plan::write();
     review::write();
-    server::write();
     sweep::write();
 }

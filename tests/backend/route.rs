@@ -9,6 +9,7 @@ use maple_mock::connector::media::Media;
 use maple_mock::connector::store::Connector;
 use maple_mock::describe::Catalog;
 use maple_mock::http::Request;
+use maple_mock::layers::Rules;
 use maple_mock::platform::{Body, Clock, Fallible};
 use maple_mock::review::Stored;
 use maple_mock::review::gate::Facts;
@@ -19,13 +20,14 @@ use serde_json::{Map, Value, json};
 use crate::{Memory, SHOP, catalog, now};
 
 const RECIPE: &str = r#"{"version":2,"calls":[{"key":"trpc:a","state":"empty"}],"request":"my words"}"#;
-const SIGNED_IN: &[(&str, &str)] = &[("user", "ops")];
+pub const SIGNED_IN: &[(&str, &str)] = &[("user", "ops")];
 
 pub struct Site {
     route: Route,
     machine: Memory,
     store: Option<Local<Memory>>,
-    catalog: Rc<Catalog>,
+    pub catalog: Rc<Catalog>,
+    pub rules: Option<Rules>,
     log: RefCell<Vec<String>>,
 }
 
@@ -68,7 +70,7 @@ impl<I: Iterator<Item = Vec<u8>>> Body for Pieces<I> {
 }
 
 impl Site {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let (machine, route) =
             (Memory::default(), Route::new(Settings { preview: true, ..Settings::default() }));
         Self {
@@ -76,6 +78,7 @@ impl Site {
             store: Some(machine.store(None)),
             machine,
             catalog: catalog(SHOP).into(),
+            rules: None,
             log: RefCell::default(),
         }
     }
@@ -98,7 +101,7 @@ impl Site {
     }
 
     /// With a recipe for its body, in small pieces.
-    fn ask(&self, line: &str, headers: &[(&str, &str)]) -> (u16, Value) {
+    pub fn ask(&self, line: &str, headers: &[(&str, &str)]) -> (u16, Value) {
         self.send(line, headers, RECIPE.as_bytes().chunks(7).map(Vec::from))
     }
 }
@@ -114,6 +117,8 @@ fn each_endpoint_has_its_gates() {
         ("POST schema", 405, 405),
         ("GET calls", 200, 401),
         ("GET calls?cursor=-1", 400, 401),
+        ("GET identity", 200, 401),
+        ("POST identity", 405, 405),
         ("POST recipes", 200, 200),
         ("GET recipes", 405, 405),
         ("GET recipes/00000000000000000000000000000000", 200, 200),

@@ -21,7 +21,13 @@ function recipeOf({ headers }) {
 
 /** What a server that fetched the orders under a recipe says of it. */
 function account(recipe) {
-  const report = (recipe?.calls ?? []).map((entry) => ({ ...entry, hits: 1, effect: "changed", source: "live", note: "3 to 0 items" }));
+  const report = (recipe?.calls ?? []).map((entry) => ({
+    ...entry,
+    hits: 1,
+    effect: "changed",
+    source: "live",
+    note: "3 to 0 items",
+  }));
   const calls = [{ key: ORDERS, origin: "https://orders.example", hits: 1, status: 200 }];
   const session = { recipe: recipe && JSON.stringify(recipe), calls, report, guarding: report.length > 0 };
   const json = JSON.stringify({ session, flags: ["sale"] });
@@ -34,9 +40,10 @@ async function site(t, identity) {
     const recipe = recipeOf(request);
     if (request.path === "/app.js") return sendScript(response, script);
     if (request.path === "/api/recipe") return sendJson(response, recipe);
-    if (request.path === "/api/part") return sendHtml(response, account(recipe));
+    if (request.path === "/api/part") return sendHtml(response, account(EMPTY));
     if (request.path === "/api/flagged") return response.writeHead(204, { "x-maple-flags": "a%2Cb,%E0,sale" }).end();
-    if (request.path.startsWith("/api/maple/mock/recipes/")) return sendJson(response, { ...FLAGGED, as: { role: "guest" } });
+    if (request.path.startsWith("/api/maple/mock/recipes/"))
+      return sendJson(response, { ...FLAGGED, as: { role: "guest" } });
     const fetched = { "/orders": account(recipe), "/deaf": account(null) }[request.path] ?? "";
     const rendered = `<script>globalThis.rendered = ${JSON.stringify(recipe)}; mock.configure(${JSON.stringify({ identity })})</script>`;
     return sendHtml(response, `<script src="/app.js"></script>${rendered}${fetched}`);
@@ -89,7 +96,11 @@ test("a link sets the cookie; one that is too large, or cannot be read, clears i
 test("each tab's requests and loads carry its own mock", async (t) => {
   const { tab } = await site(t);
   const other = { ...FLAGGED, flags: { sale: false } };
-  const tabs = [[await tab("/"), null], [await tab("/", FLAGGED), FLAGGED], [await tab("/", other), other]];
+  const tabs = [
+    [await tab("/"), null],
+    [await tab("/", FLAGGED), FLAGGED],
+    [await tab("/", other), other],
+  ];
   for (const [page, recipe] of [...tabs, ...tabs.toReversed()]) assert.deepEqual(await sent(page), recipe);
   for (const [page, recipe] of tabs.toReversed()) {
     await reloaded(page, () => location.assign("/next"));
@@ -114,23 +125,46 @@ test("a new tab that was rendered under another's mock says so, and holds its wr
 test("the server's calls are listed, and only those go in the cookie", async (t) => {
   const { tab, loads } = await site(t);
   const page = await tab("/orders");
-  assert.deepEqual((await snapshot(page)).calls.map(({ key, server }) => [key, server]), [[ORDERS, true]]);
+  assert.deepEqual(
+    (await snapshot(page)).calls.map(({ key, server }) => [key, server]),
+    [[ORDERS, true]],
+  );
   assert.deepEqual(await page.evaluate(() => mock.flags()), [
     { key: "sale", type: null, source: "server", server: true, used: true, answered: false },
   ]);
-  await reloaded(page, (calls) => mock.apply({ version: 2, calls }), [{ key: "rest:GET /own", state: "one" }, ...EMPTY.calls]);
+  await reloaded(page, (calls) => mock.apply({ version: 2, calls }), [
+    { key: "rest:GET /own", state: "one" },
+    ...EMPTY.calls,
+  ]);
   await page.waitForFunction(() => mock.report()[1].hits > 0);
   const { report, guarding, layers } = await snapshot(page);
-  assert.deepEqual(report.map(({ effect, note }) => [effect, note]), [["none", ""], ["changed", "3 to 0 items"]]);
+  assert.deepEqual(
+    report.map(({ effect, note }) => [effect, note]),
+    [
+      ["none", ""],
+      ["changed", "3 to 0 items"],
+    ],
+  );
   assert.deepEqual([guarding, layers.notes], [true, []]);
   assert.deepEqual(loads("/orders"), [null, EMPTY]);
 });
 
-test("markup that comes later arms the guard before the next write", async (t) => {
+test("a body state in the cookie holds writes on a page whose server says nothing", async (t) => {
   const { server, tab } = await site(t);
   const page = await tab("/orders");
   await reloaded(page, (recipe) => mock.apply(recipe), EMPTY);
   await page.goto(server.origin);
+  await page.evaluate(() => void fetch("/api/save", { method: "PUT" }));
+  await page.getByRole("button", { name: "Block" }).waitFor();
+  assert.equal(
+    server.requests.some(({ method }) => method === "PUT"),
+    false,
+  );
+});
+
+test("markup that comes later arms the guard before the next write", async (t) => {
+  const { server, tab } = await site(t);
+  const page = await tab("/", { ...FLAGGED, route: "/elsewhere" });
   assert.equal((await snapshot(page)).guarding, false);
   await page.evaluate(async () => {
     const part = await fetch("/api/part").then((response) => response.text());
@@ -138,7 +172,10 @@ test("markup that comes later arms the guard before the next write", async (t) =
     void fetch("/api/save", { method: "PUT" });
   });
   await page.getByRole("button", { name: "Block" }).waitFor();
-  assert.equal(server.requests.some(({ method }) => method === "PUT"), false);
+  assert.equal(
+    server.requests.some(({ method }) => method === "PUT"),
+    false,
+  );
 });
 
 test("a link that the server did not read reloads the page, once", async (t) => {
@@ -148,7 +185,9 @@ test("a link that the server did not read reloads the page, once", async (t) => 
   assert.deepEqual(loads("/orders"), [null, EMPTY]);
   const deaf = await tab("/deaf", EMPTY);
   await deaf.waitForFunction(
-    () => performance.getEntriesByType("navigation")[0].type === "reload" && globalThis.mock?.snapshot().layers.notes.length,
+    () =>
+      performance.getEntriesByType("navigation")[0].type === "reload" &&
+      globalThis.mock?.snapshot().layers.notes.length,
   );
   assert.match((await snapshot(deaf)).layers.notes[0], /rendered this page without the mock/);
   await sent(deaf);
@@ -173,7 +212,10 @@ for (const recipe of [undefined, FLAGGED]) {
         return new Promise((resolve) => ((xhr.onloadend = resolve), xhr.send()));
       }, over);
       const flags = () => page.evaluate(() => mock.flags().map(({ key, server, used }) => [key, server, used]));
-      assert.deepEqual(await flags(), [["a,b", true, true], ["sale", true, true]]);
+      assert.deepEqual(await flags(), [
+        ["a,b", true, true],
+        ["sale", true, true],
+      ]);
       assert.deepEqual((await snapshot(page)).layers.unanswered, []);
       await page.evaluate(() => history.pushState(null, "", "/other"));
       assert.deepEqual((await flags())[0], ["a,b", true, false]);

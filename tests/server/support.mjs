@@ -82,3 +82,15 @@ export function traces(folder, secret, skip = () => false) {
   const isTraced = (path) => fs.lstatSync(path).isFile() && pattern.test(fs.readFileSync(path, "latin1"));
   return files.filter((file) => isTraced(join(folder, file)));
 }
+
+/** The header with which a browser sends a recipe. */
+export const cookieOf = (recipe) => ({
+  cookie: `maple-mock=${Buffer.from(JSON.stringify(recipe)).toString("base64url")}`,
+});
+
+/** What a server's markup tells the page. */
+export function accountsIn(html) {
+  const marks = { quot: '"', lt: "<", gt: ">", amp: "&", "#x27": "'" };
+  const found = [...html.matchAll(/<template data-maple-server="([^"]*)"/g)];
+  return found.map(([, value]) => JSON.parse(value.replace(/&([^;]+);/g, (_, name) => marks[name])));
+}

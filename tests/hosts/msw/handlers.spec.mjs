@@ -151,3 +151,18 @@ it("refuses a wrong recipe or option at once", () => {
   expect(() => mock({}, { writes: "ask" })).toThrow(/nobody to ask/);
   expect(() => mock({}, { codec: [] })).toThrow(/"codec" must be one of/);
 });
+
+it("shows the identity call's answer as someone else, and answers 403 to what they may not ask", async () => {
+  const identity = {
+    call: "rest:GET /session",
+    role: { path: "role", values: ["clerk"] },
+    requires: { "rest:GET /real/audit": { roles: ["owner"] }, "trpc:wipe": { roles: ["owner"] } },
+  };
+  server.use(http.get(`${origin}/session`, () => HttpResponse.json({ name: "Robin", role: "owner" })));
+  server.use(...mockHandlers({ version: 2, calls: [], as: { role: "clerk" } }, { identity }));
+  expect(await json("/session")).toEqual({ name: "Robin", role: "clerk" });
+  expect((await fetch(`${origin}/real/audit`)).status).toBe(403);
+  const batch = await json("/api/trpc/wipe,ping?batch=1", post({}));
+  expect([batch[0].error.data.httpStatus, batch[1].result.data]).toEqual([403, "pong"]);
+  expect(reached).toEqual([]);
+});

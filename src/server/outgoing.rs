@@ -1,0 +1,124 @@
+//! The arguments of a server's `fetch`. They are never made into a `Request`, which would use up a
+//! stream, and lose what a framework or a runtime adds, such as `next` and `dispatcher`.
+
+use wasm_bindgen::prelude::*;
+
+use super::task::wait;
+use super::{option, resolver};
+use crate::http::{Request, Url};
+use crate::js::{self, Outcome};
+use crate::json::MAX_BYTES;
+use crate::plain;
+use crate::resolve::Changes;
+
+/// What a relative address is read against. Only a framework's `fetch` takes one, and gets it back as it was.
+const BASE: &str = "http://localhost/";
+/// The members of a `Request` that say how it is sent.
+const MEMBERS: &str =
+    "method cache credentials integrity keepalive mode redirect referrer referrerPolicy signal";
+
+pub struct Outgoing {
+    args: Vec<JsValue>,
+    input: JsValue,
+    init: JsValue,
+}
+
+impl Outgoing {
+    pub fn new(args: Vec<JsValue>) -> Self {
+        let [input, init] = [0, 1].map(|at| args.get(at).cloned().unwrap_or_default());
+        Self { args, input, init }
+    }
+
+    /// Whether Next's `fetch` is the caller, and has gone to the network for what it may cache.
+    pub fn is_from_next(&self) -> bool {
+        js::get(&js::get(&self.init, "next"), "fetchType") == "origin"
+    }
+
+    /// A member of `init`, or else of a `Request`.
+    pub fn member(&self, name: &str) -> JsValue {
+        let given = js::get(&self.init, name);
+        if given.is_undefined() && self.is_request() { js::get(&self.input, name) } else { given }
+    }
+
+    fn is_request(&self) -> bool {
+        js::get(&self.input, "url").is_string()
+    }
+
+    fn address(&self) -> JsValue {
+        if self.is_request() { js::get(&self.input, "url") } else { self.input.clone() }
+    }
+
+    /// `None` for what is not HTTP, or is wrong in a way that `fetch` will itself explain.
+    pub fn head(&self) -> Option<Request> {
+        let url =
+            plain::resolved(&self.address(), &BASE.into()).ok().filter(|url| url.starts_with("http"))?;
+        let headers = self.member("headers");
+        let headers = headers.is_truthy().then(|| js::construct("Headers", &[&headers])).transpose().ok()?;
+        let method = self.member("method").as_string().unwrap_or("GET".to_owned()).to_ascii_uppercase();
+        Some(Request {
+            method,
+            url,
+            headers: headers.as_ref().map(plain::headers).unwrap_or_default(),
+            body: None,
+        })
+    }
+
+    /// Adds the body as the codecs take it. A stream can be read only once, so it is left unread.
+    pub async fn with_body(&self, head: Request) -> Request {
+        let body = match option(&self.init, "body") {
+            Some(body) => bytes_of(body).await,
+            None if js::flag(&self.input, "body") => {
+                resolver::readable_body(&self.input, &head.headers).await
+            }
+            None => None,
+        };
+        Request { body, ..head }
+    }
+
+    /// The caller's own, unless there is something to change.
+    pub async fn arguments(&self, changes: Changes) -> Outcome<Vec<JsValue>> {
+        let is_changed = changes.url.is_some() || changes.body.is_some() || !changes.headers.is_empty();
+        let Some(head) = is_changed.then(|| self.head()).flatten() else { return Ok(self.args.clone()) };
+        let Request { url, headers, .. } = resolver::changed(head, &changes);
+        let init = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &self.init])?;
+        for name in MEMBERS.split(' ').filter(|_| self.is_request()) {
+            js::set(&init, name, &self.member(name));
+        }
+        js::set(&init, "headers", &plain::pairs(&headers));
+        if let Some(body) = changes.body {
+            js::set(&init, "body", &plain::view(&body));
+        } else if option(&init, "body").is_none() && self.is_request() {
+            js::set(&init, "body", &resolver::content(&self.input).await?);
+        }
+        let is_relative = js::construct("URL", &[&self.address()]).is_err();
+        let url = match changes.url {
+            None => self.address(),
+            Some(_) if is_relative => Url { origin: "", ..Url::new(&url) }.write().into(),
+            Some(_) => url.into(),
+        };
+        Ok(vec![url, init])
+    }
+
+    /// Gives a constructed `Response` the address that one from `fetch` has.
+    pub fn locate(&self, response: &JsValue, real: Option<&JsValue>) {
+        let redirected = real.filter(|real| js::flag(real, "redirected"));
+        let asked = || Some(Url { fragment: None, ..Url::new(&self.head()?.url) }.write());
+        let url = redirected.map_or_else(|| asked().into(), |real| js::get(real, "url"));
+        for (name, value) in [("url", url), ("redirected", redirected.is_some().into())] {
+            let described = js::object(&[("value", &value), ("configurable", &JsValue::TRUE)]);
+            js::run(&js::global("Object"), "defineProperty", &[response, &name.into(), &described]);
+        }
+    }
+}
+
+async fn bytes_of(body: JsValue) -> Option<Vec<u8>> {
+    let whole = match plain::class(&body).as_str() {
+        "FormData" => return Some(plain::fields(&body, MAX_BYTES).into_bytes()),
+        "URLSearchParams" => js::call(&body, "toString", &[]).ok()?,
+        "Blob" | "File" if js::number(&body, "size") <= MAX_BYTES as f64 => {
+            wait(js::call(&body, "arrayBuffer", &[])).await.ok()?
+        }
+        _ => body,
+    };
+    (1..=MAX_BYTES).contains(&plain::size(&whole)).then(|| plain::bytes(&whole))
+}

@@ -1,5 +1,0 @@
-//! The data of `server`.
-
-pub fn write() {
-    declare![];
-}

@@ -3,15 +3,19 @@
 /// <reference types="node" />
 import { AsyncLocalStorage } from "node:async_hooks";
 import { guard } from "./backend.js";
+import type { Recipe } from "./generated/types.js";
 import { moment } from "./next.js";
 
 export class Scope {
   /** Whether anything has been told `preview: true` for it. Until then, the page is told nothing. */
   preview = false;
+  /** Whether any helper has found a recipe for it. */
   hasRecipe = false;
+  /** What `requestRecipe` gave, if it was asked. */
+  recipe?: Recipe | null;
   readonly flags = new Set<string>();
   /** The account of each wrapped `fetch` that it has used. */
-  readonly accounts: (() => string)[] = [];
+  readonly accounts: (() => string | undefined)[] = [];
   /** How many of its calls are under way. */
   pending = 0;
   /** Whether any of them was given mocked data. */
@@ -41,6 +45,6 @@ export function currentScope({ place, request } = moment()): Scope | undefined {
 /** What the page is told of a request so far, as the value of one `<template>` each. */
 export function accountsOf(scope: Scope | undefined): string[] {
   if (!scope?.preview) return [];
-  const flags = scope.flags.size ? [guard((server) => server.flagsAccount([...scope.flags]))] : [];
-  return [...scope.accounts.map((account) => account()), ...flags];
+  const layers = guard((server) => server.layersAccount([...scope.flags], scope.recipe));
+  return [layers, ...scope.accounts.map((account) => account())].filter((account) => account !== undefined);
 }

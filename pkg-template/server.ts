@@ -42,16 +42,14 @@ export function requestRecipe(request: ServerRequest | (() => Awaitable<ServerRe
     return (async () => (isOn ? requestRecipe(await request(), options) : undefined))();
   if (!isOn) return undefined;
   const recipe = guard((server) => server.requestRecipe(request, now.search) as Recipe | undefined);
-  note(currentScope(now), recipe);
-  return recipe;
-}
-
-function note(scope: Scope | undefined, recipe: unknown) {
+  const scope = currentScope(now);
   scopes.preview = true;
-  if (scope) scope.preview = true;
-  if (!scope || !recipe || scope.hasRecipe) return;
-  scope.hasRecipe = true;
-  scope.onChange?.();
+  if (scope) {
+    [scope.preview, scope.recipe] = [true, recipe ?? null];
+    scope.hasRecipe ||= recipe !== undefined;
+    scope.onChange?.();
+  }
+  return recipe;
 }
 
 /** `real`, as the recipe's `as` has it shown. For display only: anyone can set the cookie, so never authorise with it. */

@@ -35,7 +35,8 @@ struct Wrapped {
 struct Calls {
     wrapped: Rc<Wrapped>,
     resolver: Resolver,
-    recipe: RefCell<Option<Recipe>>,
+    /// What its last call was made under.
+    recipe: RefCell<Option<Option<Recipe>>>,
 }
 
 /// One call of the wrapped `fetch`.
@@ -88,9 +89,10 @@ impl Fetcher {
         spawn(async move { Fetching { calls, outgoing: Outgoing::new(args), scope }.answer(&place).await })
     }
 
-    /// What the page is told of this session.
-    pub fn account(&self) -> String {
-        self.0.resolver.ask(|session| session.account(self.0.recipe.borrow().as_ref()))
+    /// What the page is told of this session, once it has had a call.
+    pub fn account(&self) -> Option<String> {
+        let recipe = self.0.recipe.borrow().clone()?;
+        Some(self.0.resolver.ask(|session| session.account(recipe.as_ref())))
     }
 }
 
@@ -169,7 +171,7 @@ impl Fetching {
         if recipe.is_some() {
             js::set(scope, "hasRecipe", &JsValue::TRUE);
         }
-        self.calls.recipe.replace(recipe);
+        self.calls.recipe.replace(Some(recipe));
         let answer = match resolver.begin(request) {
             Decision::Pass(ticket) => {
                 let real = self.pass().await;

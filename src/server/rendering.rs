@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::identity;
 use crate::js::{self, Outcome};
-use crate::json::Object;
+use crate::json::{Object, quote};
 use crate::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
 use crate::options::refuse;
 
@@ -55,10 +55,15 @@ pub fn response_headers(flags: Vec<String>, is_mocked: bool) -> JsValue {
     crate::plain::pairs(&wanted.into_iter().filter(|(_, value)| !value.is_empty()).collect())
 }
 
-/// The account of the flags that a request read.
-#[wasm_bindgen(js_name = flagsAccount)]
-pub fn flags_account(flags: Vec<String>) -> String {
-    Object::new().raw("flags", &layers::list(&flags)).end()
+/// The account of the flags that a request read, and of its recipe: `null` for none, and undefined
+/// if nothing asked. From that the page learns whether it was rendered under its own.
+#[wasm_bindgen(js_name = layersAccount)]
+pub fn layers_account(flags: Vec<String>, recipe: &JsValue) -> Option<String> {
+    let json = js::recipe(recipe).ok().map(|recipe| quote(&recipe.to_json()));
+    let session = Object::new().raw("recipe", json.as_deref().unwrap_or("null")).end();
+    let session = Some(session.as_str()).filter(|_| !recipe.is_undefined());
+    let account = Object::new().raw_if("session", session).raw("flags", &layers::list(&flags));
+    (session.is_some() || !flags.is_empty()).then(|| account.end())
 }
 
 /// The element that carries an account.

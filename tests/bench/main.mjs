@@ -3,12 +3,13 @@ import { cpus } from "node:os";
 import { command } from "./command.mjs";
 import { plan } from "./plan.mjs";
 import { crowd, graphql, mocked, trpc, unmocked } from "./requests.mjs";
+import { serverFetch } from "./server-fetch.mjs";
 import { shapes } from "./shapes.mjs";
 import { openStage } from "./stage.mjs";
 import { box, install, size } from "./startup.mjs";
 import { reshape, tenTimes, unusual } from "./transforms.mjs";
 
-const ROWS = { unmocked, reshape, unusual, mocked, trpc, graphql, crowd, "ten-times": tenTimes, size, install, box, shapes, plan, command };
+const ROWS = { unmocked, reshape, unusual, mocked, trpc, graphql, crowd, "ten-times": tenTimes, size, install, box, shapes, plan, command, "server-fetch": serverFetch };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 for (const name of names.filter((name) => !Object.hasOwn(ROWS, name))) {

@@ -225,7 +225,7 @@ test("the page is told each call and its fate, and no token, query or markup", a
   });
   const html = await ask({ "rest:GET /items": { state: "many", count: 3 }, 'rest:GET /"></template><i>': "error" });
   assert.doesNotMatch(html, /hunter2|AAHdq|<i>/);
-  const [{ session, madeUp }] = accountsIn(html);
+  const [, { session, madeUp }] = accountsIn(html);
   assert.deepEqual(
     session.calls.map(({ key, status }) => [key, status]),
     [
@@ -238,6 +238,6 @@ test("the page is told each call and its fate, and no token, query or markup", a
     ["changed", "none"],
   );
   assert.deepEqual([session.guarding, madeUp.length, JSON.parse(session.recipe).route], [true, 1, "/some/page"]);
-  const [{ session: real }] = accountsIn(await ask());
+  const [, { session: real }] = accountsIn(await ask());
   assert.deepEqual([real.guarding, real.recipe, real.calls.length], [false, null, 2]);
 });

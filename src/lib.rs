@@ -24,6 +24,8 @@ pub(crate) fn left_out_of_page() {
 
 pub mod words;
 
+pub mod table;
+
 pub mod json;
 
 pub mod http;

@@ -61,14 +61,12 @@ impl<'a> Doc<'a> {
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        // jiter refuses a BOM, a lone surrogate and a first name that is not UTF-8. A stand-in of the same
-        // length has the same spans.
+        // jiter refuses a BOM and a lone surrogate. A stand-in of the same length has the same spans.
         let entries = index(bytes).or_else(|_| {
             let mut tame = without_lone_surrogates(bytes);
             if let Some(mark) = tame.get_mut(..BOM.len()).filter(|mark| *mark == BOM) {
                 mark.fill(b' ');
             }
-            tame.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
             index(&tame)
         })?;
         Ok(Self { bytes, entries })
@@ -81,9 +79,10 @@ impl<'a> Doc<'a> {
 }
 
 fn index(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
-    let mut entries = Vec::with_capacity(bytes.len() / 20 + 4);
-    match scan(bytes, &mut entries) {
-        Ok(true) => Ok(entries),
+    let mut scan =
+        Scan { bytes, jiter: Jiter::new(bytes), entries: Vec::with_capacity(bytes.len() / 12 + 4) };
+    match scan.document() {
+        Ok(true) => Ok(scan.entries),
         Ok(false) => Err(Error::TooDeep),
         Err(error) => {
             let LinePosition { line, column } = LinePosition::find(bytes, error.index);
@@ -92,64 +91,59 @@ fn index(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
     }
 }
 
-/// Fills `entries`, or stops with `false` at a value that lies too deep.
-fn scan(bytes: &[u8], entries: &mut Vec<Entry>) -> Result<bool, JiterError> {
-    let mut jiter = Jiter::new(bytes);
-    // The entry of each container still open, and whether it is an object.
-    let mut open = [(0, false); MAX_DEPTH];
-    let mut depth = 0;
-    let mut peek = jiter.peek()?;
-    // Where the search for a member's name begins.
-    let mut named_after = None;
-    loop {
-        let start = jiter.current_index();
-        let mut from = named_after.unwrap_or(start);
-        while from < start && bytes.get(from) != Some(&b'"') {
-            from += 1;
+/// Each step gives `false` on meeting a value that lies too deep.
+struct Scan<'a> {
+    bytes: &'a [u8],
+    jiter: Jiter<'a>,
+    entries: Vec<Entry>,
+}
+
+impl Scan<'_> {
+    fn document(&mut self) -> Result<bool, JiterError> {
+        let peek = self.jiter.peek()?;
+        Ok(self.value(peek, self.jiter.current_index(), 0)? && self.jiter.finish().map(|()| true)?)
+    }
+
+    #[cfg_attr(not(feature = "page"), inline(always))]
+    fn value(&mut self, peek: Peek, from: usize, depth: usize) -> Result<bool, JiterError> {
+        let (from, start) = (from as u32, self.jiter.current_index() as u32);
+        if peek == Peek::Object || peek == Peek::Array {
+            self.entries.push(Entry { from, start, end: 0, next: 0 });
+            return Ok(depth < MAX_DEPTH && self.children(peek, depth + 1)?);
         }
-        let mut in_object = peek == Peek::Object;
-        let mut more = None;
-        if in_object || peek == Peek::Array {
-            let Some(slot) = open.get_mut(depth) else {
-                return Ok(false);
-            };
-            *slot = (entries.len(), in_object);
-            if !in_object {
-                more = jiter.known_array()?;
-            } else if jiter.known_object()?.is_some() {
-                more = Some(jiter.peek()?);
+        self.jiter.known_skip(peek)?;
+        let (end, next) = (self.jiter.current_index() as u32, self.entries.len() as u32 + 1);
+        self.entries.push(Entry { from, start, end, next });
+        Ok(true)
+    }
+
+    /// Indexes what is in the container that was noted last.
+    fn children(&mut self, container: Peek, depth: usize) -> Result<bool, JiterError> {
+        let place = self.entries.len() - 1;
+        if container == Peek::Array {
+            let mut item = self.jiter.known_array()?;
+            while let Some(peek) = item {
+                if !self.value(peek, self.jiter.current_index(), depth)? {
+                    return Ok(false);
+                }
+                item = self.jiter.array_step()?;
             }
-            depth += usize::from(more.is_some());
         } else {
-            jiter.known_skip(peek)?;
+            let mut name = self.jiter.next_object_bytes()?;
+            while let Some(text) = name {
+                let quote = text.as_ptr().addr() - self.bytes.as_ptr().addr() - 1;
+                let peek = self.jiter.peek()?;
+                if !self.value(peek, quote, depth)? {
+                    return Ok(false);
+                }
+                name = self.jiter.next_key_bytes()?;
+            }
         }
-        entries.push(Entry {
-            from: from as u32,
-            start: start as u32,
-            end: jiter.current_index() as u32,
-            next: entries.len() as u32 + 1,
-        });
-        let mut cursor = start;
-        peek = loop {
-            if let Some(peek) = more {
-                break peek;
-            }
-            let Some(&(parent, is_object)) = open.get(depth.wrapping_sub(1)) else {
-                return jiter.finish().map(|()| true);
-            };
-            (cursor, in_object) = (jiter.current_index(), is_object);
-            if !in_object {
-                more = jiter.array_step()?;
-            } else if jiter.next_key_bytes()?.is_some() {
-                more = Some(jiter.peek()?);
-            }
-            let next = entries.len() as u32;
-            if let (None, Some(parent)) = (more, entries.get_mut(parent)) {
-                (parent.end, parent.next) = (jiter.current_index() as u32, next);
-                depth -= 1;
-            }
-        };
-        named_after = in_object.then_some(cursor);
+        let next = self.entries.len() as u32;
+        if let Some(entry) = self.entries.get_mut(place) {
+            (entry.end, entry.next) = (self.jiter.current_index() as u32, next);
+        }
+        Ok(true)
     }
 }
 

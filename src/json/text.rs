@@ -8,19 +8,25 @@ use jiter::Jiter;
 pub fn quote(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 2);
     out.push('"');
-    for c in text.chars() {
+    let mut rest = text;
+    loop {
+        let plain = rest.bytes().position(|byte| byte < b' ' || byte == b'"' || byte == b'\\');
+        let (plain, special) = rest.split_at_checked(plain.unwrap_or(rest.len())).unwrap_or_default();
+        out.push_str(plain);
+        let mut chars = special.chars();
+        let Some(c) = chars.next() else { break };
+        rest = chars.as_str();
         match c {
             '"' => out.push_str("\\\""),
             '\\' => out.push_str("\\\\"),
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
-            '\0'..' ' => {
+            _ => {
                 out.push_str("\\u00");
                 out.extend(char::from_digit(c as u32 / 16, 16));
                 out.extend(char::from_digit(c as u32 % 16, 16));
             }
-            _ => out.push(c),
         }
     }
     out.push('"');
@@ -29,7 +35,8 @@ pub fn quote(text: &str) -> String {
 
 /// Decodes what lies between the quotes of a string that has been validated.
 pub fn unescape(text: &[u8]) -> Cow<'_, str> {
-    let readable = String::from_utf8_lossy(text);
+    // The strict check is several times as quick as the lossy one.
+    let readable = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed);
     if !text.contains(&b'\\') {
         return readable;
     }

@@ -49,8 +49,11 @@ fn fit(text: &str, grown: &str, most: usize) -> Option<String> {
     let separator = [" ", "-", ""]
         .into_iter()
         .find(|separator| after.strip_prefix(separator).is_some_and(|again| again.starts_with(text)))?;
-    let mut endless = text.chars().chain(separator.chars()).cycle();
-    let mut fitted: String = endless.by_ref().take(most).collect();
+    let period = [text, separator].concat();
+    let length = period.chars().count();
+    let mut fitted = period.repeat(most.checked_div(length)?);
+    let mut endless = period.chars().cycle();
+    fitted.extend(endless.by_ref().take(most % length));
     // An accent, a skin tone or a joiner belongs with the character before it.
     let joins = |c| matches!(c, '\u{300}'..'\u{370}' | '\u{200d}' | '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}');
     let mut next = endless.next();

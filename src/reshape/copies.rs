@@ -9,9 +9,9 @@ use super::job::Job;
 use super::list::{List, SAMPLE};
 use super::name::{Name, scalar_in};
 use super::renew::Form;
-use super::table::{hash, mix};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node, unescape};
+use crate::table::{hash, mix};
 
 /// An id this long is not in a text by chance.
 const UNMISTAKABLE: usize = 8;

@@ -6,9 +6,9 @@ use super::list::List;
 use super::name::{Name, WIDTH, scalar_in};
 use super::request::FURTHEST;
 use super::rules::Rule;
-use super::table::{Table, hash};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
+use crate::table::{Table, hash};
 
 /// A string or a number in an item.
 #[derive(Clone, Copy)]

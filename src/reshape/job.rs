@@ -4,11 +4,11 @@ use super::list::List;
 use super::request::Request;
 use super::rules::{Rule, Rules};
 use super::superjson::Types;
-use super::table::{Table, mix};
 use super::turn::Turn;
 use super::{Dialect, MadeUp, Options};
 use crate::json::{Doc, Edits, Kind, Node};
 use crate::shape::Schema;
+use crate::table::{Table, mix};
 use std::ops::RangeInclusive;
 
 /// How many remarks a note spells out.
@@ -37,6 +37,8 @@ pub struct Job<'d> {
     /// The hash of each id in use; for a made-up one, with the hash of the copy that has it.
     pub ids: Table,
     kept: Table,
+    /// A bit for each kept value, by its position, which spares most values the table.
+    maybe_kept: u64,
     note: String,
     remarks: usize,
 }
@@ -71,6 +73,7 @@ impl<'d> Job<'d> {
             made_up: Vec::new(),
             ids: Table::default(),
             kept: Table::default(),
+            maybe_kept: 0,
             note: String::new(),
             remarks: 0,
         };
@@ -93,13 +96,16 @@ impl<'d> Job<'d> {
     /// Puts a value, and whatever is inside it, out of the state's reach.
     pub fn keep(&mut self, node: Node) {
         self.kept.insert(address(node), 0);
+        self.maybe_kept |= 1 << (node.index() % 64);
     }
 
+    #[inline(always)]
     pub fn is_kept(&self, node: Node) -> bool {
-        !self.kept.is_empty() && self.kept.contains_key(&address(node))
+        self.maybe_kept >> (node.index() % 64) & 1 == 1 && self.kept.contains_key(&address(node))
     }
 
     /// Whether a value is kept, is JSON only on the wire, or has a schema that allows nothing like it.
+    #[inline(always)]
     pub fn is_fixed(&self, node: Node) -> bool {
         self.is_kept(node) || self.types.is_opaque(node) || self.rules.of(node).is_some_and(Rule::is_fixed)
     }

@@ -46,8 +46,7 @@ pub struct List<'d> {
 
 impl<'d> List<'d> {
     pub fn new(node: Node<'d>, holder: Node<'d>, name: Name, standing: Standing) -> Self {
-        let mut items = Vec::with_capacity(node.len());
-        items.extend(node.children());
+        let items: Vec<_> = node.children().collect();
         let (len, fields) = (items.len(), Vec::new());
         Self {
             node,

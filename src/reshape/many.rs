@@ -70,7 +70,7 @@ fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, f
         }) else {
             continue;
         };
-        if place >= real && !job.rules.all.is_empty() {
+        if place >= real && !job.rules.is_empty() {
             rotate(job, *item, place, &mut row);
         }
         rows.push(row);

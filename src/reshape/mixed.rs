@@ -11,10 +11,10 @@ use super::job::Job;
 use super::list::{List, SAMPLE, Standing};
 use super::name::scalar_in;
 use super::rotation::{LONGEST, Rotations};
-use super::table::{Table, hash, mix};
 use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, MAX_BYTES, Node};
+use crate::table::{Table, hash, mix};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     let rotations = Rotations::new(job);

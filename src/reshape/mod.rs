@@ -29,7 +29,6 @@ mod rules;
 mod sparse;
 mod superjson;
 mod survey;
-mod table;
 mod turn;
 mod vocabulary;
 

@@ -3,9 +3,9 @@
 
 use std::cell::Cell;
 
-use super::table::{Table, hash, mix};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
+use crate::table::{Table, hash, mix};
 use crate::words::pieces;
 
 /// How many of an object's members are read to tell what it is.

@@ -4,9 +4,9 @@
 use super::form::is_digits;
 use super::list::{List, Standing, is_point};
 use super::name::{Name, scalar_in};
-use super::table::{Table, hash};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
+use crate::table::{Table, hash};
 
 /// Lists are compared in pairs, so each is compared with this many on either side of it.
 const NEIGHBOURS: usize = 12;

@@ -7,8 +7,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::form::{day, email_at, is_digits, is_token, path_start, write_day, write_number};
-use super::table::{hash, mix};
 use crate::shape::Branch;
+use crate::table::{hash, mix};
 use crate::words::number;
 
 /// Which part of an id changes, and how.

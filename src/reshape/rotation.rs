@@ -132,12 +132,8 @@ impl<'d> Rotations<'d> {
             }
         }
         let mut added = if turn.is_multiple_of(2) { self.unseen(job, object) } else { Vec::new() };
-        for place in self
-            .fields(job, object)
-            .iter()
-            .take_while(|_| members < self.fields(job, object).len())
-            .map(|place| *place as usize)
-        {
+        let fields = Some(self.fields(job, object)).filter(|fields| members < fields.len());
+        for place in fields.unwrap_or_default().iter().map(|place| *place as usize) {
             let Some((field, rotation)) = self.at(place).filter(|(field, _)| !field.name.is(KEY)) else {
                 continue;
             };

@@ -2,8 +2,8 @@
 //! those values through the edits, and are written afresh, so none is ever stale.
 
 use super::job::address;
-use super::table::{Table, hash, mix};
 use crate::json::{Doc, Edits, Error, Kind, MAX_BYTES, MAX_DEPTH, Node, quote};
+use crate::table::{Table, hash, mix};
 
 /// The annotations of the values of one or more answers.
 #[derive(Default)]
@@ -75,8 +75,9 @@ impl<'d> Types<'d> {
     }
 
     /// Whether a value only looks like text or a list: a Date, a Map, a typed array. A Set is a list.
+    #[inline(always)]
     pub fn is_opaque(&self, node: Node) -> bool {
-        self.of(node).is_some_and(|annotation| annotation.text() != b"set")
+        !self.places.is_empty() && self.of(node).is_some_and(|annotation| annotation.text() != b"set")
     }
 
     /// Gives an edited envelope its `meta`. `envelope` is what `edits` wrote.

@@ -5,9 +5,9 @@ use super::job::Job;
 use super::list::{SAMPLE, is_map};
 use super::name::Name;
 use super::rules::Rule;
-use super::table::{Table, hash, mix};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
+use crate::table::{Table, hash, mix};
 
 /// Objects of one variant in one place.
 pub struct Variant {

@@ -1,7 +1,6 @@
 //! One alternative of a schema, with the keywords of all its parts taken together.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Schema;
@@ -9,6 +8,7 @@ use super::decimal::read as number;
 use super::format;
 use super::schema::Draft;
 use crate::json::{Kind, Node};
+use crate::table::{Table, hash};
 use crate::words::listed;
 
 /// JSON Schema's types, in the order of their bits. A `number` has the bit of `integer` too.
@@ -50,7 +50,8 @@ pub struct Branch<'d> {
     /// A discriminator's property, and its value here.
     pub tag: Option<(String, String)>,
     pub properties: Vec<Property<'d>>,
-    places: HashMap<String, usize>,
+    /// For the hash of a property's name, its place.
+    places: Table,
     /// The schema of its items, or of members that it does not declare.
     rest: [OnceCell<Schema<'d>>; 2],
 }
@@ -84,7 +85,7 @@ impl<'d> Branch<'d> {
             telling: false,
             tag: None,
             properties: Vec::new(),
-            places: HashMap::new(),
+            places: Table::default(),
             rest: Default::default(),
         }
     }
@@ -182,7 +183,8 @@ impl<'d> Branch<'d> {
     }
 
     fn declare(&mut self, name: &str) -> Option<&mut Property<'d>> {
-        let place = *self.places.entry(name.into()).or_insert(self.properties.len());
+        let place =
+            *self.places.entry(hash(name.as_bytes())).or_insert(self.properties.len() as u64) as usize;
         if place == self.properties.len() {
             let (name, schema) = (name.into(), OnceCell::new());
             self.properties.push(Property {
@@ -226,17 +228,24 @@ impl<'d> Branch<'d> {
         self.parts.iter().find_map(|part| part.get(name))
     }
 
-    pub fn property(&self, name: &str) -> Option<&Property<'d>> {
-        self.properties.get(*self.places.get(name)?)
+    pub fn property(&self, name: impl AsRef<[u8]>) -> Option<&Property<'d>> {
+        self.properties.get(*self.places.get(&hash(name.as_ref()))? as usize)
     }
 
-    pub(super) fn declares(&self, name: &str) -> bool {
-        self.places.contains_key(name)
+    /// The property that declares a member. Few names have an escape, and only those are decoded.
+    pub fn property_of(&self, member: Node) -> Option<&Property<'d>> {
+        let name = member.raw_key();
+        if name.contains(&b'\\') { self.property(&*member.key()) } else { self.property(name) }
     }
 
     /// The schema of a member.
     pub fn member(&self, name: &str) -> &Schema<'d> {
-        match self.property(name).filter(|property| !property.parts.is_empty()) {
+        self.schema_of(self.property(name))
+    }
+
+    /// The schema of one of its properties, or of the members that it does not declare.
+    pub fn schema_of<'b>(&'b self, property: Option<&'b Property<'d>>) -> &'b Schema<'d> {
+        match property.filter(|property| !property.parts.is_empty()) {
             Some(property) => property
                 .schema
                 .get_or_init(|| Schema::new(self.root, property.parts.iter().rev().copied().collect())),
@@ -261,6 +270,11 @@ impl<'d> Branch<'d> {
         if which == 0 { items } else { members }.get_or_init(make)
     }
 
+    /// Whether it has any keyword at all.
+    pub fn constrains(&self) -> bool {
+        self.types != ANY || !self.parts.is_empty()
+    }
+
     /// Whether it says what type a value has.
     pub(super) fn is_typed(&self) -> bool {
         self.types != ANY || self.choices.is_some()
@@ -280,15 +294,17 @@ impl<'d> Branch<'d> {
     }
 
     pub(super) fn has_type_of(&self, value: Node) -> bool {
-        self.takes(match value.kind() {
-            Kind::Null => "null",
-            Kind::Bool => "boolean",
-            Kind::Number if number(value).is_some_and(|number| number.fract() == 0.0) => "integer",
-            Kind::Number => "number",
-            Kind::String => "string",
-            Kind::Array => "array",
-            Kind::Object => "object",
-        })
+        let is_whole = || number(value).is_some_and(|number| number.fract() == 0.0);
+        let bit = match value.kind() {
+            Kind::Null => 0,
+            Kind::Bool => 1,
+            Kind::Number if self.types >> 2 & 3 == 1 && is_whole() => 2,
+            Kind::Number => 3,
+            Kind::String => 4,
+            Kind::Array => 5,
+            Kind::Object => 6,
+        };
+        self.types >> bit & 1 == 1
     }
 
     fn offers(&self, value: Node) -> bool {
@@ -321,22 +337,17 @@ impl<'d> Branch<'d> {
                             .all(|(place, item)| inside(&self.item(place), item))
                 }
                 Kind::Object => {
-                    let required = |name: &str| {
-                        self.property(name).is_some_and(|property| property.required && !property.write_only)
-                    };
-                    let present = value.children().filter(|member| required(&member.key())).count();
-                    present
-                        >= self
-                            .properties
-                            .iter()
-                            .filter(|property| property.required && !property.write_only)
-                            .count()
+                    let required = |property: &&Property| property.required && !property.write_only;
+                    let present = value.children().filter_map(|member| self.property_of(member));
+                    present.filter(required).count() >= self.properties.iter().filter(required).count()
                         && self.size.contains(&value.len())
                         && self
                             .tag
                             .as_ref()
                             .is_none_or(|(name, tag)| value.string(name).is_none_or(|given| given == *tag))
-                        && value.children().all(|member| inside(self.member(&member.key()), member))
+                        && value
+                            .children()
+                            .all(|member| inside(self.schema_of(self.property_of(member)), member))
                 }
                 _ => true,
             }

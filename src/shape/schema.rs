@@ -67,7 +67,7 @@ impl<'d> Schema<'d> {
             return only.has_type_of(value).then_some(0);
         }
         let fit = |branch: &Branch| {
-            let known = value.children().filter(|member| branch.declares(&member.key())).count();
+            let known = value.children().filter_map(|member| branch.property_of(member)).count();
             (branch.accepts(value, 2), branch.accepts(value, 0), known)
         };
         let typed = self.0.iter().enumerate().filter(|(_, branch)| branch.has_type_of(value));

@@ -56,13 +56,21 @@ pub fn command() -> Command {
         .args([
             option("out", "DIR", "Where the contact sheet and the report go").default_value("maple-sweep"),
             list("states", "STATES", "Only these states, such as empty,error [default: all]"),
-            list("calls", "KEYS", "Only these calls, such as /api/orders or 'trpc:order.*' [default: every read]"),
+            list(
+                "calls",
+                "KEYS",
+                "Only these calls, such as /api/orders or 'trpc:order.*' [default: every read]",
+            ),
             list("viewport", "WxH", "A window's size; give several to sweep each [default: 1280x800]"),
             option("storage-state", "FILE", "Playwright's saved cookies and storage, for signed-in pages"),
             option("config", "FILE", "Options for installMock: JSON, or a module's default export"),
             option("accept", "FILE", "Known findings, which do not fail: a copy of DIR/findings.json"),
-            option("workers", "N", "How many tabs work at once [default: one more than the cores, 8 at most]")
-                .value_parser(value_parser!(u32).range(1..=64)),
+            option(
+                "workers",
+                "N",
+                "How many tabs work at once [default: one more than the cores, 8 at most]",
+            )
+            .value_parser(value_parser!(u32).range(1..=64)),
             option("browser", "PATH", "Chromium's program [default: $CHROMIUM, else one that is installed]"),
         ])
         .after_help(
@@ -72,19 +80,30 @@ pub fn command() -> Command {
 }
 
 pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
-    let failed = |problem: String| Exit { code: 2, stderr: format!("error: {}\n", printable(&problem)), ..Exit::default() };
+    let failed = |problem: String| Exit {
+        code: 2,
+        stderr: format!("error: {}\n", printable(&problem)),
+        ..Exit::default()
+    };
     Ok(attempt(terminal, args).await.unwrap_or_else(failed))
 }
 
 async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
     let list = |name| args.get_many::<String>(name).into_iter().flatten().cloned().collect();
-    let asked = Asked { urls: list("urls"), states: list("states"), calls: list("calls"), viewports: list("viewport") };
+    let asked = Asked {
+        urls: list("urls"),
+        states: list("states"),
+        calls: list("calls"),
+        viewports: list("viewport"),
+    };
     let plan = Plan::new(&asked)?;
     let out = text(args, "out").unwrap_or_default();
     let folder = Folder::claim(terminal, out).await?;
     let accepted = match text(args, "accept") {
         Some(path) if path == folder.file("findings.json") => {
-            return Err(format!("{path} is rewritten by every sweep, which would accept anything. Give a copy of it"));
+            return Err(format!(
+                "{path} is rewritten by every sweep, which would accept anything. Give a copy of it"
+            ));
         }
         Some(path) => Accepted::read(terminal, path).await?,
         None => Accepted::default(),
@@ -114,7 +133,8 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
 async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallible<Report> {
     match terminal.launch(launch).await?.as_deref() {
         Some("playwright") => {
-            return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core".to_owned());
+            return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core"
+                .to_owned());
         }
         Some(_) => {
             let named = launch.browser.as_ref().map_or(String::new(), |path| format!(" at {path}"));
@@ -132,13 +152,16 @@ async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallib
 
 /// A sweep of nothing would pass for one that found nothing.
 fn check_calls(plan: &Plan, pages: &[Page]) -> Fallible<()> {
-    let reads: std::collections::BTreeSet<_> = pages.iter().flat_map(|page| &page.reads).map(String::as_str).collect();
+    let reads: std::collections::BTreeSet<_> =
+        pages.iter().flat_map(|page| &page.reads).map(String::as_str).collect();
     if reads.is_empty() {
         let notes = pages.first().map(|page| format!("{}: {}", page.address(), page.notes.join(" ")));
         return Err(format!("there is nothing to sweep. {}", notes.unwrap_or_default()));
     }
     match plan.calls.iter().find(|typed| !reads.iter().any(|key| Plan::names(typed, key))) {
-        Some(typed) => Err(format!("no read is called \"{typed}\". The reads are {}", Vec::from_iter(reads).join(", "))),
+        Some(typed) => {
+            Err(format!("no read is called \"{typed}\". The reads are {}", Vec::from_iter(reads).join(", ")))
+        }
         None => Ok(()),
     }
 }
@@ -146,7 +169,9 @@ fn check_calls(plan: &Plan, pages: &[Page]) -> Fallible<()> {
 async fn storage_state(files: &impl Reader, path: Option<&str>) -> Fallible<Option<String>> {
     let Some((state, path)) = object(files, path).await?.zip(path) else { return Ok(None) };
     if !["cookies", "origins"].iter().any(|name| state.get(name).is_some_and(Value::is_array)) {
-        return Err(format!("{path} has no cookies or origins. Save one with npx playwright-core open --save-storage"));
+        return Err(format!(
+            "{path} has no cookies or origins. Save one with npx playwright-core open --save-storage"
+        ));
     }
     Ok(Some(state.to_string()))
 }

@@ -4,7 +4,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Invocation};
-use super::{cookie, endpoint, exchange, handover, host, lifecycle, options, overlay, state, storage};
+use super::{body, cookie, endpoint, exchange, handover, host, lifecycle, options, overlay, state, storage};
 use crate::MOCKS;
 use crate::flags::seen::{self, Flag};
 use crate::js::{self, Outcome};
@@ -108,13 +108,10 @@ pub fn before_request() {
 }
 
 /// Notes the flags that an answer's headers name. They are a `Headers`, or an XHR's text.
-#[allow(dead_code)]
 pub fn heard(headers: &JsValue) {
-    let named = match headers.as_string() {
-        Some(lines) => crate::http::Headers::from_lines(&lines).get(header::NAME).map(String::from),
-        None => js::call(headers, "get", &[&header::NAME.into()]).unwrap_or_default().as_string(),
-    };
-    header::read(&named.unwrap_or_default()).iter().for_each(|key| seen::read_by_server(key));
+    header::read(&body::header(headers, header::NAME).unwrap_or_default())
+        .iter()
+        .for_each(|key| seen::read_by_server(key));
 }
 
 /// Takes in what the server says in the document now.

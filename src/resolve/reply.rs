@@ -46,11 +46,6 @@ impl Flight {
             || ((reshapes || !self.made_up.is_empty()) && self.ticket.wire.framing() != Framing::Foreign)
     }
 
-    /// Whether the server's head has come, so that the lines of late calls may follow it.
-    pub fn has_begun(&self) -> bool {
-        self.lines.as_ref().is_some_and(|lines| lines.has_begun())
-    }
-
     /// The response that has the answers of the calls sent, and the failures, each in its place.
     pub(super) fn join(&mut self, sent: Vec<Answer>, real: Option<&Response>) -> Option<Response> {
         let mut sent = sent.into_iter();

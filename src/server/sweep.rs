@@ -91,7 +91,8 @@ pub fn sweep_cases(options: JsValue) -> Outcome {
     Given(options.clone()).check_names(NAMES)?;
     Given(js::get(&options, "mock")).read()?;
     text_option(&options, "accept")?;
-    let mut asked: Asked = read(&options).map_err(|why| thrown(format!("sweepTests takes lists of strings ({why})")))?;
+    let mut asked: Asked =
+        read(&options).map_err(|why| thrown(format!("sweepTests takes lists of strings ({why})")))?;
     // A path is resolved once the test knows its `baseURL`.
     const BASE: &str = "http://base";
     asked.urls.iter_mut().filter(|url| url.starts_with('/')).for_each(|url| url.insert_str(0, BASE));

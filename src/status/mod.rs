@@ -3,17 +3,14 @@
 
 mod json;
 
-use serde::Serialize;
-
 use crate::recipe::State;
 
 /// The name, for `Symbol.for`, under which the handle sits on `globalThis`.
 pub const HANDLE_KEY: &str = "@maple-kit/mock.installed";
 
 /// Everything that the box and the banner show.
-#[derive(Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Default, PartialEq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 pub struct Snapshot {
     /// The page's address.
     pub url: String,
@@ -49,9 +46,8 @@ pub struct Snapshot {
 }
 
 /// What became of the recipe's `as` and `flags`.
-#[derive(Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Default, PartialEq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 pub struct Layers {
     /// Whether `as` has any effect on this page.
     pub shown_as: bool,
@@ -66,9 +62,8 @@ pub struct Layers {
 }
 
 /// Where a short link's recipe is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum ShortLink {
     /// The page's requests wait for it.
     Loading,
@@ -77,7 +72,7 @@ pub enum ShortLink {
 }
 
 /// A call that the page attempted.
-#[derive(Clone, Default, PartialEq, Serialize)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct SeenCall {
     pub key: String,
@@ -97,7 +92,7 @@ pub struct SeenCall {
 }
 
 /// What became of one call of the recipe.
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct ReportRow {
     pub key: String,
@@ -113,9 +108,8 @@ pub struct ReportRow {
 }
 
 /// What a state did to a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Effect {
     /// No hit has been answered yet.
     None,
@@ -127,9 +121,8 @@ pub enum Effect {
 }
 
 /// Where a reshaped answer's data came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Source {
     Live,
     Recording,
@@ -137,7 +130,7 @@ pub enum Source {
 }
 
 /// A call that `loading` holds.
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct HeldCall {
     pub key: String,
@@ -146,7 +139,7 @@ pub struct HeldCall {
 }
 
 /// A write that waits for "Send" or "Block". Requests for the same operations share one question.
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Question {
     pub id: u32,
@@ -159,7 +152,7 @@ pub struct Question {
 }
 
 /// A call's latest answer before and after its state, as JSON text, masked as stored bodies are.
-#[derive(Clone, Default, PartialEq, Serialize)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Comparison {
     /// Null when the answer was too large to keep.

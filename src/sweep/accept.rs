@@ -37,7 +37,8 @@ impl Accepted {
         if bytes.len() > MAX_BYTES {
             return Err(format!("{path} is larger than 64 MB"));
         }
-        Self::parse(&decode(&bytes)).map_err(|why| format!("{path} is not a list of accepted findings: {why}"))
+        Self::parse(&decode(&bytes))
+            .map_err(|why| format!("{path} is not a list of accepted findings: {why}"))
     }
 
     fn parse(text: &str) -> Fallible<Self> {
@@ -45,11 +46,15 @@ impl Accepted {
             return Ok(Self::default());
         }
         let known = match serde_json::from_str(text) {
-            Ok(Value::Object(report)) if report.contains_key("runs") => serde_json::from_str(text).map(|it| all(&it)),
+            Ok(Value::Object(report)) if report.contains_key("runs") => {
+                serde_json::from_str(text).map(|it| all(&it))
+            }
             _ => serde_json::from_str(text),
         };
         let known: Vec<Known> = known.map_err(|error| error.to_string())?;
-        if let Some(name) = known.iter().flat_map(|one| &one.state).find(|name| State::from_name(name).is_none()) {
+        if let Some(name) =
+            known.iter().flat_map(|one| &one.state).find(|name| State::from_name(name).is_none())
+        {
             return Err(format!("there is no state \"{name}\""));
         }
         Ok(Self(known.into_iter().map(|one| Known { note: None, ..one }).collect()))

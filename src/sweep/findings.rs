@@ -62,7 +62,9 @@ pub struct Finding {
 
 /// What `seen` has that the `real` page does not. `loading` is the page with the same call held.
 pub fn judge(real: &Seen, loading: Option<&Look>, state: State, seen: &Seen) -> Vec<Finding> {
-    let Some(usual) = real.look.as_ref().filter(|_| seen.why_unchanged().is_none()) else { return Vec::new() };
+    let Some(usual) = real.look.as_ref().filter(|_| seen.why_unchanged().is_none()) else {
+        return Vec::new();
+    };
     // The page may have sent its visitor to someone else's, to sign in.
     if seen.look.as_ref().is_some_and(|look| Url::new(&look.url).origin != Url::new(&usual.url).origin) {
         return Vec::new();
@@ -74,7 +76,10 @@ pub fn judge(real: &Seen, loading: Option<&Look>, state: State, seen: &Seen) -> 
         if !was_stopped && seen.loads < LOOP_LOADS {
             found.push((Kind::Blank, blank(usual, look, state).into_iter().collect()));
             let loading = loading.filter(|_| is_failure(state));
-            found.push((Kind::StuckLoading, loading.and_then(|held| stuck(usual, held, seen)).into_iter().collect()));
+            found.push((
+                Kind::StuckLoading,
+                loading.and_then(|held| stuck(usual, held, seen)).into_iter().collect(),
+            ));
         }
         found.extend([(Kind::BadText, bad_texts(real, look)), (Kind::Overflow, overflows(usual, look))]);
     }
@@ -123,14 +128,16 @@ fn blank(usual: &Look, look: &Look, state: State) -> Option<String> {
     }
     // Whatever is new elsewhere, such as a toast or a bar of progress, may be the page's answer.
     let is_hollow = look.main_ink == Some(0) && usual.main_ink > Some(0) && state != State::Loading;
-    (is_hollow && marks(look).is_subset(&marks(usual))).then(|| "The page's main area shows nothing".to_owned())
+    (is_hollow && marks(look).is_subset(&marks(usual)))
+        .then(|| "The page's main area shows nothing".to_owned())
 }
 
 /// A part that is merely left out, both while it loads and when it fails, promises nothing. So
 /// `loading` must show something of its own.
 fn stuck(usual: &Look, loading: &Look, seen: &Seen) -> Option<String> {
     let waiting = marks(loading);
-    let is_same = [&seen.look, &seen.last].iter().all(|look| look.as_ref().is_some_and(|look| marks(look) == waiting));
+    let is_same =
+        [&seen.look, &seen.last].iter().all(|look| look.as_ref().is_some_and(|look| marks(look) == waiting));
     (is_same && loading.ink > 0 && !waiting.is_subset(&marks(usual)))
         .then(|| "The call has failed for good, and the page still looks as it does while loading".to_owned())
 }
@@ -181,12 +188,16 @@ fn overflows(usual: &Look, look: &Look) -> Vec<String> {
 /// tall as the window is outgrown by any long page.
 fn excess(spill: &Spill) -> Option<f64> {
     let across = (spill.across > (spill.font_size / 2.0).max(4.0)).then_some(spill.across);
-    let down = (spill.down > spill.font_size * 0.75 && spill.height < spill.window_height / 2.0).then_some(spill.down);
+    let down = (spill.down > spill.font_size * 0.75 && spill.height < spill.window_height / 2.0)
+        .then_some(spill.down);
     across.or(down).filter(|_| spill.width.min(spill.height) >= 8.0)
 }
 
 fn without_numbers(text: &str) -> String {
-    text.split(|mark: char| mark.is_ascii_digit()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("0")
+    text.split(|mark: char| mark.is_ascii_digit())
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("0")
 }
 
 fn shortened(text: &str, most: usize) -> String {

@@ -73,7 +73,8 @@ pub async fn run(browser: &impl Browser, plan: &Plan, pages: &[Page]) -> Fallibl
         let found = |(key, state): (&str, State), seen: &Seen| judge(&page.real, loading(key), state, seen);
 
         // A busy machine can make a page look settled too soon, so nothing is reported on one visit.
-        let shown = || cells.iter().zip(&visits).zip(&first).filter(|((cell, _), _)| plan.states.contains(&cell.1));
+        let shown =
+            || cells.iter().zip(&visits).zip(&first).filter(|((cell, _), _)| plan.states.contains(&cell.1));
         let is_doubted = |cell, seen: &Seen| !seen.was_reached() || !found(cell, seen).is_empty();
         let doubted = shown().filter(|((cell, _), seen)| is_doubted(**cell, seen));
         let again: Vec<_> = doubted.map(|((_, visit), _)| visit.again()).collect();
@@ -85,7 +86,8 @@ pub async fn run(browser: &impl Browser, plan: &Plan, pages: &[Page]) -> Fallibl
                 return Err(format!("{} stopped opening: {failure}", page.address()));
             }
             let (before, mut findings) = (found(cell, seen), found(cell, last));
-            findings.retain(|finding| !seen.was_reached() || before.iter().any(|one| one.kind == finding.kind));
+            findings
+                .retain(|finding| !seen.was_reached() || before.iter().any(|one| one.kind == finding.kind));
             report.add_run(page, cell, visit, last, findings);
         }
     }

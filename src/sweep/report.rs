@@ -122,7 +122,13 @@ impl Report {
     pub fn news(&self) -> String {
         let mut lines = Vec::new();
         for run in self.runs.iter().filter(|run| run.has_news()) {
-            lines.push(format!("{} at {} · {} · {}", run.route, run.viewport, key::label(&run.key), run.state));
+            lines.push(format!(
+                "{} at {} · {} · {}",
+                run.route,
+                run.viewport,
+                key::label(&run.key),
+                run.state
+            ));
             let new = run.findings.iter().filter(|finding| !finding.accepted);
             lines.extend(new.map(|finding| format!("  {}: {}", finding.kind.name(), finding.detail)));
             lines.extend([format!("  {}", run.link), String::new()]);
@@ -187,10 +193,16 @@ impl Folder {
             return Err("the folder for the report has no name".to_owned());
         }
         let mut folder = Self { path: path.trim_end_matches('/').to_owned(), earlier: Vec::new() };
-        let is_ours = files.read(&folder.sheet(), 1024).await?.is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
+        let is_ours = files
+            .read(&folder.sheet(), 1024)
+            .await?
+            .is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
         for name in ["index.html", "report.json", "findings.json"] {
             if !is_ours && files.read(&folder.file(name), 0).await?.is_some() {
-                return Err(format!("{} is not a sweep's, and would be lost. Choose another folder", folder.file(name)));
+                return Err(format!(
+                    "{} is not a sweep's, and would be lost. Choose another folder",
+                    folder.file(name)
+                ));
             }
         }
         let earlier = files.read(&folder.file("report.json"), MAX_BYTES).await?.unwrap_or_default();

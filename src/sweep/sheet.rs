@@ -33,7 +33,8 @@ type Cell<'a> = (&'a Run, bool);
 
 pub fn draw(report: &Report) -> String {
     let mut cells: HashMap<_, Vec<Cell>> = HashMap::new();
-    for cell in report.runs.iter().map(|run| (run, false)).chain(report.skipped.iter().map(|run| (run, true))) {
+    for cell in report.runs.iter().map(|run| (run, false)).chain(report.skipped.iter().map(|run| (run, true)))
+    {
         cells.entry((&cell.0.url, &cell.0.viewport)).or_default().push(cell);
     }
     let (mut found, mut links, mut sections) = (Vec::new(), String::new(), String::new());
@@ -92,7 +93,8 @@ fn section(number: usize, page: &Real, cells: &[Cell]) -> String {
         format!("<h3>{label} <small>{codec}</small></h3>\n<div class=\"tiles\">{tiles}</div>\n")
     };
     let rows: String = cells.chunk_by(|one, next| one.0.key == next.0.key).map(row).collect();
-    let notes: String = page.notes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, escape(note))).collect();
+    let notes: String =
+        page.notes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, escape(note))).collect();
     let (route, size, shape) = (escape(&page.route), size(&page.viewport), shape(&page.viewport));
     format!(
         "<section id=\"page-{number}\" {shape}><h2>{route} <small>{size}</small></h2>{notes}\n{rows}</section>\n"
@@ -112,7 +114,8 @@ fn tile(page: &Real, (run, skipped): Cell) -> String {
 
 fn card(page: &Real, run: &Run) -> String {
     let [state, label, route] = [&run.state, key::label(&run.key), &run.route].map(escape);
-    let caption = format!("<b>{state}</b> <span>{label}</span> <small>{route} · {}</small>", size(&run.viewport));
+    let caption =
+        format!("<b>{state}</b> <span>{label}</span> <small>{route} · {}</small>", size(&run.viewport));
     figure(page, run, &caption)
 }
 
@@ -127,10 +130,18 @@ fn figure(page: &Real, run: &Run, caption: &str) -> String {
     let findings = run.findings.iter().map(|finding| {
         let class = if finding.accepted { "accepted" } else { "broken" };
         let again = if before.replace(finding.kind) == Some(finding.kind) { " again" } else { "" };
-        format!(r#"<li class="{class}{again}"><mark>{}</mark> <span>{}</span></li>"#, finding.kind.name(), escape(&finding.detail))
+        format!(
+            r#"<li class="{class}{again}"><mark>{}</mark> <span>{}</span></li>"#,
+            finding.kind.name(),
+            escape(&finding.detail)
+        )
     });
     let findings: String = findings.collect();
-    let what = if run.key.is_empty() { page.route.clone() } else { format!("{} on {}", key::label(&run.key), page.route) };
+    let what = if run.key.is_empty() {
+        page.route.clone()
+    } else {
+        format!("{} on {}", key::label(&run.key), page.route)
+    };
     let [what, state, note, real] = [&what, &run.state, &run.note, &page.screenshot].map(|text| escape(text));
     let picture = match &run.screenshot {
         Some(path) => format!(r#"<img src="{}" alt="{state}: {what}" loading="lazy">"#, escape(path)),

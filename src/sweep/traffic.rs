@@ -31,8 +31,12 @@ const LIVE: &str = "document eventsource websocket media";
 pub enum Fate {
     Send,
     /// Answers it as the first request with this key was answered.
-    Replay { key: String },
-    Refuse { refusal: Refusal },
+    Replay {
+        key: String,
+    },
+    Refuse {
+        refusal: Refusal,
+    },
 }
 
 /// What a sweep remembers of its requests.
@@ -56,12 +60,19 @@ impl Traffic {
     /// `kind` is the browser's type of resource, such as `fetch` or `image`.
     pub fn fate(&mut self, options: &Options, tab: u32, request: &Request, kind: &str) -> Fate {
         let url = Url::new(&request.url);
-        let claimed = options.codecs.iter().find_map(|codec| codec.split(request, &[]).filter(|it| !it.calls.is_empty()));
+        let claimed = options
+            .codecs
+            .iter()
+            .find_map(|codec| codec.split(request, &[]).filter(|it| !it.calls.is_empty()));
         let calls = claimed.unwrap_or_else(|| rest::split(request)).calls;
-        let writes = |call: &&Call| call.write && call.purpose != Purpose::Token && !options.is_read(call, url.path);
+        let writes =
+            |call: &&Call| call.write && call.purpose != Purpose::Token && !options.is_read(call, url.path);
         if let Some(call) = calls.iter().find(|call| writes(call) || signs_out(call)) {
-            let (session, background) = (call.purpose == Purpose::SignIn, call.purpose == Purpose::Background);
-            return Fate::Refuse { refusal: Refusal { operation: call.operation.clone(), session, background } };
+            let (session, background) =
+                (call.purpose == Purpose::SignIn, call.purpose == Purpose::Background);
+            return Fate::Refuse {
+                refusal: Refusal { operation: call.operation.clone(), session, background },
+            };
         }
         let streams = request.headers.get("accept") == Some("text/event-stream")
             || calls.iter().any(|call| call.purpose == Purpose::Subscription);
@@ -128,13 +139,15 @@ fn print(parts: &[&[u8]]) -> u128 {
 fn without_times(text: &str) -> Option<String> {
     let in_number = |mark: char| mark.is_ascii_digit() || matches!(mark, '.' | ':');
     let passes = |number: &str| {
-        let is_unix = matches!(number.len(), 10 | 13) && number.starts_with(['1', '2']) && !number.contains(['.', ':']);
+        let is_unix =
+            matches!(number.len(), 10 | 13) && number.starts_with(['1', '2']) && !number.contains(['.', ':']);
         is_unix || number.matches(':').count() == 2 || (number.starts_with("0.") && number.len() > 12)
     };
     let mut kept = String::new();
     for piece in text.split_inclusive(|mark| !in_number(mark)) {
         let number = piece.trim_end_matches(|mark| !in_number(mark));
-        kept += piece.strip_prefix(number).filter(|_| passes(number.trim_start_matches(':'))).unwrap_or(piece);
+        kept +=
+            piece.strip_prefix(number).filter(|_| passes(number.trim_start_matches(':'))).unwrap_or(piece);
     }
     (kept.len() < text.len()).then_some(kept)
 }

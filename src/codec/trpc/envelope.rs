@@ -11,17 +11,12 @@ pub fn is_envelope(node: Node) -> bool {
 
 /// The envelope of `data`, which lies at `prefix` in a line whose annotations are `meta`.
 pub fn lift(data: Node, meta: Option<Node>, prefix: &str) -> Vec<u8> {
-    let under = [prefix, "."].concat();
-    let meta = moved(meta, &|path| {
-        if path == prefix { Some(Path::Root) } else { path.strip_prefix(&under).map(Path::at) }
-    });
-    wrap(data.raw(), meta)
+    wrap(data.raw(), meta.and_then(|meta| moved_up(meta, prefix)))
 }
 
 /// A line's envelope, given the annotations of the data that lies at `prefix` in it.
 pub fn lower(line: &[u8], meta: Option<Node>, prefix: &str) -> Vec<u8> {
-    let meta = moved_down(meta, prefix);
-    wrap(line, meta)
+    wrap(line, meta.and_then(|meta| moved_down(meta, prefix)))
 }
 
 fn wrap(json: &[u8], meta: Option<String>) -> Vec<u8> {
@@ -29,51 +24,25 @@ fn wrap(json: &[u8], meta: Option<String>) -> Vec<u8> {
     [b"{\"json\":", json, meta.as_bytes(), b"}"].concat()
 }
 
-/// superjson writes the root in a form of its own, since the empty path means the empty key.
-enum Path {
-    Root,
-    At(String),
-}
-
-impl Path {
-    fn at(path: &str) -> Self {
-        Self::At(path.to_owned())
-    }
-}
-
-fn moved(meta: Option<Node>, place: &dyn Fn(&str) -> Option<Path>) -> Option<String> {
-    let meta = meta?;
-    let (mut values, mut root_value) = (Object::new(), None);
-    for tree in members(meta.get("values")) {
-        match place(&tree.key()) {
-            Some(Path::Root) => root_value = Some(tree.json().into_owned()),
-            Some(Path::At(path)) => values = values.raw(&path, &tree.json()),
-            None => {}
-        }
-    }
-    let (mut sources, mut root_copies) = (Object::new(), None);
-    for source in members(meta.get("referentialEqualities")) {
-        let copies = paths(source, &|path| match place(path)? {
-            Path::At(path) => Some(path),
-            Path::Root => None,
-        });
-        match place(&source.key()) {
-            Some(Path::Root) => root_copies = Some(copies),
-            Some(Path::At(path)) => sources = sources.raw(&path, &copies),
-            None => {}
-        }
-    }
-    let equalities = match (root_copies, filled(sources)) {
-        (Some(copies), sources) => {
-            Some(array(&[Some(copies), sources].into_iter().flatten().collect::<Vec<_>>()))
-        }
+/// superjson writes the root's annotations in a form of their own, since the empty path means the empty key.
+fn moved_up(meta: Node, prefix: &str) -> Option<String> {
+    let inside = |path: &str| Some(path.strip_prefix(prefix)?.strip_prefix('.')?.to_owned());
+    // What is said of the root, and of the paths inside it.
+    let part = |name, write: &dyn Fn(Node) -> String| {
+        let all = || members(meta.get(name));
+        let kept = all().filter_map(|member| Some((inside(&member.key())?, write(member))));
+        let root = all().find(|member| member.key() == prefix).map(write);
+        (root, filled(kept.fold(Object::new(), |object, (path, json)| object.raw(&path, &json))))
+    };
+    let (root_value, values) = part("values", &|tree| tree.json().into_owned());
+    let equalities = match part("referentialEqualities", &|source| paths(source, &inside)) {
+        (Some(copies), sources) => Some(array(&[copies].into_iter().chain(sources).collect::<Vec<_>>())),
         (None, sources) => sources,
     };
-    written(meta, root_value.or(filled(values)), equalities)
+    written(meta, root_value.or(values), equalities)
 }
 
-fn moved_down(meta: Option<Node>, prefix: &str) -> Option<String> {
-    let meta = meta?;
+fn moved_down(meta: Node, prefix: &str) -> Option<String> {
     let under = |path: &str| [prefix, ".", path].concat();
     let root_value = meta.get("values").filter(|values| values.kind() == Kind::Array).map(Node::json);
     let mut values = Object::new().raw_if(prefix, root_value.as_deref());

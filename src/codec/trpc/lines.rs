@@ -62,11 +62,6 @@ impl Lines {
         self.superjson
     }
 
-    /// Whether the server's head has come.
-    pub fn has_begun(&self) -> bool {
-        self.began
-    }
-
     /// The answers in a stream, as far as it got.
     pub fn answers(stream: &[u8], count: usize) -> Vec<Answer> {
         let mut answers = vec![Answer::default(); count];

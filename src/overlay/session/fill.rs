@@ -53,7 +53,11 @@ impl Session {
     fn if_found(self: &Rc<Self>, promise: &JsValue, step: Step) {
         let step = self.step(None, step);
         let check = move |found: JsValue| {
-            let any = if found.is_array() { js::items(&found).iter().any(JsValue::is_truthy) } else { found.is_truthy() };
+            let any = if found.is_array() {
+                js::items(&found).iter().any(JsValue::is_truthy)
+            } else {
+                found.is_truthy()
+            };
             if any { step(found) } else { found }
         };
         promise::settled(promise, Box::new(check));

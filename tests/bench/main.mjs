@@ -1,6 +1,7 @@
 // Runs the rows named, or all of them, and prints Markdown. Exits with 1 if a "must" is missed.
 import { cpus } from "node:os";
 import { command } from "./command.mjs";
+import { comments } from "./comments.mjs";
 import { plan } from "./plan.mjs";
 import { crowd, graphql, mocked, trpc, unmocked } from "./requests.mjs";
 import { serverFetch } from "./server-fetch.mjs";
@@ -9,7 +10,24 @@ import { openStage } from "./stage.mjs";
 import { box, install, size } from "./startup.mjs";
 import { reshape, tenTimes, unusual } from "./transforms.mjs";
 
-const ROWS = { unmocked, reshape, unusual, mocked, trpc, graphql, crowd, "ten-times": tenTimes, size, install, box, shapes, plan, command, "server-fetch": serverFetch };
+const ROWS = {
+  unmocked,
+  reshape,
+  unusual,
+  mocked,
+  trpc,
+  graphql,
+  crowd,
+  "ten-times": tenTimes,
+  size,
+  install,
+  box,
+  shapes,
+  plan,
+  comments,
+  command,
+  "server-fetch": serverFetch,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 for (const name of names.filter((name) => !Object.hasOwn(ROWS, name))) {

@@ -179,11 +179,30 @@ const unusual = () => ({
   "bare numbers": [listOf(80_000, (n) => n)],
   "huge items": [listOf(3, (id) => ({ id, body: "A paragraph of the article. ".repeat(6000) }))],
   "deep items": [listOf(300, (n) => ({ id: n, tree: nested(60, n) }))],
-  "wide items": [listOf(20, (id) => Object.fromEntries([["id", id], ...Array.from({ length: 1200 }, (_, n) => [`field${n}`, n % 2 ? n : "Text"])]))],
-  CJK: [listOf(2500, (id) => ({ id, 題名: "請求書の税額が違います", 説明: "先週の更新の後、三回に一回ほど起こります。再現手順は添付の通りです。" }))],
+  "wide items": [
+    listOf(20, (id) =>
+      Object.fromEntries([["id", id], ...Array.from({ length: 1200 }, (_, n) => [`field${n}`, n % 2 ? n : "Text"])]),
+    ),
+  ],
+  CJK: [
+    listOf(2500, (id) => ({
+      id,
+      題名: "請求書の税額が違います",
+      説明: "先週の更新の後、三回に一回ほど起こります。再現手順は添付の通りです。",
+    })),
+  ],
   "items with a schema": [
     listOf(1800, ticket),
-    { properties: { items: { items: { required: ["id", "title"], properties: { title: text, description: text, status: { enum: ["open", "pending", "closed"] } } } } } },
+    {
+      properties: {
+        items: {
+          items: {
+            required: ["id", "title"],
+            properties: { title: text, description: text, status: { enum: ["open", "pending", "closed"] } },
+          },
+        },
+      },
+    },
   ],
 });
 

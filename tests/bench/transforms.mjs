@@ -37,7 +37,10 @@ async function besidePlain(stage, cases) {
 
 export async function reshape(stage) {
   const { table, mean, least, value } = await besidePlain(stage, "reshapeCases");
-  const [must, aim] = [["2x, none under 1x", mean >= 2 && least >= 1], ["4x", mean >= 4]];
+  const [must, aim] = [
+    ["2x, none under 1x", mean >= 2 && least >= 1],
+    ["4x", mean >= 4],
+  ];
   return { tables: [table], figures: [{ name: "`reshape`", value, must, aim }] };
 }
 

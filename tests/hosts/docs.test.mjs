@@ -44,22 +44,29 @@ test("code compiles against the package and the libraries that it names", (t) =>
     [fromRoot(to.types ?? to)],
   ]);
   const installs = ["tests/hosts", "tests", "www/next", "."].map((at) => fromRoot(at, "node_modules"));
-  const program = ts.createProgram(files, {
-    strict: true,
-    noImplicitAny: false,
-    checkJs: true,
-    skipLibCheck: true,
-    noEmit: true,
-    jsx: ts.JsxEmit.Preserve,
-    target: ts.ScriptTarget.ESNext,
-    module: ts.ModuleKind.Preserve,
-    moduleDetection: ts.ModuleDetectionKind.Force,
-    typeRoots: [fromRoot("node_modules/@types")],
-    types: ["node", "react"],
-    paths: Object.fromEntries(own),
-  }, hostFindingIn(installs));
+  const program = ts.createProgram(
+    files,
+    {
+      strict: true,
+      noImplicitAny: false,
+      checkJs: true,
+      skipLibCheck: true,
+      noEmit: true,
+      jsx: ts.JsxEmit.Preserve,
+      target: ts.ScriptTarget.ESNext,
+      module: ts.ModuleKind.Preserve,
+      moduleDetection: ts.ModuleDetectionKind.Force,
+      typeRoots: [fromRoot("node_modules/@types")],
+      types: ["node", "react"],
+      paths: Object.fromEntries(own),
+    },
+    hostFindingIn(installs),
+  );
   const problems = ts.getPreEmitDiagnostics(program).filter(({ file }) => !file || files.includes(file.fileName));
-  const told = problems.map(({ file, messageText }) => `${file?.fileName.slice(folder.length + 1)}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
+  const told = problems.map(
+    ({ file, messageText }) =>
+      `${file?.fileName.slice(folder.length + 1)}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+  );
   assert.deepEqual(told, []);
 });
 
@@ -68,7 +75,10 @@ function hostFindingIn(installs) {
   const host = ts.createCompilerHost({});
   host.resolveModuleNameLiterals = (literals, from, _, options) =>
     literals.map(({ text }) => {
-      const places = [from, ...(text.startsWith(".") ? [] : installs.map((folder) => join(dirname(folder), "index.ts")))];
+      const places = [
+        from,
+        ...(text.startsWith(".") ? [] : installs.map((folder) => join(dirname(folder), "index.ts"))),
+      ];
       const found = places.map((place) => ts.resolveModuleName(text, place, options, host));
       return found.find(({ resolvedModule }) => resolvedModule) ?? found[0];
     });
@@ -86,7 +96,9 @@ test("JSON parses, and a recipe is valid", () => {
 
 test("the command has every subcommand and option that a sample gives it", () => {
   for (const { place, code } of samples(["sh"])) {
-    for (const [, path, rest] of code.replaceAll("\\\n", " ").matchAll(/\bmaple((?: mock)? [a-z]+(?: resolve| approve| withdraw)?)([^#|\n]*)/g)) {
+    for (const [, path, rest] of code
+      .replaceAll("\\\n", " ")
+      .matchAll(/\bmaple((?: mock)? [a-z]+(?: resolve| approve| withdraw)?)([^#|\n]*)/g)) {
       const help = execFileSync(process.execPath, [fromRoot("pkg/maple.js"), ...path.trim().split(" "), "--help"]);
       for (const option of rest.match(/ --[a-z-]+/g) ?? []) assert.ok(help.includes(option), `${place}:${option}`);
     }
@@ -94,11 +106,16 @@ test("the command has every subcommand and option that a sample gives it", () =>
 });
 
 test("links between the pages lead somewhere", () => {
-  const slug = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   const broken = pages.flatMap(({ name, text }) =>
     [...text.matchAll(/\]\((?!http)([^)#\s]*)(?:#([^)]*))?\)/g)].flatMap(([link, path, anchor]) => {
       const file = path ? fromRoot(dirname(name), path) : fromRoot(name);
-      const has = (anchor) => [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)].some(([, heading]) => slug(heading) === anchor);
+      const has = (anchor) =>
+        [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)].some(([, heading]) => slug(heading) === anchor);
       return existsSync(file) && (!anchor || has(anchor)) ? [] : [`${name}: ${link}`];
     }),
   );

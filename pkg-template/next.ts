@@ -1,4 +1,4 @@
-// What Next is doing at this moment. It keeps that in two AsyncLocalStorages, which are found on
+// What Next is doing at this moment. It keeps that in an AsyncLocalStorage, which is found on
 // `globalThis` so that no other host needs Next installed.
 
 /** Where a call is made. `unknown` is under a Next that does not say. */
@@ -14,32 +14,37 @@ export interface Moment {
   leavesHoles?: boolean;
 }
 
-interface Storage<Store> {
+export interface NextStorage<Store = unknown> {
   getStore(): Store | undefined;
 }
-type Work = { page: string };
 type Unit = { type: string; phase: string; url?: { search: string } };
+/** Next's own `fetch` has this. */
+type Patched = { __nextGetStaticStore?: () => NextStorage<{ page: string }> };
 
+/** Next sets this as it patches `fetch`. */
 const PATCHED = Symbol.for("next-patch");
-let units: Storage<Unit> | undefined;
-let works: Storage<Work> | undefined;
+/** Next's symbol has its version after this. */
+const UNITS = "@next/work-unit-async-storage@";
+let units: NextStorage<Unit> | undefined;
 
-/** Its symbol ends in Next's version. */
-function find<Store>(name: string): Storage<Store> | undefined {
-  const key = Object.getOwnPropertySymbols(globalThis).find((key) => key.description?.startsWith(`@next/${name}@`));
+/** Puts an older Next's storage where a newer one keeps its own. */
+export function lendStorage(storage: NextStorage): void {
+  Reflect.set(globalThis, Symbol.for(`${UNITS}lent`), storage);
+}
+
+function findStorage(): NextStorage<Unit> | undefined {
+  const key = Object.getOwnPropertySymbols(globalThis).find((key) => key.description?.startsWith(UNITS));
   return key && Reflect.get(globalThis, key);
 }
 
 export function moment(): Moment {
-  // Next sets this as it patches `fetch`, before it runs a page or a handler.
-  if (!(PATCHED in globalThis)) return { place: "request" };
-  units ??= find("work-unit-async-storage");
-  works ??= find("work-async-storage");
-  if (!units) return { place: "unknown" };
+  const works = (fetch as Patched).__nextGetStaticStore;
+  units ??= findStorage();
+  if (!units) return { place: works || PATCHED in globalThis ? "unknown" : "request" };
   const unit = units.getStore();
   if (!unit) return { place: "request" };
   if (unit.type.startsWith("prerender")) return { place: "prerender", leavesHoles: unit.type !== "prerender-legacy" };
   if (unit.type !== "request") return { place: "cache" };
-  const isAction = unit.phase !== "render" && !works?.getStore()?.page.endsWith("/route");
+  const isAction = unit.phase !== "render" && !works?.().getStore()?.page.endsWith("/route");
   return { place: isAction ? "action" : "request", request: unit, search: unit.url?.search };
 }

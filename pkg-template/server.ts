@@ -3,7 +3,7 @@ import { guard, lasting, run } from "./backend.js";
 import type { Fetcher } from "./generated/server-glue.js";
 import type { Recipe } from "./generated/types.js";
 import type { RealIdentity } from "./identity-options.js";
-import { moment } from "./next.js";
+import { lendStorage, moment, type NextStorage } from "./next.js";
 import { accountsOf, currentScope, Scope, scopes } from "./request-scope.js";
 import type { ResolverOptions } from "./route-options.js";
 
@@ -26,6 +26,8 @@ export interface MockFetchOptions extends PreviewOptions, ResolverOptions {
   recipe: Recipe | string | undefined | (() => Awaitable<Recipe | string | undefined>);
   /** What happens to a write after the same request has read mocked data; `"block"` by default. */
   writes?: "send" | "block";
+  /** Next's `workUnitAsyncStorage`, which a Next before 16.4 does not show by itself. */
+  nextStorage?: NextStorage;
 }
 
 /** The recipe of a request, from a link in its address or else from its cookie. */
@@ -67,6 +69,7 @@ export function withMockFetch<Wrapped extends Fetch>(fetch: Wrapped, options: Mo
   if (options?.preview !== true) return fetch;
   scopes.preview = true;
   const unscoped = lasting((server) => new server.Fetcher(fetch, options));
+  if (options.nextStorage) lendStorage(options.nextStorage);
   const scoped = new WeakMap<Scope, () => Fetcher>();
   function fetcherOf(scope: Scope) {
     if (!scoped.has(scope)) {

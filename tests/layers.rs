@@ -146,6 +146,9 @@ fn the_cookie_carries_what_a_server_evaluates() {
     let carried = cookie::of_request("https://app.example/", &cookies).unwrap();
     assert_eq!(carried.calls.iter().map(|call| &*call.key).collect::<Vec<_>>(), [keys[0], keys[2], keys[3]]);
     assert_eq!(carried.request, None);
+    let write = recipe(json!({ "calls": [{ "key": "rest:PUT /unseen", "state": "error" }] }));
+    assert_eq!(cookie::encode(&write, &[]), None);
+    assert!(cookie::encode(&write, &strings(&["rest:GET /a"])).is_some());
     assert_eq!(cookie::of_request("/?maple-mock=broken", &cookies), None);
     assert_eq!(cookie::line(None, true), "maple-mock=; Path=/; SameSite=Lax; Secure; Max-Age=0");
 }

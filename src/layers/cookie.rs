@@ -1,5 +1,6 @@
 //! The cookie through which a server learns the tab's recipe, since it never sees `sessionStorage`.
 
+use crate::http;
 use crate::recipe::{Entry, Recipe, key, link, path};
 
 /// A browser drops a larger cookie, name and attributes counted, without a word.
@@ -29,10 +30,17 @@ pub fn names(entry: &Entry, call: &str) -> bool {
         || pattern(&entry.key).is_some_and(|named| Some(named) == pattern(call))
 }
 
+/// Whether an entry keeps a write from being sent. A server must know that before it first makes one.
+fn withholds_write(entry: &Entry) -> bool {
+    entry.state.body().is_none() && key::rest(&entry.key).is_some_and(|(method, _)| !http::is_safe(method))
+}
+
 /// The cookie's value for the layers that a server evaluates, and the entries that name its calls.
 pub fn encode(recipe: &Recipe, server_calls: &[String]) -> Option<String> {
     let mut carried = Recipe { request: None, ..recipe.clone() };
-    carried.calls.retain(|entry| server_calls.iter().any(|call| names(entry, call)));
+    carried
+        .calls
+        .retain(|entry| server_calls.iter().any(|call| withholds_write(entry) || names(entry, call)));
     carried.flags.take_if(|flags| flags == "{}");
     let is_needed = !carried.calls.is_empty() || carried.flags.is_some() || carried.shown_as.is_some();
     is_needed.then(|| link::encode(&carried))

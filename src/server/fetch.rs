@@ -17,7 +17,7 @@ use crate::resolve::{Changes, Decision, Flight, MAX_WAIT_MS, Session, Writes};
 const BENEATH_NEXT: &str = "withMockFetch mocks nothing, since Next has wrapped it and would cache its answers. \
     Call the function that it gives, instead of assigning that to globalThis.fetch.";
 const UNKNOWN_NEXT: &str = "withMockFetch mocks nothing, since this version of Next does not say when it is \
-    filling a cache. Use Next 16.5 or later.";
+    filling a cache. Use Next 16.4 or later, or give the nextStorage option.";
 
 /// A wrapped `fetch`, with one session.
 #[wasm_bindgen]
@@ -63,10 +63,14 @@ impl Fetcher {
         if !js_sys::Reflect::has(&options, &"recipe".into())? || js::get(&recipe, "then").is_function() {
             return refuse("recipe", "what requestRecipe gives, or a function that gives that");
         }
+        if option(&options, "nextStorage").is_some_and(|storage| !js::get(&storage, "getStore").is_function())
+        {
+            return refuse("nextStorage", "Next's workUnitAsyncStorage");
+        }
         if !recipe.is_function() {
             read_recipe(&recipe)?;
         }
-        let setup = Setup::new(options, "preview recipe", Writes::Block)?;
+        let setup = Setup::new(options, "preview recipe nextStorage", Writes::Block)?;
         Ok(Self(Calls::new(Rc::new(Wrapped {
             fetch,
             setup,

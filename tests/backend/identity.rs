@@ -69,7 +69,7 @@ fn words_that_are_not_given_come_from_the_shape() {
     ] {
         assert_eq!(words(&document.to_string(), "rest:GET /me", field.clone()), expected, "{field}");
     }
-    let sdl = "enum Role { OWNER CLERK } type User { role: Role } type Query { me: User }";
+    let sdl = "enum Role { OWNER CLERK }\ntype User { role: Role }\ntype Query { me: User }";
     for path in ["me.role", "data.me.role"] {
         assert_eq!(words(sdl, "graphql:Me", json!({ "path": path })), json!(["OWNER", "CLERK", "ops"]));
     }

@@ -38,7 +38,7 @@ test("code compiles against the package and the libraries that it names", (t) =>
   });
   // What a sample imports from its own app may be anything.
   files.push(join(folder, "app.d.ts"));
-  writeFileSync(files.at(-1), 'declare module "@/*";');
+  writeFileSync(files.at(-1), 'declare module "@/*"; declare module "next/headers" { function headers(): Promise<Headers> }');
   const own = Object.entries(manifest.exports).map(([path, to]) => [
     join(manifest.name, path),
     [fromRoot(to.types ?? to)],

@@ -18,8 +18,13 @@ cpSync(fromRoot("www/next"), cwd, { recursive: true, filter: (path) => !/(node_m
 const manifest = JSON.parse(readFileSync(join(cwd, "package.json")));
 delete manifest.dependencies["@maple-kit/mock"];
 writeFileSync(join(cwd, "package.json"), JSON.stringify({ ...manifest, name: "app", description: "" }));
-await succeed("npm", ["install", "--ignore-scripts", "--no-audit"]);
-addPackage(cwd);
+await install();
+
+/** Installs the app's packages, with these in place of its own. */
+export async function install(...packages) {
+  await succeed("npm", ["install", "--ignore-scripts", "--no-audit", ...packages]);
+  addPackage(cwd);
+}
 
 /** Builds and starts the app with these variables. Gives its origin, and a function that ends it. */
 export async function deploy(variables) {

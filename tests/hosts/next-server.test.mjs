@@ -4,10 +4,10 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { fromRoot, sendJson, serve } from "../support/index.mjs";
-import { cwd, deploy } from "./next-app.mjs";
+import { cwd, deploy, install } from "./next-app.mjs";
 import { accountsIn, cookieOf } from "./support.mjs";
 
-for (const name of readdirSync(cwd).filter((name) => !/^(node_modules|package\.json)$/.test(name))) {
+for (const name of readdirSync(cwd).filter((name) => !/^(node_modules|package.*)$/.test(name))) {
   rmSync(join(cwd, name), { recursive: true });
 }
 cpSync(fromRoot("tests/hosts/next"), cwd, { recursive: true });
@@ -18,10 +18,18 @@ after(service.close);
 const saved = () =>
   service.requests.splice(0).flatMap(({ method, body }) => (method === "PUT" ? [JSON.parse(body)] : []));
 
-for (const CACHE_COMPONENTS of ["", "1"]) {
-  describe(`with${CACHE_COMPONENTS ? "" : "out"} cacheComponents`, () => {
+for (const [name, variables, other] of [
+  ["Next", {}],
+  ["Next with cacheComponents", { CACHE_COMPONENTS: "1" }],
+  ["Next 15", { LEND_STORAGE: "1" }, "next@15.5.31"],
+]) {
+  describe(name, () => {
     let origin, stop;
-    before(async () => ({ origin, stop } = await deploy({ CACHE_COMPONENTS, SERVICE: service.origin })));
+    before(async () => {
+      if (other) await install(other);
+      ({ origin, stop } = await deploy({ ...variables, SERVICE: service.origin }));
+      service.requests.length = 0;
+    });
     after(() => stop());
     function ask(path, state, init) {
       const headers = state && cookieOf({ version: 2, calls: [{ key: "rest:GET /items", state }] });

@@ -112,7 +112,9 @@ describe("a preview", () => {
   it("fails a server action's own write without sending it", async (t) => {
     const sent = await reminders();
     const page = await open(t, invoices([{ key: "rest:POST /api/invoices", state: "error" }]));
-    await page.waitForLoadState("networkidle");
+    // The server has never made this call, and from here on it has only the cookie.
+    await page.waitForFunction(() => document.cookie);
+    await page.goto(invoices(), { waitUntil: "networkidle" });
     await button(page, "Send a reminder").click();
     await shows(page, "The invoices could not be loaded");
     assert.equal(await reminders(), sent);

@@ -64,6 +64,7 @@ test("a wrong argument is refused by name", async () => {
     [{ recipe: Promise.resolve() }, /recipe must be/],
     [{ recipe: { version: 9, calls: [] } }, /version/],
     [{ recipe: undefined, writes: "ask" }, /nobody to ask/],
+    [{ recipe: undefined, nextStorage: {} }, /workUnitAsyncStorage/],
     [{ recipe: undefined, identity: {} }, /"identity" must be one of/],
   ]) {
     assert.throws(() => withMockFetch(fetch, { preview, ...options }), message);
@@ -240,4 +241,12 @@ test("the page is told each call and its fate, and no token, query or markup", a
   assert.deepEqual([session.guarding, madeUp.length, JSON.parse(session.recipe).route], [true, 1, "/some/page"]);
   const [, { session: real }] = accountsIn(await ask());
   assert.deepEqual([real.guarding, real.recipe, real.calls.length], [false, null, 2]);
+});
+
+test("under a Next that does not say when it fills a cache, nothing is mocked", async (t) => {
+  globalThis[Symbol.for("next-patch")] = true;
+  t.after(() => delete globalThis[Symbol.for("next-patch")]);
+  const api = mocked(EMPTY);
+  assert.deepEqual([await json(api(at("/items"))), await json(api(at("/items")))], [ITEMS, ITEMS]);
+  assert.match(warnings.join("\n"), /^.*give the nextStorage option\.$/);
 });

@@ -92,7 +92,9 @@ test("Node's response gets the same, and its page the flags", async (t) => {
     ["x-maple-flags", "cache-control"].map((name) => response.headers.get(name)),
     ["sale", "no-store"],
   );
-  assert.deepEqual(accountsIn(await response.text()), [{ session: { recipe: JSON.stringify(SALE) }, flags: ["sale", "late"] }]);
+  assert.deepEqual(accountsIn(await response.text()), [
+    { session: { recipe: JSON.stringify(SALE) }, flags: ["sale", "late"] },
+  ]);
 });
 
 test("the component says where it belongs", () => assert.throws(server.MapleServerCalls, /in a server component/));

@@ -61,12 +61,14 @@ impl<'a> Doc<'a> {
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        // jiter refuses a BOM and a lone surrogate. A stand-in of the same length has the same spans.
+        // jiter refuses a BOM, a lone surrogate and a first name that is not UTF-8. A stand-in of the same
+        // length has the same spans.
         let entries = index(bytes).or_else(|_| {
             let mut tame = without_lone_surrogates(bytes);
             if let Some(mark) = tame.get_mut(..BOM.len()).filter(|mark| *mark == BOM) {
                 mark.fill(b' ');
             }
+            tame.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
             index(&tame)
         })?;
         Ok(Self { bytes, entries })
@@ -104,7 +106,7 @@ impl Scan<'_> {
         Ok(self.value(peek, self.jiter.current_index(), 0)? && self.jiter.finish().map(|()| true)?)
     }
 
-    #[cfg_attr(not(feature = "page"), inline(always))]
+    #[cfg_attr(any(feature = "mock", feature = "server"), inline(always))]
     fn value(&mut self, peek: Peek, from: usize, depth: usize) -> Result<bool, JiterError> {
         let (from, start) = (from as u32, self.jiter.current_index() as u32);
         if peek == Peek::Object || peek == Peek::Array {
@@ -129,14 +131,19 @@ impl Scan<'_> {
                 item = self.jiter.array_step()?;
             }
         } else {
-            let mut name = self.jiter.next_object_bytes()?;
-            while let Some(text) = name {
-                let quote = text.as_ptr().addr() - self.bytes.as_ptr().addr() - 1;
+            // `next_object_bytes` would say where the first name is, but brings a float parser with it.
+            let opening = self.jiter.current_index();
+            let first = || (opening..self.bytes.len()).find(|at| self.bytes.get(*at) == Some(&b'"'));
+            let mut name = self.jiter.known_object()?.and_then(|_| first());
+            while let Some(quote) = name {
                 let peek = self.jiter.peek()?;
                 if !self.value(peek, quote, depth)? {
                     return Ok(false);
                 }
-                name = self.jiter.next_key_bytes()?;
+                name = self
+                    .jiter
+                    .next_key_bytes()?
+                    .map(|text| text.as_ptr().addr() - self.bytes.as_ptr().addr() - 1);
             }
         }
         let next = self.entries.len() as u32;

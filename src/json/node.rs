@@ -36,7 +36,7 @@ impl<'d> Node<'d> {
         Self { doc, index }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn entry(self) -> Entry {
         let entry = self.doc.entries.get(self.index());
         entry.copied().unwrap_or_default()
@@ -58,7 +58,7 @@ impl<'d> Node<'d> {
     }
 
     /// The positions of this value and of everything inside it.
-    #[inline(always)]
+    #[inline]
     pub fn extent(self) -> Range<usize> {
         self.index()..self.entry().next as usize
     }
@@ -74,7 +74,7 @@ impl<'d> Node<'d> {
     }
 
     /// Its JSON type.
-    #[inline(always)]
+    #[inline]
     pub fn kind(self) -> Kind {
         match self.doc.bytes.get(self.entry().start as usize) {
             Some(b'"') => Kind::String,
@@ -87,20 +87,20 @@ impl<'d> Node<'d> {
     }
 
     /// Where it lies in the document's bytes.
-    #[inline(always)]
+    #[inline]
     pub fn span(self) -> Range<usize> {
         let Entry { start, end, .. } = self.entry();
         start as usize..end as usize
     }
 
     /// Its bytes as they were received.
-    #[inline(always)]
+    #[inline]
     pub fn raw(self) -> &'d [u8] {
         self.doc.bytes.get(self.span()).unwrap_or_default()
     }
 
     /// Its bytes without a string's quotes; escapes stay as they are.
-    #[inline(always)]
+    #[inline]
     pub fn text(self) -> &'d [u8] {
         match self.raw() {
             [b'"', text @ .., _] | text => text,
@@ -108,7 +108,7 @@ impl<'d> Node<'d> {
     }
 
     /// A member's name without its quotes, escapes as they are. Empty for any other value.
-    #[inline(always)]
+    #[inline]
     pub fn raw_key(self) -> &'d [u8] {
         let Entry { from, start, .. } = self.entry();
         let lead = self.doc.bytes.get(from as usize + 1..start as usize);
@@ -128,7 +128,7 @@ impl<'d> Node<'d> {
     }
 
     /// An array's items or an object's member values. Nothing for a scalar.
-    #[inline(always)]
+    #[inline]
     pub fn children(self) -> Children<'d> {
         Children { next: self.peer(self.index() + 1), end: self.entry().next }
     }
@@ -139,7 +139,7 @@ impl<'d> Node<'d> {
     }
 
     /// Whether it has no children.
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.extent().len() <= 1
     }
@@ -191,7 +191,7 @@ pub struct Children<'d> {
 impl<'d> Iterator for Children<'d> {
     type Item = Node<'d>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Node<'d>> {
         let child = self.next;
         (child.index < self.end).then(|| {

@@ -70,12 +70,18 @@ const ALL: &[&[Hooks]] = &[
     if MOCKS { xhr::FACADE_HOOKS } else { &[] },
 ];
 
-fn each() -> impl Iterator<Item = (&'static Hooks, &'static str)> {
-    ALL.iter().copied().flatten().flat_map(|hooks| hooks.1.split(' ').map(move |name| (hooks, name)))
+fn each() -> Vec<(&'static Hooks, &'static str)> {
+    let mut all = Vec::new();
+    for group in ALL {
+        for hooks in *group {
+            hooks.1.split(' ').for_each(|name| all.push((hooks, name)));
+        }
+    }
+    all
 }
 
 thread_local! {
-    static NUMBERED: Vec<(&'static Hooks, &'static str)> = each().collect();
+    static NUMBERED: Vec<(&'static Hooks, &'static str)> = each();
 }
 
 /// Runs a hook. `recovering` is the fresh instance's turn at a call during which the last one trapped.
@@ -100,6 +106,10 @@ fn hook(hooks: &Hooks, name: &str, original: &JsValue) -> JsValue {
             && held.1 == hooks.1
             && std::mem::discriminant(&held.0) == std::mem::discriminant(&hooks.0)
     };
+    numbered(&is_it, original)
+}
+
+fn numbered(is_it: &dyn Fn(&(&Hooks, &str)) -> bool, original: &JsValue) -> JsValue {
     let number = NUMBERED.with(|all| all.iter().position(is_it));
     host::trampoline(number.map_or(u32::MAX, |number| number as u32), original)
 }
@@ -108,12 +118,9 @@ fn hook(hooks: &Hooks, name: &str, original: &JsValue) -> JsValue {
 pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
     let slot = ["function ", name].concat();
     if host::kept(&slot).is_undefined() {
-        let loose = each().find(|(hooks, member)| matches!(hooks.0, Place::Loose) && *member == name);
+        let is_it = |(hooks, member): &(&Hooks, &str)| matches!(hooks.0, Place::Loose) && *member == name;
         let nothing = host::lent("nothing");
-        host::keep(
-            &slot,
-            &loose.map(|(hooks, _)| hook(hooks, name, original.unwrap_or(&nothing))).unwrap_or_default(),
-        );
+        host::keep(&slot, &numbered(&is_it, original.unwrap_or(&nothing)));
     }
     host::kept(&slot)
 }

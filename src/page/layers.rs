@@ -19,8 +19,11 @@ const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
 
 /// Compares the cookie that this page was requested with to the one that its tab wants.
-pub fn arrive() {
+pub fn arrive(may_have_mock: bool) {
     let (found, address) = (cookie::found(), state::address());
+    if !may_have_mock && found.is_undefined() && !js::flag(&server_markup(), "length") {
+        return host::keep("arrivedWith", &js::array(&[&found]));
+    }
     host::keep("reloadedFor", &storage::read(RELOADED).into());
     storage::write(RELOADED, None);
     follow();
@@ -114,14 +117,16 @@ pub fn heard(headers: &JsValue) {
         .for_each(|key| seen::read_by_server(key));
 }
 
+fn server_markup() -> JsValue {
+    let selector = ["template[", SERVER_ATTRIBUTE, "]"].concat();
+    js::call(&js::global("document"), "querySelectorAll", &[&selector.into()]).unwrap_or_default()
+}
+
 /// Takes in what the server says in the document now.
 pub fn hear_servers() {
-    let selector = ["template[", SERVER_ATTRIBUTE, "]"].concat();
-    let found =
-        js::call(&js::global("document"), "querySelectorAll", &[&selector.into()]).unwrap_or_default();
     let told =
         |element: &JsValue| js::call(element, "getAttribute", &[&SERVER_ATTRIBUTE.into()]).ok()?.as_string();
-    let told = js::items(&found).iter().filter_map(told).collect();
+    let told = js::items(&server_markup()).iter().filter_map(told).collect();
     if state::read(|session| session.hear_servers(told)) != Some(true) {
         return;
     }

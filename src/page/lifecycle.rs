@@ -21,47 +21,58 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Loose, "layersChanged", layers::on_change),
 ];
 
-/// Installs, and gives the handle.
+/// What every installation patches.
+const PATCHES: &[(&str, &[Hooks])] = &[
+    ("fetch", fetch::HOOKS),
+    ("watch", watch::HOOKS),
+    ("xhr", xhr::HOOKS),
+    ("beacon", beacon::HOOKS),
+    ("form", form::HOOKS),
+    ("storage", storage::HOOKS),
+    ("life", HOOKS),
+];
+
+/// Installs, and gives the handle. Each function is compiled as it is first called, which is most of what this
+/// costs, so a page with no options and no sign of a mock calls as few as it can.
 #[wasm_bindgen]
 pub fn install(given: &JsValue) -> JsValue {
-    host::returned(options::read(given).map(|options| {
-        let stored = storage::read(storage::RECIPE);
-        let opening = resolve::open(&Arrival {
-            url: &state::address(),
-            stored: stored.as_deref(),
-            revisited: is_revisit(),
-        });
-        let json = opening.recipe.as_ref().map(Recipe::to_json);
-        host::keep("recipe", &json.as_deref().into());
-        host::keep("instance", &js::object(&[]));
-        state::open(opening.recipe);
-        options.apply();
-        host::keep("shortLink", &opening.id.as_deref().into());
+    let options = match (!given.is_undefined()).then(|| options::read(given)).transpose() {
+        Ok(options) => options,
+        Err(refusal) => return host::returned(Err(refusal)),
+    };
+    let (stored, url) = (storage::read(storage::RECIPE), state::address());
+    let may_have_mock = stored.is_some() || link::may_be_in(&url);
+    let mut opening = may_have_mock
+        .then(|| resolve::open(&Arrival { url: &url, stored: stored.as_deref(), revisited: is_revisit() }));
+    let recipe = opening.as_mut().and_then(|opening| opening.recipe.take());
+    let json = recipe.as_ref().map(Recipe::to_json);
+    host::keep("recipe", &json.as_deref().into());
+    host::keep("instance", &js::object(&[]));
+    state::open(recipe);
+    options.into_iter().for_each(options::Checked::apply);
+    if let Some(id) = opening.as_ref().and_then(|opening| opening.id.as_deref()) {
+        host::keep("shortLink", &id.into());
         follow_short_link();
-        let groups = [
-            ("fetch", fetch::HOOKS),
-            ("watch", watch::HOOKS),
-            ("xhr", xhr::HOOKS),
-            ("beacon", beacon::HOOKS),
-        ];
-        for (label, hooks) in
-            groups.into_iter().chain([("form", form::HOOKS), ("storage", storage::HOOKS), ("life", HOOKS)])
-        {
-            hook::install(label, hooks);
-        }
-        form::watch_navigation();
-        overlay::watch_shortcut();
-        host::later(0, overlay::offer_launcher);
+    }
+    for (label, hooks) in PATCHES {
+        hook::install(label, hooks);
+    }
+    form::watch_navigation();
+    overlay::watch_shortcut();
+    host::later(0, overlay::offer_launcher);
+    if let Some(opening) = opening {
         if json != stored {
             storage::write(storage::RECIPE, json.as_deref());
         }
         opening.address.iter().for_each(|address| show_address(address));
         state::change(|session| opening.problem.iter().for_each(|problem| session.problem(problem)));
-        let handle = handle::publish();
-        layers::arrive();
+    }
+    let handle = handle::publish();
+    layers::arrive(may_have_mock);
+    if may_have_mock {
         handover::begin();
-        handle
-    }))
+    }
+    handle
 }
 
 fn follow_short_link() {

@@ -48,6 +48,11 @@ pub fn decode(value: &str) -> Result<Recipe, InvalidRecipe> {
     )
 }
 
+/// A quick look, which is true of every link and every short link.
+pub fn may_be_in(url: &str) -> bool {
+    mentions(url, PARAM)
+}
+
 /// The recipe in an address, before its hash or after it.
 pub fn read(url: &str) -> Option<Result<Recipe, InvalidRecipe>> {
     param(url, PARAM).map(decode)

@@ -42,7 +42,8 @@ impl Page {
         }
         let mut known = HashSet::new();
         let reads = || look.calls.iter().filter(|call| !call.write && !call.background && !call.server);
-        let mut keys: Vec<_> = reads().map(|call| call.key.clone()).filter(|key| known.insert(key.clone())).collect();
+        let mut keys: Vec<_> =
+            reads().map(|call| call.key.clone()).filter(|key| known.insert(key.clone())).collect();
         keys.sort();
         // A static host may give a single-page app as its 404 page.
         if keys.is_empty() && real.status >= 400 {
@@ -56,15 +57,23 @@ impl Page {
             let label = key::label(&call.key);
             notes.extend(match call.status {
                 Some(0) => Some(format!("{label} fails with no mock on.")),
-                Some(401) => Some(format!("{label} answers 401 with no mock on. To sign in, give a storage state.")),
+                Some(401) => {
+                    Some(format!("{label} answers 401 with no mock on. To sign in, give a storage state."))
+                }
                 Some(status @ 400..) => Some(format!("{label} answers {status} with no mock on.")),
                 _ => None,
             });
         }
         let served = look.calls.iter().filter(|call| call.server);
-        notes.extend(served.map(|call| format!("{} is made by the server, so it is not swept.", key::label(&call.key))));
+        notes.extend(
+            served
+                .map(|call| format!("{} is made by the server, so it is not swept.", key::label(&call.key))),
+        );
         for refusal in real.refused.iter().filter(|refusal| !refusal.background) {
-            let note = format!("{} was not sent. If it only reads, list it in the `reads` option.", refusal.operation);
+            let note = format!(
+                "{} was not sent. If it only reads, list it in the `reads` option.",
+                refusal.operation
+            );
             notes.extend(known.insert(note.clone()).then_some(note));
         }
         Ok(Self {
@@ -81,7 +90,8 @@ impl Page {
     }
 
     pub(super) fn has_moved(&self) -> bool {
-        let [opened, ended] = [&self.opened, &self.url].map(|url| (Url::new(url).host(), path::route(url, &[])));
+        let [opened, ended] =
+            [&self.opened, &self.url].map(|url| (Url::new(url).host(), path::route(url, &[])));
         opened != ended
     }
 

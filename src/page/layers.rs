@@ -1,6 +1,8 @@
 //! The page's side of the layers: the identity rules, the flags that were seen, and what a server
 //! says that it fetched. With no recipe on, none of it runs until the box asks.
 
+use std::cell::Cell;
+
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Invocation};
@@ -18,12 +20,29 @@ use cookie::is_wary;
 const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
 
-/// Compares the cookie that this page was requested with to the one that its tab wants.
+thread_local! {
+    /// Whether the cookie that the page came with has yet to be looked at.
+    static UNCHECKED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Reading the cookie waits on another process, so with no sign of a mock that is left until the page next
+/// sends something, hears from another tab or has had its turn.
 pub fn arrive(may_have_mock: bool) {
-    let (found, address) = (cookie::found(), state::address());
-    if !may_have_mock && found.is_undefined() && !js::flag(&server_markup(), "length") {
-        return host::keep("arrivedWith", &js::array(&[&found]));
+    UNCHECKED.set(true);
+    if may_have_mock || js::flag(&server_markup(), "length") {
+        check_arrival();
     }
+}
+
+/// Compares, once, the cookie that this page was requested with to the one that its tab wants.
+pub fn check_arrival() {
+    if UNCHECKED.replace(false) {
+        compare_cookies();
+    }
+}
+
+fn compare_cookies() {
+    let (found, address) = (cookie::found(), state::address());
     host::keep("reloadedFor", &storage::read(RELOADED).into());
     storage::write(RELOADED, None);
     follow();
@@ -46,6 +65,7 @@ pub fn resume() {
 
 /// Follows a change of the recipe or of the options.
 pub fn follow() {
+    check_arrival();
     let Some((recipe, is_idle)) = state::read(|session| (session.recipe().cloned(), session.is_idle()))
     else {
         return;
@@ -83,12 +103,14 @@ pub fn watch() {
 }
 
 pub fn dispose() {
+    UNCHECKED.set(false);
     js::run(&host::kept("observer"), "disconnect", &[]);
     cookie::follow(None);
 }
 
 /// Takes a change of the document or of a flag, the window's focus, or another tab's signal.
 pub fn on_change(call: &Invocation, name: &str) -> Outcome {
+    check_arrival();
     match name {
         "storage" if js::get(&call.arg(0), "key") == cookie::SIGNAL => cookie::be_wary(),
         "focus" => cookie::assert(),
@@ -101,6 +123,7 @@ pub fn on_change(call: &Invocation, name: &str) -> Outcome {
 
 /// Readies the page for a request that is about to be judged and sent.
 pub fn before_request() {
+    check_arrival();
     if is_wary() {
         // The observer may not have had its turn since the server's markup came.
         if js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length") {

@@ -59,7 +59,10 @@ pub fn install(given: &JsValue) -> JsValue {
     }
     form::watch_navigation();
     overlay::watch_shortcut();
-    host::later(0, overlay::offer_launcher);
+    host::later(0, || {
+        layers::check_arrival();
+        overlay::offer_launcher();
+    });
     if let Some(opening) = opening {
         if json != stored {
             storage::write(storage::RECIPE, json.as_deref());

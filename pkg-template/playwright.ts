@@ -75,10 +75,11 @@ export function sweepTests(test: SweepTest, options: SweepOptions): void {
     test.describe.configure({ mode: "parallel" });
     for (const [title, url, viewport] of cases) {
       test(title, async ({ browser, baseURL }, info) => {
+        info.skip(browser.browserType().name() !== "chromium", "A sweep needs Chromium.");
         // Its length depends on the page's calls, and each visit has limits of its own.
         info.setTimeout(0);
         const one = { ...options, urls: [baseURL ? new URL(url, baseURL).href : url], viewports: [viewport] };
-        const sweep = sweeper(browser, { out: info.outputDir, workers: 1, mock: options.mock });
+        const sweep = await sweeper(browser, { out: info.outputDir, workers: 1, mock: options.mock });
         const { json, pictures, runs, news, summary } = await run<
           Record<"json" | "news" | "summary", string> & { pictures: string[]; runs: number }
         >((server) => server.sweepPages({ ...machine, ...sweep }, one)).finally(sweep.close);

@@ -18,8 +18,9 @@ export interface Setting {
   onVisit?(label: string): void;
 }
 
-export function sweeper(browser: Browser, { out, workers, context, mock, onVisit }: Setting) {
+export async function sweeper(browser: Browser, { out, workers, context, mock, onVisit }: Setting) {
   const shared = network(mock);
+  const backstop = await shared.backstop(browser);
   const content = `if (location.pathname !== "${LOBBY}") {
     ${PROBE} = (${probe})(${measure});
     if (top === self) try { ${installation({ ...mock, writes: "block" })} } catch (error) { ${PROBE}.problem = error.message; }
@@ -45,6 +46,9 @@ export function sweeper(browser: Browser, { out, workers, context, mock, onVisit
       return seen;
     },
 
-    close: () => Promise.all(tabs.map((tab) => tab.close())),
+    async close() {
+      await Promise.all(tabs.map((tab) => tab.close()));
+      await backstop.detach();
+    },
   };
 }

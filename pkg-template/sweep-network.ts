@@ -1,12 +1,14 @@
 // Carries out the fate that Rust gives each request of a sweep, and keeps the answers to replay.
 /// <reference types="node" />
-import type { Request, Route } from "playwright-core";
+import type { Browser, CDPSession, Request, Route } from "playwright-core";
 import { lasting } from "./backend.js";
 import type { SweepFate } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
 
 /** A call that takes longer is a long poll or a stream. A file may be waiting for a compiler. */
 const PATIENCE_MS = { call: 15_000, file: 60_000 };
+
+const NO_TAB = 2 ** 32 - 1;
 
 type Answer = { status: number; headers: Record<string, string>; body: Buffer };
 
@@ -37,7 +39,34 @@ export function network(options: MockOptions | undefined) {
 
     fate(tab: number, request: Request): SweepFate {
       const [method, url, headers] = [request.method(), request.url(), Object.entries(request.headers())];
-      return traffic().fate(tab, { kind: request.resourceType(), method, url, headers, body: request.postDataBuffer() });
+      return traffic().fate(tab, {
+        kind: request.resourceType(),
+        method,
+        url,
+        headers,
+        body: request.postDataBuffer(),
+      });
+    },
+
+    /**
+     * Refuses writes once more, for the whole browser, until the session is detached. Playwright's routes let
+     * through what a frame or a worker sends as its page is left.
+     */
+    async backstop(browser: Browser): Promise<CDPSession> {
+      const session = await browser.newBrowserCDPSession();
+      session.on("Fetch.requestPaused", ({ requestId, resourceType, request }) => {
+        const [kind, headers] = [resourceType.toLowerCase(), Object.entries(request.headers)];
+        const body = request.postData ? Buffer.from(request.postData) : null;
+        const { fate } = traffic().fate(NO_TAB, { ...request, kind, headers, body });
+        const told =
+          fate === "refuse"
+            ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
+            : session.send("Fetch.continueRequest", { requestId });
+        // The request may be gone by now.
+        told.catch(() => undefined);
+      });
+      await session.send("Fetch.enable");
+      return session;
     },
 
     /** Answers as the server did. If it gave no answer, the browser finds out why for itself. */

@@ -1,5 +1,5 @@
 // What a sweep puts into a page before anything else: it tells when the page is at rest, and runs
-// its timers ahead. It is sent to the browser as text, so it uses nothing outside itself.
+// its timers, which would otherwise fire sooner or later as the machine is busy. It is sent to the browser as text, so it uses nothing outside itself.
 import type { SweepLook } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
 import type { Measures } from "./sweep-measure.js";
@@ -18,6 +18,8 @@ export interface Step {
 export interface Probe {
   step(calmMs: number, leftMs: number): Promise<Step>;
   look(): SweepLook;
+  /** Stops the page's requests, since one made as it is left would not be replayed. */
+  end(): void;
   /** Why the mock could not be set up. */
   problem?: string;
 }
@@ -28,9 +30,12 @@ export function probe(measure: () => Measures): Probe {
   const realNow = performance.now.bind(performance);
   const sleep = (ms: number) => new Promise((wake) => later(wake, ms));
   const handle = () => (globalThis as Record<symbol, MockHandle | undefined>)[Symbol.for("@maple-kit/mock.installed")];
-  const timers = new Map<unknown, { due: number; every?: number; ticked?: boolean; run(): void }>();
+  /** A shorter timer is only a way to yield, and fires by itself too. So does any in a frame, which nobody steps. */
+  const STEPPED_MS = top === window ? 20 : Infinity;
+  const timers = new Map<unknown, { due: number; ms: number; ticked: boolean; run(): void }>();
+  /** By delay, how often a timer has made a request that brought no news. */
+  const polls = new Map<number, number>();
   let [skipped, sent, sending, changes, restless, leaving] = [0, 0, 0, 0, false, false];
-  const now = () => realNow() + skipped;
 
   function wrap<Holder>(holder: Holder, name: keyof Holder, around: (call: () => unknown, args: unknown[]) => unknown) {
     holder[name] = new Proxy(holder[name] as (...args: unknown[]) => unknown, {
@@ -44,16 +49,16 @@ export function probe(measure: () => Measures): Probe {
       if (typeof task !== "function") return call();
       const ms = Math.max(Number(delay) || 0, 0);
       const timer = {
-        due: now() + ms,
-        every: name === "setInterval" ? ms : undefined,
+        due: skipped + ms,
+        ms,
         ticked: false,
         run() {
-          Object.assign(timer, { due: now() + ms, ticked: true });
-          if (timer.every === undefined) clearTimeout(id);
+          Object.assign(timer, { due: skipped + ms, ticked: true });
+          if (name === "setTimeout") clearTimeout(id);
           task.apply(window, rest);
         },
       };
-      args[0] = timer.run;
+      args.splice(0, 2, timer.run, ms < STEPPED_MS ? ms : 2 ** 31 - 1);
       const id = call() as number;
       timers.set(id, timer);
       return id;
@@ -76,7 +81,7 @@ export function probe(measure: () => Measures): Probe {
   }
   // What a page sends as it is left, and all that a shared worker does, gets past the driver's routes.
   addEventListener("pagehide", () => (leaving = true), true);
-  addEventListener("visibilitychange", () => (leaving = document.hidden), true);
+  addEventListener("visibilitychange", () => (leaving ||= document.hidden), true);
   wrap(Navigator.prototype, "sendBeacon", () => true);
   // Nothing tells a socket's writes from its other messages.
   wrap(WebSocket.prototype, "send", () => undefined);
@@ -110,28 +115,30 @@ export function probe(measure: () => Measures): Probe {
       const before = changes;
       await Promise.race([new Promise(onFrame), sleep(1000)]);
       await sleep(calmMs);
-      if (onIdle) await new Promise((wake) => onIdle(wake, { timeout: 1000 }));
+      if (onIdle) await new Promise((wake) => onIdle(wake, { timeout: restless ? 100 : 1000 }));
       const loads = document.readyState !== "complete" && realNow() < 10_000;
       if (made() !== requests || (sending === 0 && !loads && (restless || changes === before))) return;
     }
   }
 
-  /** The next timer within the time left. Far ahead, an interval that has ticked is a clock or a poll. */
+  /** The next timer within the time left. Far ahead, clocks and polls are passed over. */
   function next(leftMs: number) {
     let first;
     for (const timer of timers.values()) {
-      if (!(timer.ticked && leftMs > 2000) && timer.due < (first?.due ?? now() + leftMs)) first = timer;
+      const isRoutine = timer.ticked || (polls.get(timer.ms) ?? 0) >= 3;
+      if (!(isRoutine && leftMs > 2000) && timer.due < (first?.due ?? skipped + leftMs)) first = timer;
     }
     return first;
   }
 
+  let told = "";
   const self: Probe = {
     async step(calmMs, leftMs) {
       const before = made();
       await rest(calmMs, before);
-      let fired = 0;
-      for (let timer; fired < 50 && made() === before && (timer = next(leftMs)); fired++) {
-        const wait = Math.max(timer.due - now(), 0);
+      let [fired, timer] = [0, undefined as ReturnType<typeof next>];
+      for (; fired < 50 && made() === before && (timer = next(leftMs)); fired++) {
+        const wait = Math.max(timer.due - skipped, 0);
         skipped += wait;
         leftMs -= Math.max(wait, 1);
         try {
@@ -142,8 +149,13 @@ export function probe(measure: () => Measures): Probe {
         await sleep(0);
       }
       const news = JSON.stringify([handle()?.report(), calls().length]);
+      if (news !== told) polls.clear();
+      else if (timer && made() !== before) polls.set(timer.ms, (polls.get(timer.ms) ?? 0) + 1);
+      told = news;
       return { leftMs, still: fired === 0 && made() === before, made: made(), news };
     },
+
+    end: () => void (leaving = true),
 
     look() {
       // What is fading in is as good as there.

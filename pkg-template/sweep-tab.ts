@@ -27,6 +27,7 @@ export class Tab {
   /** How many requests the network has been asked for. */
   asked = 0;
   private saved?: Saved;
+  private lobby = "";
   private mostLoads = 0;
   private readonly waits = new Map<Request, { ended: Promise<unknown>; end(value?: unknown): void }>();
 
@@ -38,11 +39,10 @@ export class Tab {
 
   /** Loads a page as if into a new browser. */
   async open({ url, viewport, recipe, pace }: SweepVisit, seen: SweepSeen): Promise<void> {
-    // What the last page does as it is left is no part of this visit.
-    this.seen = { ...seen, errors: [], refused: [] };
     const { origin } = new URL(url);
+    [this.seen, this.lobby] = [structuredClone(seen), origin + LOBBY];
     const enter = async () => {
-      await this.page.goto(origin + LOBBY);
+      if (this.page.url() !== this.lobby) await this.page.goto(this.lobby);
       return this.page.evaluate(wipe, this.saved?.origins.find((it) => it.origin === origin)?.localStorage ?? []);
     };
     if (!(this.saved && (await enter().catch(() => false)))) await this.renew().then(enter);
@@ -56,6 +56,13 @@ export class Tab {
     this.waits.clear();
     this.network.begin(this.id, url);
     seen.status = (await this.page.goto(url, { waitUntil: "commit" }))?.status() ?? 0;
+  }
+
+  /** Ends the page, with its frames and workers. A browser that closes lets their requests through. */
+  async leave(): Promise<void> {
+    // What it does as it is left is no part of its visit.
+    this.seen = structuredClone(this.seen);
+    await this.page.goto(this.lobby);
   }
 
   /** Waits for the requests that are under way. */
@@ -88,7 +95,7 @@ export class Tab {
     const decided = this.network.fate(this.id, request);
     const isLoad = request.isNavigationRequest() && request.frame() === this.page.mainFrame();
     // This error leaves the page where it is.
-    if (decided.fate === "refuse") return this.seen.refused.push(decided.refusal), route.abort("aborted");
+    if (decided.fate === "refuse") return (this.seen.refused.push(decided.refusal), route.abort("aborted"));
     if (isLoad && ++this.seen.loads > this.mostLoads) return route.abort("aborted");
     if (decided.fate === "send" && !isLoad) return route.continue();
     this.asked++;

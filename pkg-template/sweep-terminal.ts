@@ -10,7 +10,7 @@ import type { SweepLaunch, SweepVisit } from "./generated/types.js";
 import { sweeper } from "./sweep-browser.js";
 
 let browser: Browser | undefined;
-let sweep: ReturnType<typeof sweeper> | undefined;
+let sweep: Awaited<ReturnType<typeof sweeper>> | undefined;
 
 /** The project's Playwright, or the one beside this package. */
 function playwright(): BrowserType | undefined {
@@ -34,7 +34,7 @@ export const sweepTerminal = {
   async launch(launch: SweepLaunch) {
     const chromium = playwright();
     if (!chromium) return "playwright";
-    const named = launch.browser ?? process.env.CHROMIUM;
+    const named = launch.browser;
     const folders = [".", ...(process.env.PATH ?? "").split(delimiter)].slice(named ? 0 : 1);
     const executablePath = (named ? [named] : [...launch.browsers, chromium.executablePath()])
       .flatMap((name) => folders.map((folder) => resolve(folder, name)))
@@ -45,7 +45,7 @@ export const sweepTerminal = {
       : JSON.parse(launch.options ?? "{}");
     if (!mock) throw new Error(`${launch.module} has no default export`);
     browser = await chromium.launch({ executablePath });
-    sweep = sweeper(browser, {
+    sweep = await sweeper(browser, {
       out: launch.out,
       workers: launch.workers ?? Math.min(availableParallelism() + 1, 8),
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },

@@ -18,12 +18,14 @@ const MOST_STEPS = 150;
 class Hung extends Error {}
 
 /** Asks the probe of whichever document the tab has by then. */
-async function ask<Name extends "step" | "look">(tab: Tab, name: Name, ...args: Parameters<Probe[Name]>) {
+async function ask<Name extends "step" | "look" | "end">(tab: Tab, name: Name, ...args: Parameters<Probe[Name]>) {
   for (let tries = 1; ; tries++) {
     const timer = new AbortController();
     const hang = sleep(HANG_MS, undefined, timer).then(() => Promise.reject(new Hung()));
     try {
-      const answer = tab.page.evaluate<string>(`(async () => JSON.stringify(await ${PROBE}.${name}(${args})))()`);
+      const answer = tab.page.evaluate<string>(
+        `(async () => JSON.stringify((await ${PROBE}.${name}(${args})) ?? null))()`,
+      );
       return JSON.parse(await Promise.race([answer, hang])) as Awaited<ReturnType<Probe[Name]>>;
     } catch (error) {
       if (/crashed/.test(String(error))) throw new Hung();
@@ -69,7 +71,7 @@ async function follow(tab: Tab, { pace, viewport, screenshot }: SweepVisit, seen
     const earlier = new Map(before?.calls.map(({ key, hits }) => [key, hits]));
     const repeats = look.calls.some(({ key, hits }) => hits - (earlier.get(key) ?? 0) >= pace.busyHits);
     busy = repeats || !settled.still ? busy + 1 : 0;
-    if (busy > 0) continue;
+    if (busy > 0 || round + 1 < pace.fewestRounds) continue;
     const ahead = await pass(tab, 0, pace.aheadMs, ({ news }) => news !== settled.news);
     if (ahead.news !== settled.news) continue;
     if (ahead.still) seen.last = await ask(tab, "look");
@@ -84,11 +86,14 @@ export async function visit(tab: Tab, planned: SweepVisit, out: string): Promise
   try {
     await tab.open(planned, seen);
     await follow(tab, planned, seen, out);
+    // A page that keeps navigating may not let itself be left.
+    await ask(tab, "end")
+      .then(() => tab.leave())
+      .catch(() => tab.close());
   } catch (error) {
     if (error instanceof Hung) seen.hung = true;
     else seen.failure = (error as Error).message.replace(/^[\w.]+: | at https?:.*|\n[^]*/g, "");
     await tab.close().catch(() => undefined);
   }
-  // The tab goes on noting what its page does.
-  return structuredClone(seen);
+  return seen;
 }

@@ -100,7 +100,7 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     let out = text(args, "out").unwrap_or_default();
     let folder = Folder::claim(terminal, out).await?;
     let accepted = match text(args, "accept") {
-        Some(path) if path == folder.file("findings.json") => {
+        Some(path) if folder.rewrites(path) => {
             return Err(format!(
                 "{path} is rewritten by every sweep, which would accept anything. Give a copy of it"
             ));
@@ -111,7 +111,7 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     let is_json = |path: &&str| path.to_ascii_lowercase().ends_with(".json");
     let launch = Launch {
         out: out.to_owned(),
-        browser: text(args, "browser").map(String::from),
+        browser: text(args, "browser").map(String::from).or_else(|| terminal.variable("CHROMIUM")),
         browsers: BROWSERS.to_vec(),
         workers: args.get_one("workers").copied(),
         storage_state: storage_state(terminal, text(args, "storage-state")).await?,

@@ -51,7 +51,7 @@ impl Kind {
 }
 
 /// Something that a state broke.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
     pub detail: String,
@@ -81,7 +81,10 @@ pub fn judge(real: &Seen, loading: Option<&Look>, state: State, seen: &Seen) -> 
                 loading.and_then(|held| stuck(usual, held, seen)).into_iter().collect(),
             ));
         }
-        found.extend([(Kind::BadText, bad_texts(real, look)), (Kind::Overflow, overflows(usual, look))]);
+        // Another page of the app, which this one has sent its visitor to, may always look like that.
+        if look.route == usual.route {
+            found.extend([(Kind::BadText, bad_texts(real, look)), (Kind::Overflow, overflows(usual, look))]);
+        }
     }
     found.sort_by_key(|(kind, _)| *kind);
     let each = |(kind, details): (Kind, Vec<String>)| {
@@ -103,13 +106,29 @@ fn loops(real: &Seen, seen: &Seen) -> Vec<String> {
     if seen.loads >= LOOP_LOADS && real.loads < LOOP_LOADS {
         return vec!["The page loads itself again and again".to_owned()];
     }
-    let usual: HashSet<_> = looping(real).map(|call| &call.key).collect();
-    let new = looping(seen).filter(|call| !usual.contains(&call.key));
+    let [polls, usual]: [HashSet<_>; 2] = [
+        polled(real).map(|call| &call.key).collect(),
+        looping(real, LOOP_HITS).map(|call| &call.key).collect(),
+    ];
+    // A poll runs more often when there are more rows, or retries. Only the mocked call's can become a loop.
+    let is_mocked = |call: &&LookCall| seen.row().is_some_and(|row| row.key == call.key);
+    let hastened = looping(seen, 5 * LOOP_HITS).filter(is_mocked).filter(|call| polls.contains(&call.key));
+    let new = looping(seen, LOOP_HITS).filter(|call| !polls.contains(&call.key)).chain(hastened);
+    let new = new.filter(|call| !usual.contains(&call.key));
     new.map(|call| format!("{} was called {} times, and had not stopped", key::label(&call.key), call.hits))
         .collect()
 }
 
-fn looping(seen: &Seen) -> impl Iterator<Item = &LookCall> {
+/// The calls that a page made again after its first round.
+fn polled(seen: &Seen) -> impl Iterator<Item = &LookCall> {
+    let calls = seen.last.iter().chain(&seen.look).flat_map(|look| &look.calls);
+    calls.filter(|call| {
+        seen.rounds.iter().take(1).flatten().any(|first| first.key == call.key && first.hits < call.hits)
+    })
+}
+
+/// The calls that were made at least this often in each of the latest rounds.
+fn looping(seen: &Seen, least: u32) -> impl Iterator<Item = &LookCall> {
     fn hits(round: &[LookCall]) -> HashMap<&str, u32> {
         round.iter().map(|call| (call.key.as_str(), call.hits)).collect()
     }
@@ -117,7 +136,7 @@ fn looping(seen: &Seen) -> impl Iterator<Item = &LookCall> {
     let goes_on = seen.last.is_none() && latest.len() > LOOP_ROUNDS;
     seen.rounds.last().into_iter().flatten().filter(move |call| {
         let counts = latest.iter().map(|round| round.get(call.key.as_str()).copied().unwrap_or(0));
-        let grows = counts.clone().zip(counts.skip(1)).all(|(later, earlier)| later >= earlier + LOOP_HITS);
+        let grows = counts.clone().zip(counts.skip(1)).all(|(later, earlier)| later >= earlier + least);
         goes_on && grows && !call.background
     })
 }
@@ -179,7 +198,7 @@ fn overflows(usual: &Look, look: &Look) -> Vec<String> {
     let new = look.spills.iter().filter_map(|spill| {
         let by = excess(spill).filter(|_| known.insert(&spill.path) && texts.insert(&spill.text))?;
         let name = spill.path.rsplit('>').next().unwrap_or_default();
-        Some(format!("\"{}\" spills {by:.0} px out of {name}", shortened(&spill.text, 40)))
+        Some(format!("\"{}\" spills {by:.0} px out of <{name}>", shortened(&spill.text, 40)))
     });
     scrolls.into_iter().chain(new).collect()
 }

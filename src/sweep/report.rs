@@ -10,6 +10,7 @@ use crate::platform::{Fallible, Files};
 use crate::recipe::{State, key};
 
 const MAX_BYTES: usize = 256 << 20;
+const FILES: [&str; 3] = ["index.html", "report.json", "findings.json"];
 
 /// `report.json`.
 #[derive(Default, Serialize, Deserialize)]
@@ -197,7 +198,7 @@ impl Folder {
             .read(&folder.sheet(), 1024)
             .await?
             .is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
-        for name in ["index.html", "report.json", "findings.json"] {
+        for name in FILES {
             if !is_ours && files.read(&folder.file(name), 0).await?.is_some() {
                 return Err(format!(
                     "{} is not a sweep's, and would be lost. Choose another folder",
@@ -215,6 +216,14 @@ impl Folder {
     pub fn is_picture(path: &str) -> bool {
         let name = path.strip_prefix(PICTURES).and_then(|name| name.strip_suffix(".png"));
         name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'))
+    }
+
+    /// Whether a path names a file that the next report replaces.
+    pub fn rewrites(&self, path: &str) -> bool {
+        let steps = |path: &str| -> Vec<String> {
+            path.split(['/', '\\']).filter(|step| *step != ".").map(String::from).collect()
+        };
+        FILES.iter().any(|name| steps(&self.file(name)) == steps(path))
     }
 
     pub fn file(&self, name: &str) -> String {

@@ -41,14 +41,16 @@ pub fn draw(report: &Report) -> String {
     for (number, page) in report.pages.iter().enumerate() {
         let mut cells = cells.remove(&(&page.url, &page.viewport)).unwrap_or_default();
         cells.sort_by_key(|(run, _)| (&run.key, ORDER.iter().position(|state| state.name() == run.state)));
-        found.extend(cells.iter().filter(|(run, _)| !run.findings.is_empty()).map(|(run, _)| (page, *run)));
+        for call in cells.chunk_by(is_same_call) {
+            found.extend(faults(call).into_iter().map(|(run, others)| (page, run, others)));
+        }
         let class = if cells.iter().any(|(run, _)| run.has_news()) { "broken" } else { "" };
         let (route, size) = (escape(&page.route), size(&page.viewport));
         links += &format!(r##"<a class="{class}" href="#page-{number}">{route} <small>{size}</small></a>"##);
         sections += &section(number, page, &cells);
     }
-    found.sort_by_key(|(_, run)| (!run.has_news(), run.findings.first().map(|finding| finding.kind)));
-    let cards: String = found.iter().map(|(page, run)| card(page, run)).collect();
+    found.sort_by_key(|(_, run, _)| (!run.has_news(), run.findings.first().map(|finding| finding.kind)));
+    let cards: String = found.iter().map(|(page, run, others)| card(page, run, others)).collect();
     let host = escape(report.pages.first().map_or("", |page| Url::new(&page.url).host()));
     let (verdict, runs) = (report.verdict(), counted(report.runs.len(), "run").to_lowercase());
     let mood = if report.has_news() { "broken" } else { "sound" };
@@ -79,6 +81,22 @@ const STYLE: &str = include_str!("sheet/sheet.css");
 const VIEWER: &str = include_str!("sheet/viewer.html");
 const SCRIPT: &str = include_str!("sheet/viewer.js");
 
+fn is_same_call(one: &Cell, next: &Cell) -> bool {
+    one.0.key == next.0.key
+}
+
+/// One fault shows in every failure state. Gives the first run that has each, and the states of the others.
+fn faults<'a>(call: &[Cell<'a>]) -> Vec<(&'a Run, Vec<&'a str>)> {
+    let mut faults: Vec<(&Run, Vec<&str>)> = Vec::new();
+    for (run, _) in call.iter().filter(|(run, _)| !run.findings.is_empty()) {
+        match faults.iter_mut().find(|(first, _)| first.findings == run.findings) {
+            Some((_, others)) => others.push(&run.state),
+            None => faults.push((run, Vec::new())),
+        }
+    }
+    faults
+}
+
 fn section(number: usize, page: &Real, cells: &[Cell]) -> String {
     let real = Run {
         state: "real".to_owned(),
@@ -92,7 +110,7 @@ fn section(number: usize, page: &Real, cells: &[Cell]) -> String {
         let tiles: String = [(&real, false)].iter().chain(cells).map(|cell| tile(page, *cell)).collect();
         format!("<h3>{label} <small>{codec}</small></h3>\n<div class=\"tiles\">{tiles}</div>\n")
     };
-    let rows: String = cells.chunk_by(|one, next| one.0.key == next.0.key).map(row).collect();
+    let rows: String = cells.chunk_by(is_same_call).map(row).collect();
     let notes: String =
         page.notes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, escape(note))).collect();
     let (route, size, shape) = (escape(&page.route), size(&page.viewport), shape(&page.viewport));
@@ -112,10 +130,12 @@ fn tile(page: &Real, (run, skipped): Cell) -> String {
     figure(page, run, &format!("<b>{state}</b>"))
 }
 
-fn card(page: &Real, run: &Run) -> String {
+fn card(page: &Real, run: &Run, others: &[&str]) -> String {
     let [state, label, route] = [&run.state, key::label(&run.key), &run.route].map(escape);
-    let caption =
-        format!("<b>{state}</b> <span>{label}</span> <small>{route} · {}</small>", size(&run.viewport));
+    let also =
+        if others.is_empty() { String::new() } else { format!(" · also {}", escape(&others.join(", "))) };
+    let size = size(&run.viewport);
+    let caption = format!("<b>{state}</b> <span>{label}</span> <small>{route} · {size}{also}</small>");
     figure(page, run, &caption)
 }
 
@@ -147,10 +167,11 @@ fn figure(page: &Real, run: &Run, caption: &str) -> String {
         Some(path) => format!(r#"<img src="{}" alt="{state}: {what}" loading="lazy">"#, escape(path)),
         None => "No screenshot".to_owned(),
     };
+    let way = way(&page.viewport);
     // A report that was merged from files could name any scheme.
     let link = escape(Some(run.link.as_str()).filter(|link| link.starts_with("http")).unwrap_or_default());
     format!(
-        r#"<figure class="{class}" data-what="{what}" data-note="{note}" data-real="{real}"><button class="frame">{picture}</button><figcaption>{caption}<a href="{link}" target="_blank" aria-label="Open {state}: {what}">Open ↗</a></figcaption><ul>{findings}</ul></figure>
+        r#"<figure class="{class}" data-what="{what}" data-note="{note}" data-real="{real}"><button class="frame {way}">{picture}</button><figcaption>{caption}<a href="{link}" target="_blank" aria-label="Open {state}: {what}">Open ↗</a></figcaption><ul>{findings}</ul></figure>
 "#
     )
 }
@@ -161,9 +182,18 @@ fn size(viewport: &str) -> String {
 
 /// The attributes that give a section's tiles the window's proportions.
 fn shape(viewport: &str) -> String {
+    let [width, height] = sides(viewport);
+    format!(r#"class="{}" style="--shape: {width} / {height}""#, way(viewport))
+}
+
+fn way(viewport: &str) -> &'static str {
+    let [width, height] = sides(viewport);
+    if width < height { "tall" } else { "wide" }
+}
+
+fn sides(viewport: &str) -> [u32; 2] {
     let (width, height) = viewport.split_once('x').unwrap_or_default();
-    let [width, height] = [width, height].map(|side| side.parse::<u32>().unwrap_or(1));
-    format!(r#"class="{}" style="--shape: {width} / {height}""#, if width < height { "tall" } else { "wide" })
+    [width, height].map(|side| side.parse().unwrap_or(1))
 }
 
 fn escape(text: &str) -> String {

@@ -43,6 +43,8 @@ pub struct Pace {
     pub ahead_ms: u32,
     /// How far they are run at the very end, only to hear what they throw.
     pub tail_ms: u32,
+    /// The real page has a second round, which shows what it polls.
+    pub fewest_rounds: u32,
     pub rounds: u32,
     /// A round is cut short after this many requests.
     pub requests: u32,
@@ -65,6 +67,7 @@ impl Pace {
             round_ms: 1200,
             ahead_ms: if fails { RETRY_MS } else { 5000 },
             tail_ms: if state.is_some() { 0 } else { RETRY_MS },
+            fewest_rounds: if state.is_some() { 1 } else { 2 },
             rounds: if fails { 12 } else { 6 },
             requests: 120,
             busy_hits: LOOP_HITS,
@@ -128,7 +131,7 @@ pub struct Seen {
 }
 
 impl Seen {
-    fn row(&self) -> Option<&LookRow> {
+    pub(super) fn row(&self) -> Option<&LookRow> {
         self.look.as_ref()?.row.as_ref()
     }
 
@@ -204,6 +207,7 @@ pub struct LookCall {
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepRow"))]
 pub struct LookRow {
+    pub key: String,
     pub hits: u32,
     pub effect: String,
     pub note: String,

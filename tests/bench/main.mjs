@@ -8,6 +8,7 @@ import { serverFetch } from "./server-fetch.mjs";
 import { shapes } from "./shapes.mjs";
 import { openStage } from "./stage.mjs";
 import { box, install, size } from "./startup.mjs";
+import { sweep } from "./sweep.mjs";
 import { reshape, tenTimes, unusual } from "./transforms.mjs";
 
 const ROWS = {
@@ -27,6 +28,7 @@ const ROWS = {
   comments,
   command,
   "server-fetch": serverFetch,
+  sweep,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);

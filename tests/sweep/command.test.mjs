@@ -1,16 +1,38 @@
 // The command's options, its promises to the backend, and its refusals.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fromRoot, sendJson } from "../support/index.mjs";
+import { requestRecipe, serverCallsHtml, withFlagUse, withMockFetch } from "../../pkg/server.js";
+import { fromRoot, sendHtml, sendJson } from "../support/index.mjs";
 import { folder, found, node, site, sweep, TEAMS, teamsPage } from "./support.mjs";
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
 
+/** A WebSocket server that sends "hi", and keeps the text frames that it is sent. */
+async function greeter(t) {
+  const messages = [];
+  const server = createServer().on("upgrade", ({ headers }, socket) => {
+    const accept = createHash("sha1").update(`${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
+    const head = `Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept.digest("base64")}`;
+    socket.write(`HTTP/1.1 101 Switching Protocols\r\n${head}\r\n\r\n\x81\x02hi`, "latin1");
+    socket.on("data", (frame) => (frame[0] === 0x81 ? messages.push(frame) : socket.end()));
+    socket.on("error", () => {}).on("end", () => socket.end());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return { url: `ws://127.0.0.1:${server.address().port}`, messages };
+}
+
 test("no write arrives, however it is sent, and a read is asked for once", async (t) => {
+  const sockets = await greeter(t);
   const server = await site(t, {
     "/": teamsPage(`
+      const socket = new WebSocket("${sockets.url}");
+      socket.onmessage = () => (socket.send("save"), get("/api/greeted"));
       const post = (url, init) => fetch(url, { method: "POST", body: "{}", ...init }).catch(() => {});
       post("/api/visits");
       post("/api/search");
@@ -24,12 +46,15 @@ test("no write arrives, however it is sent, and a read is asked for once", async
         addEventListener(leaving, () => (post("/api/draft", { keepalive: true }), navigator.sendBeacon("/api/draft")));
       }`),
     "/worker.js": (_, response) =>
-      response.writeHead(200, { "content-type": "text/javascript" }).end('fetch("/api/jobs", { method: "PUT" }).catch(() => {})'),
+      response
+        .writeHead(200, { "content-type": "text/javascript" })
+        .end('(async () => { for (;;) await fetch("/api/jobs", { method: "PUT" }).catch(() => {}); })()'),
   });
   const { code, stderr } = await sweep([server.origin, "--states", "empty,error", "--calls", "GET /api/teams"]);
   assert.equal(code, 0, stderr);
   const arrived = server.requests.map(({ method, path }) => `${method} ${path}`).filter((line) => line !== "GET /");
-  assert.deepEqual(arrived.sort(), ["GET /api/feed", "GET /api/teams", "GET /worker.js", "POST /api/search"]);
+  const reads = ["GET /api/feed", "GET /api/greeted", "GET /api/teams", "GET /worker.js", "POST /api/search"];
+  assert.deepEqual([arrived.sort(), sockets.messages], [reads, []]);
   assert.match(stderr, /note: \/: POST \/api\/visits was not sent/);
 });
 
@@ -53,12 +78,29 @@ test("every run starts signed in, from the saved state alone, at each viewport",
     files: { "state.json": utf16(JSON.stringify(state, null, 2)) },
   });
   assert.deepEqual(
-    report?.runs.map(({ viewport, state, findings }) => [viewport, state, ...findings.map(({ kind }) => kind)].join(" ")),
+    report?.runs.map(({ viewport, state, findings }) =>
+      [viewport, state, ...findings.map(({ kind }) => kind)].join(" "),
+    ),
     ["800x600 empty", "800x600 one", "390x844 empty bad-text", "390x844 one"],
     stderr,
   );
   assert.match(report.runs[0].link, /\?tab=2&maple-mock=/);
   for (const name of ["index.html", "report.json"]) assert.doesNotMatch(readFileSync(join(out, name), "utf8"), /hush/);
+});
+
+test("a call that the server makes is named, and not swept", async (t) => {
+  const render = async (request, response) => {
+    const recipe = requestRecipe(request, { preview: true });
+    await withMockFetch(fetch, { preview: true, recipe })(`${server.origin}/api/invoices`);
+    sendHtml(response, teamsPage() + serverCallsHtml());
+  };
+  const server = await site(t, { "/": withFlagUse(render, { preview: true }) });
+  const { report, stderr } = await sweep([server.origin, "--states", "empty"]);
+  assert.deepEqual(
+    [...report.runs, ...report.skipped].map(({ key }) => key),
+    ["rest:GET /api/teams"],
+  );
+  assert.match(stderr, /GET \/api\/invoices is made by the server/);
 });
 
 test("a config's options hold in the page and in the network", async (t) => {
@@ -84,7 +126,9 @@ test("accepted findings do not fail, a new one does, and a page's words stay tex
   });
   const first = await sweep([server.origin, "--states", "empty,one"]);
   assert.deepEqual([first.code, found(first.report)], [1, ["rest:GET /api/teams empty crash"]], first.stderr);
-  assert.ok(!first.stdout.includes("\x1b") && !readFileSync(join(first.out, "index.html"), "utf8").includes("<img src=x"));
+  assert.ok(
+    !first.stdout.includes("\x1b") && !readFileSync(join(first.out, "index.html"), "utf8").includes("<img src=x"),
+  );
 
   const { cwd, out } = first;
   writeFileSync(join(cwd, "known.json"), utf16(readFileSync(join(out, "findings.json"), "utf8")));
@@ -92,7 +136,8 @@ test("accepted findings do not fail, a new one does, and a page's words stay tex
   assert.deepEqual([known.code, known.report.runs[0].findings[0].accepted], [0, true]);
   assert.equal(readdirSync(join(out, "shots")).length, 2, "the earlier report's screenshots go with it");
 
-  const news = await sweep([server.origin, "--states", "empty,error", "--accept", "out/report.json"], { cwd });
+  cpSync(join(out, "report.json"), join(cwd, "earlier.json"));
+  const news = await sweep([server.origin, "--states", "empty,error", "--accept", "earlier.json"], { cwd });
   assert.equal(news.code, 1);
   assert.match(news.stdout, /· error\n[^]*1 new finding, 1 accepted, in 2 runs/);
 });
@@ -114,6 +159,7 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     [[page, "--accept", "none.json"], /no file none.json/],
     [[page, "--accept", "list.json"], /list.json is not a list of accepted findings/],
     [[page, "--accept", "out/findings.json"], /Give a copy/],
+    [[page, "--accept", "./out/report.json"], /Give a copy/],
     [[page, "--storage-state", "cut.json"], /cut.json is not JSON/],
     [[page, "--storage-state", "empty.json"], /no cookies or origins/],
     [[page, "--config", "none.mjs"], /no file none.mjs/],

@@ -6,12 +6,16 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { startDemo } from "../../www/serve.mjs";
 import { assertAccessible } from "../browser/desk.mjs";
-import { fromRoot, launchChromium, sendJson } from "../support/index.mjs";
-import { found, site, sweep, teamsPage } from "./support.mjs";
+import { bundle, fromRoot, launchChromium, sendJson, sendScript } from "../support/index.mjs";
+import { found, site, sweep, TEAMS, teamsPage } from "./support.mjs";
 
 test("a page with one fault of each kind", async (t) => {
   const server = await site(t, { "/faults": readFileSync(fromRoot("tests/sweep/faults.html"), "utf8") });
-  const { code, stdout, stderr, report, out } = await sweep([`${server.origin}/faults`, "--states", "empty,error,long"]);
+  const { code, stdout, stderr, report, out } = await sweep([
+    `${server.origin}/faults`,
+    "--states",
+    "empty,error,long",
+  ]);
 
   await t.test("each is found, and nothing else", () => {
     assert.equal(code, 1, stderr);
@@ -26,7 +30,10 @@ test("a page with one fault of each kind", async (t) => {
     assert.equal(report.runs.length, 21);
     for (const run of report.runs) assert.ok(run.route === "/faults" && existsSync(join(out, run.screenshot)));
     assert.match(stderr, /28\/28/);
-    assert.match(stdout, /GET \/api\/text · empty\n {2}bad-text: The page shows "NaN seats each"\n {2}http.*maple-mock=/);
+    assert.match(
+      stdout,
+      /GET \/api\/text · empty\n {2}bad-text: The page shows "NaN seats each"\n {2}http.*maple-mock=/,
+    );
   });
 
   await t.test("the backend is asked once for each call", () => {
@@ -39,8 +46,14 @@ test("a page with one fault of each kind", async (t) => {
     t.after(() => browser.close());
     const page = await browser.newPage();
     await page.goto(pathToFileURL(join(out, "index.html")).href);
-    assert.deepEqual([await page.locator(".cards figure").count(), await page.locator(".tiles figure").count()], [6, 28]);
-    await assertAccessible(page);
+    assert.deepEqual(
+      [await page.locator(".cards figure").count(), await page.locator(".tiles figure").count()],
+      [6, 28],
+    );
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      await assertAccessible(page);
+    }
 
     await page.getByRole("button", { name: "empty: GET /api/crash" }).first().click();
     const viewer = page.getByRole("dialog");
@@ -50,10 +63,15 @@ test("a page with one fault of each kind", async (t) => {
     const pictures = await viewer
       .locator("img")
       .evaluateAll((all) => Promise.all(all.map((img) => img.decode().then(() => [img.src, img.naturalWidth]))));
-    const expected = [report.pages[0], crash].map(({ screenshot }) => [pathToFileURL(join(out, screenshot)).href, 1280]);
+    const expected = [report.pages[0], crash].map(({ screenshot }) => [
+      pathToFileURL(join(out, screenshot)).href,
+      1280,
+    ]);
     assert.deepEqual(pictures, expected);
     await page.keyboard.press("ArrowRight");
     assert.match(await viewer.innerText(), /The page shows nothing/);
+    await page.setViewportSize({ width: 360, height: 740 });
+    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   });
 });
 
@@ -69,7 +87,30 @@ test("the demo, which has its own installation, has no finding", async (t) => {
     ["/tickets", "/customers", "/articles"],
   );
   const failed = report.runs.filter(({ state }) => state === "error").map(({ key }) => key);
-  for (const key of ["rest:GET /api/stats", "trpc:renewal.upcoming", "graphql:Articles"]) assert.ok(failed.includes(key));
+  for (const key of ["rest:GET /api/stats", "trpc:renewal.upcoming", "graphql:Articles"])
+    assert.ok(failed.includes(key));
+});
+
+test("react-admin has no finding, though a failure leads it to a list that is always too wide", async (t) => {
+  const contents = `import { createRoot } from "react-dom/client";
+    import { Admin, Datagrid, List, Resource, ShowGuesser, TextField } from "react-admin";
+    import provider from "ra-data-json-server";
+    const list = <List><Datagrid sx={{ minWidth: 700 }}><TextField source="name" /></Datagrid></List>;
+    createRoot(document.getElementById("app")).render(
+      <Admin disableTelemetry dataProvider={provider("/api")}><Resource name="teams" list={list} show={ShowGuesser} /></Admin>,
+    );`;
+  const stdin = { contents, loader: "jsx", resolveDir: fromRoot("tests") };
+  const script = await bundle("", { stdin, jsx: "automatic", minify: true });
+  const server = await site(t, {
+    "/": '<div id="app"></div><script src="/app.js"></script>',
+    "/app.js": (_, response) => sendScript(response, script),
+    "/api/teams": (_, response) => sendJson(response, TEAMS.items, 200, { "x-total-count": 3 }),
+    "/api/teams/1": (_, response) => sendJson(response, TEAMS.items[0]),
+  });
+  const options = ["--states", "long,error", "--viewport", "390x844"];
+  const { code, stderr, report } = await sweep([`${server.origin}/#/teams/1/show`, ...options]);
+  assert.deepEqual([code, found(report), report.runs.length], [0, [], 2], stderr);
+  assert.ok(server.requests.some(({ path }) => path === "/api/teams"));
 });
 
 test("what only resembles a fault is no finding", async (t) => {
@@ -80,6 +121,11 @@ test("what only resembles a fault is no finding", async (t) => {
       for (const _ of text.split(",")) await get("/api/owner");
     });
     setInterval(() => get("/api/status?at=" + Date.now()), 1000);`),
+    // It polls for each row, so more rows poll more; and its clock never lets it rest.
+    "/live":
+      teamsPage(`shown.then((text) => text.split(",").slice(0, 8).forEach(() => setInterval(() => get("/api/job"), 1000)));
+      const clock = document.body.appendChild(document.createElement("time"));
+      (function tick() { clock.textContent = Date.now(); requestAnimationFrame(tick); })();`),
     // Its spinner is no text, and the badge is left out both while it loads and when it fails.
     "/quiet": `<div style="width: 20px; height: 20px; border: 2px solid"></div><script>
       const say = (text) => (document.querySelector("div").outerHTML = "<p>" + text);
@@ -87,9 +133,9 @@ test("what only resembles a fault is no finding", async (t) => {
       fetch("/api/owner").then((answer) => answer.ok && document.body.append("An owner"));
     </script>`,
   });
-  const pages = [`${server.origin}/busy`, `${server.origin}/quiet`];
+  const pages = ["busy", "quiet", "live"].map((name) => `${server.origin}/${name}`);
   const { stderr, report } = await sweep([...pages, "--states", "many,error,loading", "--calls", "/api/teams"]);
-  assert.deepEqual([found(report), report.runs.length], [[], 6], stderr);
+  assert.deepEqual([found(report), report.runs.length], [[], 9], stderr);
   const badge = await sweep([pages[1], "--states", "error", "--calls", "/api/owner"]);
   assert.deepEqual([found(badge.report), badge.report.runs.length], [[], 1]);
 });

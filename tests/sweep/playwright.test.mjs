@@ -1,6 +1,6 @@
 // `/playwright`: a recipe on a page, and the sweep in shards.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { applyRecipe, sweepTests } from "../../pkg/playwright.js";
@@ -11,9 +11,10 @@ import {
   launchChromium,
   mockLink,
   OFFLINE_FLAGS,
+  sendJson,
   sendScript,
 } from "../support/index.mjs";
-import { folder, found, node, readReport, site, teamsPage } from "./support.mjs";
+import { folder, found, node, readReport, site, TEAMS, teamsPage } from "./support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -59,12 +60,20 @@ test("a wrong recipe or option is refused by name", async () => {
 test("two shards each sweep their share, and their reports merge into one sheet", async (t) => {
   const server = await site(t, {
     "/sound": teamsPage(),
+    "/api/teams": ({ headers }, response) => sendJson(response, TEAMS, headers.cookie?.includes("id=7") ? 200 : 401),
     "/broken": teamsPage('shown.then((text) => text === "No teams" && main.remove().title);'),
   });
-  const use = { baseURL: server.origin, launchOptions: { executablePath: findChromium(), args: OFFLINE_FLAGS } };
+  const use = {
+    baseURL: server.origin,
+    storageState: { cookies: [{ name: "id", value: "7", domain: "127.0.0.1", path: "/" }] },
+    launchOptions: { executablePath: findChromium(), args: OFFLINE_FLAGS },
+  };
   const config = { testDir: fromRoot("tests/sweep"), testMatch: "*.spec.mjs", outputDir: "results", use };
   const cwd = folder({ "playwright.config.mjs": `export default ${JSON.stringify(config)};` });
-  const playwright = (args, env) => node([fromRoot("tests/node_modules/@playwright/test/cli.js"), ...args], { cwd, env });
+  mkdirSync(join(cwd, "node_modules/@maple-kit"), { recursive: true });
+  symlinkSync(fromRoot(), join(cwd, "node_modules/@maple-kit/mock"));
+  const playwright = (args, env) =>
+    node([fromRoot("tests/node_modules/@playwright/test/cli.js"), ...args], { cwd, env });
   const shard = (number) =>
     playwright(["test", `--shard=${number}/2`, "--reporter=blob,line"], {
       PLAYWRIGHT_BLOB_OUTPUT_FILE: join(cwd, `blobs/${number}.zip`),
@@ -75,7 +84,7 @@ test("two shards each sweep their share, and their reports merge into one sheet"
   assert.match(sound.stdout, /1 passed/);
   assert.match(broken.stdout, /\/broken at 1280x800 · GET \/api\/teams · empty\s+crash: TypeError/);
 
-  const merged = await playwright(["merge-reports", "--reporter", fromRoot("pkg/playwright.js"), "blobs"]);
+  const merged = await playwright(["merge-reports", "--reporter=@maple-kit/mock/playwright", "blobs"]);
   const out = join(cwd, "maple-sweep");
   assert.match(merged.stderr, /1 finding in 4 runs/);
   const report = readReport(out);

@@ -144,11 +144,16 @@ fn the_cookie_carries_what_a_server_evaluates() {
     let value = cookie::encode(&whole, &strings(&["rest:GET /a/:id", "rest:GET /c/first-post"])).unwrap();
     let cookies = format!("not-maple-mock=x; maple-mock={value}; b=2");
     let carried = cookie::of_request("https://app.example/", &cookies).unwrap();
-    assert_eq!(carried.calls.iter().map(|call| &*call.key).collect::<Vec<_>>(), [keys[0], keys[2], keys[3]]);
+    assert_eq!(
+        carried.calls.iter().map(|call| &*call.key).collect::<Vec<_>>(),
+        [keys[0], keys[2], keys[3], keys[4]]
+    );
     assert_eq!(carried.request, None);
     let write = recipe(json!({ "calls": [{ "key": "rest:PUT /unseen", "state": "error" }] }));
     assert_eq!(cookie::encode(&write, &[]), None);
     assert!(cookie::encode(&write, &strings(&["rest:GET /a"])).is_some());
+    let read = recipe(json!({ "calls": [{ "key": "trpc:unseen", "state": "empty" }] }));
+    assert_eq!(cookie::encode(&read, &strings(&["rest:GET /a"])), None);
     assert_eq!(cookie::of_request("/?maple-mock=broken", &cookies), None);
     assert_eq!(cookie::line(None, true), "maple-mock=; Path=/; SameSite=Lax; Secure; Max-Age=0");
 }

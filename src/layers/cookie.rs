@@ -30,9 +30,10 @@ pub fn names(entry: &Entry, call: &str) -> bool {
         || pattern(&entry.key).is_some_and(|named| Some(named) == pattern(call))
 }
 
-/// Whether an entry keeps a write from being sent. A server must know that before it first makes one.
+/// Whether an entry may keep a write from being sent, which a server must know before it first makes one.
+/// Only a REST key says that its call is a read.
 fn withholds_write(entry: &Entry) -> bool {
-    entry.state.body().is_none() && key::rest(&entry.key).is_some_and(|(method, _)| !http::is_safe(method))
+    entry.state.body().is_none() && key::rest(&entry.key).is_none_or(|(method, _)| !http::is_safe(method))
 }
 
 /// The cookie's value for the layers that a server evaluates, and the entries that name its calls.

@@ -178,7 +178,8 @@ test("a short link reloads a page that read its flag before the recipe came", as
   const recipe = (_, response) => read.then(() => sendJson(response, mocking({ checkout: true })));
   const api = { [`/api/maple/mock/recipes/${id}`]: recipe };
   const { page } = await open(t, { script: openFeature, api, at: `/?maple-mock-id=${id}` });
-  const checkout = () => page.evaluate(() => connect({ wrapped: true }).then(() => client.getBooleanValue("checkout")));
+  const checkout = () =>
+    page.evaluate(() => connect({ wrapped: true }).then(() => client.getBooleanValue("checkout", true)));
   assert.equal(await checkout(), false);
   await Promise.all([page.waitForEvent("load"), release()]);
   assert.equal(await checkout(), true);
@@ -251,11 +252,23 @@ test("a host's own source is listed and answered, and its exception is not the p
   const { page, call, warnings } = await open(t, { options, api, calls: mocking({ theme: "b" }) });
   assert.deepEqual((await call("/toggles")).body, { theme: "b" });
   assert.deepEqual(await page.evaluate(() => mock.flags()), [
-    { key: "theme", type: "string", value: "a", variants: ["a", "b"], source: "toggles", server: false, answered: true, used: true },
+    {
+      key: "theme",
+      type: "string",
+      value: "a",
+      variants: ["a", "b"],
+      source: "toggles",
+      server: false,
+      answered: true,
+      used: true,
+    },
   ]);
   assert.equal((await call("/odd")).status, 200);
   assert.deepEqual(warnings, ["[maple-mock] A flag source threw: odd"]);
-  await assert.rejects(page.evaluate(() => mock.configure({ flags: [{}] })), /flags must be a list of flag sources/);
+  await assert.rejects(
+    page.evaluate(() => mock.configure({ flags: [{}] })),
+    /flags must be a list of flag sources/,
+  );
 });
 
 test("where WebAssembly is refused, a wrapped provider gives its real values", async (t) => {

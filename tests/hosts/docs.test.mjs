@@ -38,12 +38,18 @@ test("code compiles against the package and the libraries that it names", (t) =>
   });
   // What a sample imports from its own app may be anything.
   files.push(join(folder, "app.d.ts"));
-  writeFileSync(files.at(-1), 'declare module "@/*"; declare module "next/headers" { function headers(): Promise<Headers> }');
+  const declared = [
+    '"@/*";',
+    '"*.json";',
+    '"cloudflare:workers";',
+    '"next/headers" { function headers(): Promise<Headers> }',
+  ];
+  writeFileSync(files.at(-1), declared.map((module) => `declare module ${module}\n`).join(""));
   const own = Object.entries(manifest.exports).map(([path, to]) => [
     join(manifest.name, path),
     [fromRoot(to.types ?? to)],
   ]);
-  const installs = ["tests/hosts", "tests", "www/next", "."].map((at) => fromRoot(at, "node_modules"));
+  const installs = ["tests/hosts", "tests", "."].map((at) => fromRoot(at, "node_modules"));
   const program = ts.createProgram(
     files,
     {

@@ -32,6 +32,7 @@ export function probe(measure: () => Measures): Probe {
   const handle = () => (globalThis as Record<symbol, MockHandle | undefined>)[Symbol.for("@maple-kit/mock.installed")];
   /** A shorter timer is only a way to yield, and fires by itself too. So does any in a frame, which nobody steps. */
   const STEPPED_MS = top === window ? 20 : Infinity;
+  const NEAR_MS = 2000;
   const timers = new Map<unknown, { due: number; ms: number; ticked: boolean; run(): void }>();
   /** By delay, how often a timer has made a request that brought no news. */
   const polls = new Map<number, number>();
@@ -126,7 +127,7 @@ export function probe(measure: () => Measures): Probe {
     let first;
     for (const timer of timers.values()) {
       const isRoutine = timer.ticked || (polls.get(timer.ms) ?? 0) >= 3;
-      if (!(isRoutine && leftMs > 2000) && timer.due < (first?.due ?? skipped + leftMs)) first = timer;
+      if (!(isRoutine && leftMs > NEAR_MS) && timer.due < (first?.due ?? skipped + leftMs)) first = timer;
     }
     return first;
   }
@@ -136,6 +137,11 @@ export function probe(measure: () => Measures): Probe {
     async step(calmMs, leftMs) {
       const before = made();
       await rest(calmMs, before);
+      // What was passed over gets the last of the time, since it may be counting down to a retry.
+      if (leftMs > NEAR_MS && made() === before && !next(leftMs) && next(NEAR_MS)) {
+        skipped += leftMs - NEAR_MS;
+        leftMs = NEAR_MS;
+      }
       let [fired, timer] = [0, undefined as ReturnType<typeof next>];
       for (; fired < 50 && made() === before && (timer = next(leftMs)); fired++) {
         const wait = Math.max(timer.due - skipped, 0);

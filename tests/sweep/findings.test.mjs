@@ -126,6 +126,14 @@ test("what only resembles a fault is no finding", async (t) => {
       teamsPage(`shown.then((text) => text.split(",").slice(0, 8).forEach(() => setInterval(() => get("/api/job"), 1000)));
       const clock = document.body.appendChild(document.createElement("time"));
       (function tick() { clock.textContent = Date.now(); requestAnimationFrame(tick); })();`),
+    // It retries on an interval, and then gives up.
+    "/patient": `<p>Loading</p><script>
+      let tries = 0;
+      const say = (text) => (clearInterval(timer), (document.querySelector("p").textContent = text));
+      const load = () => fetch("/api/teams").then(({ ok }) => (ok ? say("Teams") : ++tries === 5 && say("Failed")));
+      const timer = setInterval(load, 1500);
+      load();
+    </script>`,
     // Its spinner is no text, and the badge is left out both while it loads and when it fails.
     "/quiet": `<div style="width: 20px; height: 20px; border: 2px solid"></div><script>
       const say = (text) => (document.querySelector("div").outerHTML = "<p>" + text);
@@ -133,9 +141,9 @@ test("what only resembles a fault is no finding", async (t) => {
       fetch("/api/owner").then((answer) => answer.ok && document.body.append("An owner"));
     </script>`,
   });
-  const pages = ["busy", "quiet", "live"].map((name) => `${server.origin}/${name}`);
+  const pages = ["busy", "quiet", "live", "patient"].map((name) => `${server.origin}/${name}`);
   const { stderr, report } = await sweep([...pages, "--states", "many,error,loading", "--calls", "/api/teams"]);
-  assert.deepEqual([found(report), report.runs.length], [[], 9], stderr);
+  assert.deepEqual([found(report), report.runs.length], [[], 12], stderr);
   const badge = await sweep([pages[1], "--states", "error", "--calls", "/api/owner"]);
   assert.deepEqual([found(badge.report), badge.report.runs.length], [[], 1]);
 });

@@ -6,6 +6,7 @@ import type { MockOptions } from "./options.js";
 
 /** A value as source text. Functions travel as their own text, as they do for `page.evaluate`. */
 function source(value: unknown): string {
+  if (value === console) return "console";
   if (value instanceof RegExp) return String(value);
   if (Array.isArray(value)) return `[${value.map(source).join()}]`;
   if (typeof value === "function") {

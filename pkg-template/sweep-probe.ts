@@ -104,6 +104,8 @@ export function probe(measure: () => Measures): Probe {
       Reflect.apply(original, xhr, args);
     },
   });
+  const alerts: string[] = [];
+  wrap(window, "alert", (_, [text]) => void alerts.push(String(text)));
   const all = { subtree: true, childList: true, attributes: true, characterData: true };
   new MutationObserver(() => changes++).observe(document, all);
 
@@ -170,7 +172,9 @@ export function probe(measure: () => Measures): Probe {
         if (left <= 1500 && animation.playbackRate > 0) animation.finish();
       }
       const { route = "", calls = [], report = [] } = handle()?.snapshot() ?? {};
-      return { url: location.href, route, calls, row: report[0], problem: self.problem, ...measure() };
+      const measures = measure();
+      measures.texts.push(...alerts);
+      return { url: location.href, route, calls, row: report[0], problem: self.problem, ...measures };
     },
   };
   return self;

@@ -7,9 +7,11 @@ import { delimiter, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Browser, BrowserType } from "playwright-core";
 import type { SweepLaunch, SweepVisit } from "./generated/types.js";
+import type { MockOptions } from "./options.js";
 import { sweeper } from "./sweep-browser.js";
 
 let browser: Browser | undefined;
+let exported: MockOptions | undefined;
 let sweep: Awaited<ReturnType<typeof sweeper>> | undefined;
 
 /** The project's Playwright, or the one beside this package. */
@@ -40,19 +42,24 @@ export const sweepTerminal = {
       .flatMap((name) => folders.map((folder) => resolve(folder, name)))
       .find((path) => existsSync(path));
     if (!executablePath) return "browser";
-    const mock = launch.module
-      ? (await import(pathToFileURL(launch.module).href)).default
-      : JSON.parse(launch.options ?? "{}");
-    if (!mock) throw new Error(`${launch.module} has no default export`);
     browser = await chromium.launch({ executablePath });
+    return undefined;
+  },
+
+  async configure(path: string) {
+    exported = (await import(pathToFileURL(path).href)).default;
+    return Boolean(exported);
+  },
+
+  async prepare(launch: SweepLaunch) {
+    if (!browser) return;
     sweep = await sweeper(browser, {
       out: launch.out,
       workers: launch.workers ?? Math.min(availableParallelism() + 1, 8),
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
-      mock,
+      mock: exported ?? JSON.parse(launch.options ?? "{}"),
       onVisit: progress,
     });
-    return undefined;
   },
 
   visit: (visits: SweepVisit[]) => sweep?.visit(visits),

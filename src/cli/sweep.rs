@@ -27,6 +27,10 @@ const BROWSERS: [&str; 9] = [
 pub trait Driver: Browser {
     /// Starts the browser, or says what is missing: `"playwright"` or `"browser"`.
     async fn launch(&self, launch: &Launch) -> Fallible<Option<String>>;
+    /// Takes the options for `installMock` from a module, and says whether it has a default export.
+    async fn configure(&self, path: &str) -> Fallible<bool>;
+    /// Readies the started browser for visits.
+    async fn prepare(&self, launch: &Launch) -> Fallible<()>;
     async fn quit(&self);
 }
 
@@ -42,9 +46,8 @@ pub struct Launch {
     pub workers: Option<u32>,
     /// As JSON.
     pub storage_state: Option<String>,
-    /// The options for `installMock`: as JSON, or the path of a module that exports them.
+    /// The options for `installMock` as JSON, unless a module has them.
     pub options: Option<String>,
-    pub module: Option<String>,
 }
 
 pub fn command() -> Command {
@@ -116,10 +119,13 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
         workers: args.get_one("workers").copied(),
         storage_state: storage_state(terminal, text(args, "storage-state")).await?,
         options: object(terminal, text(args, "config").filter(is_json)).await?.map(|json| json.to_string()),
-        module: text(args, "config").filter(|path| !is_json(path)).map(String::from),
     };
-    if let Some(path) = &launch.module {
+    if let Some(path) = text(args, "config").filter(|path| !is_json(path)) {
         terminal.read(path, 0).await?.ok_or_else(|| format!("there is no file {path}"))?;
+        let loaded = terminal.configure(path).await;
+        if !loaded.map_err(|why| format!("{path} could not be loaded as a JavaScript module: {why}"))? {
+            return Err(format!("{path} has no default export"));
+        }
     }
     let swept = drive(terminal, &launch, &plan).await;
     terminal.quit().await;
@@ -131,7 +137,7 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
 }
 
 async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallible<Report> {
-    match terminal.launch(launch).await?.as_deref() {
+    match terminal.launch(launch).await.map_err(|log| unstarted(&log))?.as_deref() {
         Some("playwright") => {
             return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core"
                 .to_owned());
@@ -145,9 +151,17 @@ async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallib
         }
         None => {}
     }
+    terminal.prepare(launch).await?;
     let pages = sweep::learn(terminal, plan).await?;
     check_calls(plan, &pages)?;
     sweep::run(terminal, plan, &pages).await
+}
+
+/// The gist of Playwright's log: the program's first complaint, or else Playwright's own.
+fn unstarted(log: &str) -> String {
+    let complaint = log.lines().find_map(|line| Some(line.split_once("[err] ")?.1));
+    let why = complaint.or(log.lines().next()).unwrap_or_default().trim_start_matches("browserType.launch: ");
+    format!("Chromium could not start: {why}. Give another with --browser")
 }
 
 /// A sweep of nothing would pass for one that found nothing.

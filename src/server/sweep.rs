@@ -29,6 +29,14 @@ impl Driver for Lent {
         Ok(self.ask("launch", &[&js::data(launch)]).await?.as_string())
     }
 
+    async fn configure(&self, path: &str) -> Fallible<bool> {
+        Ok(self.ask("configure", &[&path.into()]).await?.is_truthy())
+    }
+
+    async fn prepare(&self, launch: &Launch) -> Fallible<()> {
+        self.ask("prepare", &[&js::data(launch)]).await.map(drop)
+    }
+
     async fn quit(&self) {
         drop(self.ask("quit", &[]).await);
     }

@@ -108,7 +108,7 @@ test("a config's options hold in the page and in the network", async (t) => {
     "/": teamsPage(`for (const url of ["/api/ads", "/api/help"]) get(url);
       get("/api/totals", { method: "POST" }).catch(() => {});`),
   });
-  const config = `export default { reads: ["POST /api/totals"], ignore: [/ads/, (url) => url.pathname.endsWith("help")] };`;
+  const config = `export default { logger: console, reads: ["POST /api/totals"], ignore: [/ads/, (url) => url.pathname.endsWith("help")] };`;
   const { report, stderr } = await sweep([server.origin, "--states", "empty", "--config", "maple.mjs"], {
     files: { "maple.mjs": config },
   });
@@ -150,7 +150,14 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     "/dropped": (request) => request.socket.destroy(),
   });
   const page = server.origin;
-  const files = { "list.json": "[1]", "cut.json": "{", "typo.json": '{ "raeds": [] }', "empty.json": "{}" };
+  const files = {
+    "list.json": "[1]",
+    "cut.json": "{",
+    "typo.json": '{ "raeds": [] }',
+    "empty.json": "{}",
+    "cut.mjs": "export default {",
+    "named.mjs": "export const reads = [];",
+  };
   for (const [args, cause] of [
     [["localhost:3000"], /not a page's whole address/],
     [[page, "--states", "emtpy"], /no state "emtpy". The states are empty,/],
@@ -164,6 +171,9 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     [[page, "--storage-state", "empty.json"], /no cookies or origins/],
     [[page, "--config", "none.mjs"], /no file none.mjs/],
     [[page, "--browser", "/none"], /no Chromium was found at \/none. Install/],
+    [[page, "--browser", process.execPath], /Chromium could not start: .*bad option/],
+    [[page, "--config", "cut.mjs"], /cut.mjs could not be loaded/],
+    [[page, "--config", "named.mjs"], /named.mjs has no default export/],
     [[page, "--config", "typo.json"], /the option "raeds"/],
     [[page, "--calls", "/api/taems"], /The reads are rest:GET \/api\/teams/],
     [[`${page}/static`], /nothing to sweep/],

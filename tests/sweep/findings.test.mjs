@@ -126,11 +126,11 @@ test("what only resembles a fault is no finding", async (t) => {
       teamsPage(`shown.then((text) => text.split(",").slice(0, 8).forEach(() => setInterval(() => get("/api/job"), 1000)));
       const clock = document.body.appendChild(document.createElement("time"));
       (function tick() { clock.textContent = Date.now(); requestAnimationFrame(tick); })();`),
-    // It retries on an interval, and then gives up.
+    // It retries on an interval, and then says in an alert that it has given up.
     "/patient": `<p>Loading</p><script>
       let tries = 0;
       const say = (text) => (clearInterval(timer), (document.querySelector("p").textContent = text));
-      const load = () => fetch("/api/teams").then(({ ok }) => (ok ? say("Teams") : ++tries === 5 && say("Failed")));
+      const load = () => fetch("/api/teams").then(({ ok }) => (ok ? say("Teams") : ++tries === 5 && alert("Failed", clearInterval(timer))));
       const timer = setInterval(load, 1500);
       load();
     </script>`,

@@ -30,6 +30,17 @@ async fn filled(host: &impl Host, mut rules: Rules, request: &Request) -> Result
         server.current =
             host.read(request).await.map_err(|cause| failed(host, "mock.identity.read", &cause))?;
     }
+    with_words(host, rules).await
+}
+
+/// The roles that the box is offered, which a sentence may therefore name.
+pub(super) async fn roles(host: &impl Host) -> Vec<String> {
+    let Some(rules) = host.rules() else { return Vec::new() };
+    with_words(host, rules.clone()).await.as_ref().unwrap_or(rules).roles().to_vec()
+}
+
+/// The rules, with the words that the host left to its documents and to `requires`.
+async fn with_words(host: &impl Host, mut rules: Rules) -> Result<Rules, Response> {
     let fields = [&mut rules.role, &mut rules.permissions].into_iter().flatten();
     for (field, call) in fields.filter(|field| field.values.is_empty()).zip(rules.call.iter().cycle()) {
         // A fault in the document is the schema endpoint's to tell of.

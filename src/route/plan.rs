@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use siphasher::sip128::SipHasher;
 
-use super::{Host, Reply, Route, admit, answer, failed, only, rate, refusal, same_site};
+use super::{Host, Reply, Route, admit, answer, failed, identity, only, rate, refusal, same_site};
 use crate::describe::Catalog;
 use crate::http::{Request, Response};
 use crate::plan::{Ask, MAX_FLAGS, Plan, outline};
@@ -73,7 +73,7 @@ impl Route {
             return Ok(answer(json!({ "plan": null }).to_string()));
         }
         ask.keep_flags(limits.flags);
-        ask.roles = Vec::new();
+        ask.roles = identity::roles(host).await;
         let question = SipHasher::new().hash(ask.to_classifier_json().as_bytes()).as_u128();
         let cached = self.plans.cache.borrow().get(&question).cloned();
         let mut plan = match cached {

@@ -138,6 +138,23 @@ test("the route adds its own roles, and its schemas' names", async () => {
   assert.ok(asked[0].signal instanceof AbortSignal);
 });
 
+test("a role may come from `requires` or a schema, and never from the page", async () => {
+  const roles = async (mock) => {
+    const { post, asked } = site({ mock });
+    await post({ request: "as a guest", roles: ["sent"] });
+    return asked[0].roles;
+  };
+  const read = () => assert.fail("a plan needs nobody's identity");
+  const requires = { "rest:GET /audit": { roles: ["auditor"] } };
+  assert.deepEqual(await roles({ identity: { read, roles: ["guest"], requires } }), ["guest", "auditor"]);
+  const schema = { type: "object", properties: { role: { enum: ["owner", "guest"] } } };
+  const responses = { 200: { description: "me", content: { "application/json": { schema } } } };
+  const document = { openapi: "3.1.0", paths: { "/me": { get: { responses } } } };
+  const identity = { call: "rest:GET /me", role: { path: "role" } };
+  assert.deepEqual(await roles({ identity, schemas: [{ document }] }), ["owner", "guest"]);
+  assert.equal(await roles({}), undefined);
+});
+
 /** Near only for the words that it is told are the same. */
 const embed = (texts) =>
   texts.map((text) => {

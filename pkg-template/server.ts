@@ -82,10 +82,10 @@ export function withMockFetch<Wrapped extends Fetch>(fetch: Wrapped, options: Mo
   return (async (...args: unknown[]) => {
     const now = moment();
     const scope = currentScope(now);
-    if (!scope) return run(() => unscoped().fetch(args, now.place, undefined));
+    if (!scope) return run(() => unscoped().fetch(fetch, options, args, now.place, undefined));
     scope.preview = true;
     scope.pending++;
-    return run(() => fetcherOf(scope)().fetch(args, now.place, scope)).finally(() => {
+    return run(() => fetcherOf(scope)().fetch(fetch, options, args, now.place, scope)).finally(() => {
       scope.pending--;
       scope.onChange?.();
     });

@@ -19,14 +19,19 @@ const BENEATH_NEXT: &str = "withMockFetch mocks nothing, since Next has wrapped 
 const UNKNOWN_NEXT: &str = "withMockFetch mocks nothing, since this version of Next does not say when it is \
     filling a cache. Use Next 16.4 or later, or give the nextStorage option.";
 
+/// The options that may be functions of the caller's. A `Fetcher` is freed when its `fetch` is collected,
+/// which never happens while wasm holds a function that can reach that. So they are held only during calls.
+const LENT: [&str; 4] = ["recipe", "logger", "ignore", "shape"];
+
 /// A wrapped `fetch`, with one session.
 #[wasm_bindgen]
 pub struct Fetcher(Rc<Calls>);
 
 /// What every session of a wrapped `fetch` shares.
 struct Wrapped {
-    fetch: JsValue,
     setup: Rc<Setup>,
+    /// How many calls are under way.
+    pending: Cell<usize>,
     /// Stands for the request's scope, where requests cannot be told apart.
     unscoped: JsValue,
     warned: Cell<bool>,
@@ -42,6 +47,7 @@ struct Calls {
 /// One call of the wrapped `fetch`.
 struct Fetching {
     calls: Rc<Calls>,
+    fetch: JsValue,
     outgoing: Outgoing,
     /// A `Scope` of pkg-template/request-scope.ts, if the request is known.
     scope: Option<JsValue>,
@@ -55,7 +61,7 @@ fn read_recipe(given: &JsValue) -> Outcome<Option<Recipe>> {
 #[wasm_bindgen]
 impl Fetcher {
     #[wasm_bindgen(constructor)]
-    pub fn new(fetch: JsValue, options: JsValue) -> Result<Self, JsValue> {
+    pub fn new(fetch: &JsValue, options: JsValue) -> Result<Self, JsValue> {
         let recipe = js::get(&options, "recipe");
         if !fetch.is_function() {
             return refuse("withMockFetch's first argument", "a fetch function");
@@ -70,13 +76,11 @@ impl Fetcher {
         if !recipe.is_function() {
             read_recipe(&recipe)?;
         }
-        let setup = Setup::new(options, "preview recipe nextStorage", Writes::Block)?;
-        Ok(Self(Calls::new(Rc::new(Wrapped {
-            fetch,
-            setup,
-            unscoped: js::object(&[]),
-            warned: false.into(),
-        }))))
+        let own = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &options])?;
+        let setup = Setup::new(own, "preview recipe nextStorage", Writes::Block)?;
+        let wrapped = Wrapped { setup, pending: 0.into(), unscoped: js::object(&[]), warned: false.into() };
+        wrapped.lend(&JsValue::UNDEFINED);
+        Ok(Self(Calls::new(Rc::new(wrapped))))
     }
 
     /// The same `fetch`, with a session of its own.
@@ -84,13 +88,25 @@ impl Fetcher {
         Self(Calls::new(self.0.wrapped.clone()))
     }
 
-    /// A task that gives what `fetch(...args)` does. `place` is a `Place` of pkg-template/next.ts.
-    pub fn fetch(&self, args: Vec<JsValue>, place: String, scope: JsValue) -> u32 {
-        let scope = Some(scope).filter(JsValue::is_object);
+    /// A task that gives what `fetch(...args)` does. `fetch` and `options` are those that it was made
+    /// with, and `place` is a `Place` of pkg-template/next.ts.
+    pub fn fetch(
+        &self,
+        fetch: JsValue,
+        options: &JsValue,
+        args: Vec<JsValue>,
+        place: String,
+        scope: JsValue,
+    ) -> u32 {
+        let (wrapped, scope) = (&self.0.wrapped, Some(scope).filter(JsValue::is_object));
+        wrapped.lend(options);
+        wrapped.pending.update(|pending| pending + 1);
         // Such a function may speak for another reviewer each time.
-        let is_shared = scope.is_none() && self.0.wrapped.recipe().is_function();
+        let is_shared = scope.is_none() && wrapped.recipe().is_function();
         let calls = if is_shared { self.fork().0 } else { self.0.clone() };
-        spawn(async move { Fetching { calls, outgoing: Outgoing::new(args), scope }.answer(&place).await })
+        spawn(
+            async move { Fetching { calls, fetch, outgoing: Outgoing::new(args), scope }.answer(&place).await },
+        )
     }
 
     /// What the page is told of this session, once it has had a call.
@@ -101,6 +117,12 @@ impl Fetcher {
 }
 
 impl Wrapped {
+    fn lend(&self, options: &JsValue) {
+        for name in LENT {
+            js::set(&self.setup.given.0, name, &js::get(options, name));
+        }
+    }
+
     fn recipe(&self) -> JsValue {
         js::get(&self.setup.given.0, "recipe")
     }
@@ -216,6 +238,16 @@ impl Fetching {
     }
 }
 
+impl Drop for Fetching {
+    fn drop(&mut self) {
+        let wrapped = &self.calls.wrapped;
+        wrapped.pending.update(|pending| pending - 1);
+        if wrapped.pending.get() == 0 {
+            wrapped.lend(&JsValue::UNDEFINED);
+        }
+    }
+}
+
 impl Transport for Fetching {
     fn signal(&self) -> JsValue {
         self.outgoing.member("signal")
@@ -233,6 +265,6 @@ impl Transport for Fetching {
 
     async fn send(&self, changes: Changes) -> Outcome {
         let args = self.outgoing.arguments(changes).await?;
-        js::apply(&self.calls.wrapped.fetch, &JsValue::UNDEFINED, &args.iter().collect::<Vec<_>>())
+        js::apply(&self.fetch, &JsValue::UNDEFINED, &args.iter().collect::<Vec<_>>())
     }
 }

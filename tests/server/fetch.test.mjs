@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { after, beforeEach, test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { initTRPC } from "@trpc/server";
@@ -99,6 +101,27 @@ test("a body state reshapes the live answer, which no shared cache may keep", as
   const moved = await api(at("/moved"));
   assert.deepEqual([moved.url, moved.redirected, await moved.json()], [at("/items"), true, [{ id: 1 }]]);
   assert.equal(await json(api(at("/plain"))), 7);
+});
+
+test("one that is made for a request is collected with it, though its functions lead back to it", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  async function serveOne(calls) {
+    const request = { recipe: mocking(EMPTY), log: [] };
+    request.fetch = withMockFetch(async () => Response.json([{ id: request.log.length }]), {
+      preview,
+      recipe: () => request.recipe,
+      logger: { warn: (line) => request.log.push(line) },
+      ignore: () => request.log.length > 0,
+    });
+    const answers = await Promise.all(Array.from({ length: calls }, () => json(request.fetch(at("/items")))));
+    assert.deepEqual(answers, Array(calls).fill([]));
+    return new WeakRef(request);
+  }
+  const requests = [await serveOne(0), await withFlagUse(serveOne, { preview })(2), await serveOne(2)];
+  await new Promise(setImmediate);
+  collect();
+  assert.equal(requests.filter((request) => request.deref()).length, 0);
 });
 
 test("a failure is never sent, and a real one is fetch's own", async () => {

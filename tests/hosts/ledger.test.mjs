@@ -162,6 +162,16 @@ it("takes no stranger's fence for the ledger, and leaves it alone", async (t) =>
   assert.equal(github.comments.length, 6);
 });
 
+it("leaves a member's comment that holds a copy of the ledger", async (t) => {
+  const { github, store } = await review(t);
+  await store.append(comment("One"));
+  const question = `Why is this still open?\n\n${github.comments[0].body}`;
+  github.say(1, "member", question);
+  await store.append(comment("Two"));
+  assert.deepEqual([await bodies(store), github.comments.length], [["One", "Two"], 2]);
+  assert.equal(github.comments[0].body, question);
+});
+
 it("reposts for a reviewer who may not edit or delete another's comment", async (t) => {
   const { as, store } = await review(t);
   await store.append(comment("One"));

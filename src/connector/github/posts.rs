@@ -21,6 +21,8 @@ const MAX_SCANS: usize = 6;
 pub struct Post {
     pub id: u64,
     pub ledger: Ledger,
+    /// Whether it opens as this store's posts do.
+    pub is_marked: bool,
 }
 
 pub struct Posts {
@@ -47,7 +49,9 @@ impl<M: Machine + Timer + Http> GitHub<M> {
                 continue;
             }
             match Ledger::parse(&json) {
-                Ok(ledger) => others.push(Post { id: number(&comment, "id")?, ledger }),
+                Ok(ledger) => {
+                    others.push(Post { id: number(&comment, "id")?, ledger, is_marked: is_marked(&comment) })
+                }
                 Err(why) if is_marked(&comment) || Ledger::is_newer(&json) => {
                     let place = text(&comment, "/html_url");
                     return Err(Reason::Refused.because(format!(

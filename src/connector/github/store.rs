@@ -67,7 +67,8 @@ impl<M: Machine + Timer + Http + Finder> GitHub<M> {
     async fn tidy(&self, posts: &Posts, ledger: &Ledger) {
         for other in &posts.others {
             // The writer of a repost that lost sends it again. Nobody would for another program's.
-            if other.ledger.revision.is_some() || ledger.covers(&other.ledger) {
+            // A revision with no mark is a copy, which somebody may have written around.
+            if other.ledger.revision.map_or_else(|| ledger.covers(&other.ledger), |_| other.is_marked) {
                 self.delete(other.id).await;
             }
         }

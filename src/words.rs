@@ -66,3 +66,8 @@ pub fn mentions(text: impl AsRef<[u8]>, part: &str) -> bool {
 pub fn digits(number: impl TryInto<u64>) -> String {
     itoa::Buffer::new().format(number.try_into().unwrap_or_default()).to_owned()
 }
+
+/// "1 hit", "2 hits".
+pub fn counted(count: usize, noun: &str) -> String {
+    [digits(count).as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
+}

@@ -3,14 +3,15 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 
-use super::review::{self, Desk, Review, printable};
+use super::review::{self, Desk, Review, printable, printable_json};
 use super::{Exit, switch, text};
 use crate::connector::kinds::STORE;
 use crate::connector::store::Connector;
 use crate::platform::Fallible;
 use crate::review::{
-    Approval, Author, Comment, Ledger, Provenance, Query, Resolution, Status, counted, date, markdown,
+    Approval, Author, Comment, Ledger, Provenance, Query, Resolution, Status, date, markdown,
 };
+use crate::words::counted;
 
 pub fn command() -> Command {
     let listing = || {
@@ -84,7 +85,7 @@ pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
             (json!({ "withdrawn": id }), format!("{id} is withdrawn.\n"))
         }
     };
-    let stdout = if args.get_flag("json") { format!("{json:#}\n") } else { printable(&words) };
+    let stdout = if args.get_flag("json") { printable_json(&json) } else { printable(&words) };
     Ok(Exit { stdout, ..Exit::default() })
 }
 

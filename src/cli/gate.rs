@@ -3,7 +3,7 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::json;
 
-use super::review::{self, Desk, Review, printable};
+use super::review::{self, Desk, Review, printable, printable_json};
 use super::{Exit, switch, text};
 use crate::connector::kinds::{GATE, STORE};
 use crate::connector::store::{Judged, judge, publish};
@@ -60,7 +60,7 @@ pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
     };
     let Review { branch, from, .. } = &review;
     let stdout = match args.get_flag("json") {
-        true => format!("{:#}\n", json!(verdict)),
+        true => printable_json(&json!(verdict)),
         false => printable(&format!(
             "{word}: {} ({branch}, in the store {from})\n\n{}\n",
             verdict.title,

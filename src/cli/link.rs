@@ -3,10 +3,10 @@
 use clap::{Arg, ArgMatches, Command};
 
 use super::{Exit, Terminal, text};
-use crate::connector::is_id;
 use crate::describe::decode;
 use crate::http::{Request, Url};
 use crate::platform::Fallible;
+use crate::recipe::link::is_id;
 use crate::recipe::{MAX_BYTES, Recipe, link};
 use crate::route::BASE_PATH;
 

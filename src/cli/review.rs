@@ -145,3 +145,12 @@ pub fn printable(text: &str) -> String {
         .replace(|mark: char| mark.is_control() && mark != '\n', " ")
         .replace("##[", "## [")
 }
+
+/// The same for JSON, which keeps its text by escaping it.
+pub fn printable_json(value: &Value) -> String {
+    let escaped = |mark: char| match mark {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(mark)),
+        _ => mark.to_string(),
+    };
+    format!("{value:#}\n").replace("##[", "##\\u005b").chars().map(escaped).collect()
+}

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Exit, Terminal, text};
 use crate::platform::Fallible;
+use crate::words::counted;
 
 const INSTALL: &str = "npm install --save-dev --save-exact @trpc/openapi@11.18.0-alpha typescript@5";
 
@@ -47,7 +48,7 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
         .write(out, json.as_bytes())
         .await
         .map_err(|cause| format!("{out} could not be written: {cause}"))?;
-    let stderr = format!("Wrote {count} {} to {out}\n", if count == 1 { "procedure" } else { "procedures" });
+    let stderr = format!("Wrote {} to {out}\n", counted(count, "procedure"));
     Ok(Exit { stderr, ..Exit::default() })
 }
 

@@ -3,13 +3,13 @@
 
 use serde::Serialize;
 
+use super::Layer;
 use super::overrides::Overrides;
 use super::panel::plain;
 use super::rows::{host, title};
-use super::{Layer, counted};
 use crate::recipe::{Recipe, State, key};
 use crate::status::{Effect, Question, ReportRow, Snapshot, Source};
-use crate::words::digits;
+use crate::words::{counted, digits};
 
 /// How many calls a sentence names before it counts the rest.
 const NAMED: usize = 3;

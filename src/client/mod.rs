@@ -334,8 +334,3 @@ fn has_words(parts: &[&str], words: &str) -> bool {
 fn says_nothing(recipe: &Recipe) -> bool {
     recipe.calls.is_empty() && recipe.flags.is_none() && recipe.shown_as.is_none()
 }
-
-/// "1 hit", "2 hits".
-fn counted(count: usize, noun: &str) -> String {
-    [digits(count).as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
-}

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::draft::{Fault, Line};
-use super::{Client, List, Modifier, Sides, counted, has_words};
+use super::{Client, List, Modifier, Sides, has_words};
 use crate::http::Url;
 use crate::recipe::{State, key};
 use crate::status::{Effect, ReportRow, SeenCall, Source};
-use crate::words::digits;
+use crate::words::{counted, digits};
 
 /// The section that a row is listed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -48,7 +48,7 @@ impl Client {
     /// Hears how storing went, and gives the link to copy.
     pub fn stored(&mut self, store: Store, stored: Stored) -> String {
         let id = match &stored {
-            Stored::Id(id) if id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit()) => Some(id),
+            Stored::Id(id) if link::is_id(id) => Some(id),
             _ => None,
         };
         if id.is_some() || matches!(stored, Stored::NoRoute) {

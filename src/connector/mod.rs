@@ -17,6 +17,7 @@ use jiff::Timestamp;
 
 use crate::json::{Doc, Object};
 use crate::platform::{Clock, Fallible};
+use crate::recipe::link::is_id;
 use crate::recipe::{self, Recipe};
 
 /// The most bytes in the recipe of a short link.
@@ -42,11 +43,6 @@ pub trait Machine: Clock {
 pub trait Slots {
     fn get(&self, key: &str) -> Option<String>;
     fn set(&self, key: &str, value: &str);
-}
-
-/// Whether text can be a recipe's id. Nothing else reaches a file's name or an object's key.
-pub fn is_id(text: &str) -> bool {
-    text.len() == 32 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// A new id, and what is stored under it. The reviewer's own words are never kept.

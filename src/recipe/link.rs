@@ -58,6 +58,11 @@ pub fn read(url: &str) -> Option<Result<Recipe, InvalidRecipe>> {
     param(url, PARAM).map(decode)
 }
 
+/// Whether text can be a recipe's id. Nothing else reaches a file's name or an object's key.
+pub fn is_id(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 /// The id in a short link, less whatever a chat app put after it.
 pub fn read_id(url: &str) -> Option<&str> {
     param(url, ID_PARAM)?

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Approval, Comment, Status, counted, markdown};
+use super::{Approval, Comment, Status, markdown};
+use crate::words::counted;
 
 /// How many blocking comments a summary names.
 const NAMED: usize = 20;

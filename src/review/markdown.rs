@@ -2,7 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::{Approval, Comment, Ledger, Reason, Status, Stored, counted, fence};
+use super::{Approval, Comment, Ledger, Reason, Status, Stored, fence};
+use crate::words::counted;
 
 /// The first line of a ledger that a store posted.
 pub const MARK: &str = "<!-- maple:ledger -->";
@@ -120,6 +121,14 @@ fn text(words: &str) -> String {
             // GitHub finds mentions and references after it has rendered, so no escape hides one.
             // A space of no width does.
             '@' | '#' => markdown.extend([mark.to_string(), "&#8203;".to_owned()]),
+            '0'..='9'
+                if markdown
+                    .as_bytes()
+                    .last_chunk::<3>()
+                    .is_some_and(|end| end.eq_ignore_ascii_case(b"gh-")) =>
+            {
+                markdown += &format!("&#8203;{mark}");
+            }
             // A table is cut into cells before escapes are read, and parsers differ on `\\|`.
             '|' | '\\' | '`' | '<' => markdown += &format!("&#{};", u32::from(mark)),
             '*' | '_' | '[' | ']' | '~' | '$' | '&' => markdown.extend(['\\', mark]),

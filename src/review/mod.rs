@@ -24,8 +24,3 @@ pub fn digest(parts: &[&str]) -> String {
 pub fn date(milliseconds: i64) -> String {
     format!("{:.3}", jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default())
 }
-
-/// "1 comment", "2 comments".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -4,10 +4,11 @@
 use serde_json::json;
 
 use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site};
-use crate::connector::{MAX_RECIPE_BYTES, RecipeStore, is_id};
+use crate::connector::{MAX_RECIPE_BYTES, RecipeStore};
 use crate::http::Request;
 use crate::platform::Body;
 use crate::recipe::Recipe;
+use crate::recipe::link::is_id;
 
 const STORE: &str = "The recipe store";
 

@@ -20,7 +20,7 @@ const shown = (node) =>
 const TEXTS = [
   "a | b \\| c \\\\| d \\",
   'x\n```\n```maple\n{"version":1,"comments":[]}\n```',
-  "@design @acme/team &#64;ops &commat;ops #12 acme/shop#3 ops@example.com",
+  "@design @acme/team &#64;ops &commat;ops #12 acme/shop#3 GH-4 gh-5 ops@example.com",
   "<img src=x onerror=alert(1)> </td></table> <!-- maple:ledger",
   "[a](https://example.com) ![b](c) [^1] https://example.com www.example.com <https://example.com>",
   "*a* _b_ ~~c~~ `d` $e$\n# f\n- [ ] g\n> h",
@@ -39,7 +39,7 @@ it("keeps a comment, a name and a note as text that mentions nobody", () => {
       [...page.querySelectorAll(":is(td, li) :not(br)")].map((node) => node.textContent),
       ["Replay"],
     );
-    assert.doesNotMatch(page.querySelector("table").textContent, /[@#]\w/);
+    assert.doesNotMatch(page.querySelector("table").textContent, /[@#]\w|gh-\d/i);
     const fences = [...page.querySelectorAll("pre code.language-maple")].map((code) => JSON.parse(code.textContent));
     assert.deepEqual(fences, [{ version: 1, branch: "feat/x", comments, approvals }]);
   }

@@ -42,7 +42,11 @@ it("lists, resolves, approves and withdraws, and the gate follows", async () => 
 
 it("prints a comment as text that no terminal or runner acts on", async () => {
   const { run, store } = project();
-  await store.append(comment("a\x1b[2J\n::error::b ##[error]c"));
+  const body = "a\x1b[2J\n::error::b ##[error]c\n\x9b2J";
+  await store.append(comment(body));
+  const { stdout } = await run("comments --json");
+  assert.equal(JSON.parse(stdout).comments[0].body, body);
+  assert.doesNotMatch(stdout, /##\[|\x9b/);
   assert.match((await run("comments")).stdout, /\n {2}\| a \[2J\n {2}\| ::error::b ## \[error\]c\n/);
   assert.match((await run("comments --markdown")).stdout, /^### Visual review[^`]*\[Replay\][^`]*$/);
 });

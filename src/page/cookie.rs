@@ -1,5 +1,5 @@
-//! Keeps the cookie in step with this tab's recipe. Every tab shares it, so a tab that has a mock,
-//! or has heard that another has, sets it right before each request and navigation.
+//! Keeps the cookie in step with this tab's recipe. Every tab shares it, so a tab that needs one,
+//! or has heard that another does, sets it right before each request and navigation.
 
 use std::cell::Cell;
 
@@ -68,7 +68,7 @@ pub fn follow(recipe: Option<&Recipe>) -> bool {
     let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls));
     let fits = line(value.as_deref()).len() <= MAX_BYTES;
     host::keep("cookie", &value.filter(|_| fits).into());
-    if recipe.is_some() || found().is_string() {
+    if wanted().is_string() || found().is_string() {
         be_wary();
     }
     assert();

@@ -124,13 +124,13 @@ pub fn on_change(call: &Invocation, name: &str) -> Outcome {
 /// Readies the page for a request that is about to be judged and sent.
 pub fn before_request() {
     check_arrival();
-    if is_wary() {
-        // The observer may not have had its turn since the server's markup came.
-        if js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length") {
-            hear_servers();
-        }
-        cookie::assert();
+    // The observer may not have had its turn since the server's markup came.
+    if (MOCKS || is_wary())
+        && js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length")
+    {
+        hear_servers();
     }
+    cookie::assert();
 }
 
 /// Notes the flags that an answer's headers name. They are a `Headers`, or an XHR's text.

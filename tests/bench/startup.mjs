@@ -67,6 +67,10 @@ export async function size() {
       under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 140e3, 95e3),
       under("The overlay, gzipped", overlay, kb, 110e3, 60e3),
       { name: "The mock module, gzipped, loaded when a mock is on", value: kb(mock) },
+      ...["planner", "flags", "server"].map((name) => ({
+        name: `The ${name} module, gzipped`,
+        value: kb(gzipped(readFileSync(fromRoot(`pkg/generated/${name}.js`)))),
+      })),
       under(
         "The shim's source, beside the Rust",
         sourceBytes("pkg-template", ".ts") / sourceBytes("src", ".rs"),

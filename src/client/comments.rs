@@ -42,6 +42,9 @@ pub struct Comments {
     /// Whether the route has said that it keeps none.
     #[serde(skip)]
     unkept: bool,
+    /// Whether the page has changed since the write that is on its way was sent.
+    #[serde(skip)]
+    has_moved: bool,
 }
 
 /// A comment on this page.
@@ -107,7 +110,7 @@ impl Comments {
     pub(super) fn follow(&mut self, from: &str, to: &str) {
         let (from, to) = (Url::new(from), Url::new(to));
         if (from.path, from.fragment) != (to.path, to.fragment) {
-            (self.rows, self.asked) = (None, false);
+            (self.rows, self.asked, self.has_moved) = (None, false, self.busy);
         }
     }
 
@@ -177,15 +180,18 @@ impl Comments {
 
     pub(super) fn written(&mut self, job: Job, reply: Reply) -> Option<Command> {
         self.busy = false;
-        let is_new = job == Job::Comment;
+        let (is_new, has_moved) = (job == Job::Comment, std::mem::take(&mut self.has_moved));
         let Some(row) = reply.get("comment").map(Comment::new) else {
             self.notice = reply.failure(if is_new { "Not sent, and kept here" } else { "Not resolved" });
             return None;
         };
-        let rows = self.rows.get_or_insert_default();
-        match rows.iter_mut().find(|held| held.id == row.id) {
-            Some(held) => *held = row,
-            None => rows.insert(0, row),
+        match self.rows.as_mut().filter(|_| !has_moved) {
+            Some(rows) => match rows.iter_mut().find(|held| held.id == row.id) {
+                Some(held) => *held = row,
+                None => rows.insert(0, row),
+            },
+            // The list is another page's, or is on its way and may lack this write.
+            None => self.asked = false,
         }
         self.notice = Notice::of(&[if is_new { "Comment sent." } else { "Resolved." }], Tone::Plain);
         is_new.then(|| {
@@ -220,7 +226,7 @@ impl Client {
 
     pub fn post_comment(&mut self, setting: &Setting) -> Option<Command> {
         if self.comments.screenshot.is_some() && setting.screenshot.is_none() {
-            self.comments.busy = false;
+            (self.comments.busy, self.comments.has_moved) = (false, false);
             self.comments.notice =
                 Notice::of(&["The screenshot could not be read. Paste it again."], Tone::Error);
             return None;

@@ -44,6 +44,20 @@ fn the_draft_stays_until_the_route_gives_the_comment_back() {
 }
 
 #[test]
+fn a_comment_that_is_confirmed_after_a_navigation_is_not_listed_on_the_new_page() {
+    let mut client = writing(200, LISTED);
+    client.update(Message::SendComment);
+    let url = "https://app.test/elsewhere".into();
+    client.observe(Snapshot { url, endpoint: "/api/maple".into(), ..Snapshot::default() });
+    assert!(client.wanted_comments().is_some());
+    client.answered(Job::Comments, 200, LISTED);
+    client.answered(Job::Comment, 200, r#"{"comment":{"id":"1"}}"#);
+    assert!(client.view().comments.unwrap().rows.unwrap().is_empty());
+    assert_eq!(client.comment_draft(), ("", None));
+    assert!(client.wanted_comments().is_some());
+}
+
+#[test]
 fn nothing_is_posted_to_what_has_not_listed_comments_as_maple_does() {
     for (status, list) in [(404, ""), (200, r#"{"comments":[]}"#), (401, "{}")] {
         let mut client = writing(status, list);

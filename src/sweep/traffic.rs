@@ -39,6 +39,9 @@ pub enum Fate {
     },
 }
 
+/// The order in which requests that are alike were first made, by their prints.
+type Turns = HashMap<u128, usize>;
+
 /// What a sweep remembers of its requests.
 #[derive(Default)]
 pub struct Traffic {
@@ -46,7 +49,7 @@ pub struct Traffic {
     keys: HashMap<u128, u128>,
     tries: HashMap<u128, u32>,
     /// For each tab, the requests of its visit that are the same but for a time or a random number.
-    alike: HashMap<u32, (String, HashMap<u128, HashMap<u128, usize>>)>,
+    alike: HashMap<u32, (String, HashMap<u128, Turns>)>,
     /// The paths that did not answer in time: long polls and streams.
     open: HashSet<String>,
 }

@@ -42,7 +42,8 @@ export const sweepTerminal = {
       .flatMap((name) => folders.map((folder) => resolve(folder, name)))
       .find((path) => existsSync(path));
     if (!executablePath) return "browser";
-    browser = await chromium.launch({ executablePath });
+    // Otherwise a spare process is started for nearly every visit. Tabs still get one each.
+    browser = await chromium.launch({ executablePath, args: ["--renderer-process-limit=1"] });
     return undefined;
   },
 

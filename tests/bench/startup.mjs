@@ -110,14 +110,19 @@ export async function install(stage) {
   return { figures: [under("Install, on the main thread", took, ms, 10, 3)] };
 }
 
-export async function box(stage) {
-  const took = await firstTime(stage, async (page) => {
-    await page.evaluate(async () => {
+const openBox = (stage, flags) =>
+  firstTime(stage, async (page) => {
+    await page.evaluate(async (flags) => {
       const pressed = new Promise((resolve) =>
         addEventListener("keydown", ({ timeStamp }) => resolve(timeStamp), true),
       );
       await import("/pkg/install.js");
       for (let call = 1; call <= 50; call++) await (await fetch(`/api/list-${"x".repeat(call)}?size=2 KB`)).json();
+      if (flags > 0) {
+        const { withMockFlags } = await import("/pkg/openfeature.js");
+        const provider = withMockFlags({ resolveBooleanEvaluation: () => ({ value: false }) });
+        for (let flag = 0; flag < flags; flag++) provider.resolveBooleanEvaluation(`experiment-${flag}`, false);
+      }
       const rows = () =>
         [...document.querySelectorAll("*")].flatMap((host) => [
           ...(host.shadowRoot?.querySelectorAll("[aria-haspopup]") ?? []),
@@ -129,9 +134,14 @@ export async function box(stage) {
         await new Promise((resolve) => setTimeout(resolve));
         return performance.now() - start;
       });
-    });
+    }, flags);
     await page.keyboard.press("m");
     return page.evaluate(() => globalThis.drawn);
   });
-  return { figures: [under("`m` to a drawn box of 50 calls, first time", took, ms, 100, 50)] };
-}
+
+export const box = async (stage) => ({
+  figures: [
+    under("`m` to a drawn box of 50 calls, first time", await openBox(stage, 0), ms, 100, 50),
+    { name: "The same with 500 flags", value: ms(await openBox(stage, 500)) },
+  ],
+});

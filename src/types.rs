@@ -1,0 +1,96 @@
+//! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
+
+/// Takes paths within the library.
+macro_rules! declare {
+    ($($($part:ident)::+),* $(,)?) => {
+        $($crate::declare::<maple_mock::$($part)::+>();)*
+    };
+}
+
+fn declare<Data: ts_rs::TS>() {
+    println!("{}export {}\n", Data::docs().unwrap_or_default(), Data::decl(&ts_rs::Config::default()));
+}
+
+fn main() {
+    declare![
+        cli::sweep::Launch,
+        client::Ask,
+        client::Banner,
+        client::Choice,
+        client::CodeLine,
+        client::Comment,
+        client::Comments,
+        client::Field,
+        client::Group,
+        client::Layer,
+        client::LayerList,
+        client::LayerRow,
+        client::List,
+        client::Modifier,
+        client::Notice,
+        client::Row,
+        client::SearchView,
+        client::Sides,
+        client::Tone,
+        client::View,
+        layers::Identity,
+        layers::flag::SeenFlag,
+        plan::Ask,
+        plan::Call,
+        plan::Flag,
+        plan::Plan,
+        plan::PlannedCall,
+        plan::PlannedFlag,
+        plan::PlannedRole,
+        plan::Reading,
+        recipe::BodyState,
+        recipe::Entry,
+        recipe::Issue,
+        recipe::Recipe,
+        recipe::Scalar,
+        recipe::State,
+        reshape::Dialect,
+        resolve::CallHints,
+        resolve::Writes,
+        review::Approval,
+        review::Author,
+        review::Comment,
+        review::Context,
+        review::MediaRef,
+        review::Page,
+        review::Provenance,
+        review::Query,
+        review::Reason,
+        review::Resolution,
+        review::Status,
+        review::gate::Conclusion,
+        review::gate::Facts,
+        review::gate::Verdict,
+        review::gate::Why,
+        states::ReshapeOptions,
+        states::ReshapeResult,
+        status::Comparison,
+        status::Effect,
+        status::HeldCall,
+        status::Layers,
+        status::Question,
+        status::ReportRow,
+        status::SeenCall,
+        status::ShortLink,
+        status::Snapshot,
+        status::Source,
+        sweep::Fate,
+        sweep::Look,
+        sweep::LookCall,
+        sweep::LookRow,
+        sweep::Pace,
+        sweep::Refusal,
+        sweep::Seen,
+        sweep::Spill,
+        sweep::Viewport,
+        sweep::Visit,
+    ];
+    println!(
+        "/** A mock, as a link carries it. */\nexport type Recipe = {{ version: 1 | 2 | 3 }} & RecipeFields;"
+    );
+}

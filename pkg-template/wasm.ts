@@ -3,6 +3,7 @@
 //
 // The text is not base64, which hides repeats from gzip and costs over a quarter more to download.
 // A common byte is one character, and a rare one is `}` or `~` and another.
+import { unpacker } from "./generated/unpack.js";
 
 /** An inlined module: its length, the byte for each code, and the text. */
 export type Inlined = [length: number, table: number[], text: string];
@@ -21,10 +22,12 @@ export function starter<Exports>(inlined: {
 
 /** Compiles an inlined module. Throws where the page refuses or lacks WebAssembly. */
 export function compile([length, table, text]: Inlined): WebAssembly.Module {
-  const bytes = new Uint8Array(length);
-  for (let from = 0, to = 0; to < length; to++) {
-    const code = text.charCodeAt(from++);
-    bytes[to] = table[code < 125 ? code : (code - 124) * 128 + text.charCodeAt(from++)] as number;
-  }
-  return new WebAssembly.Module(bytes);
+  const memory = new WebAssembly.Memory({ initial: ((table.length + text.length) >> 16) + 1 });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpacker)), {
+    inlined: { memory },
+  });
+  new Uint8Array(memory.buffer).set(table);
+  new TextEncoder().encodeInto(text, new Uint8Array(memory.buffer, table.length));
+  (exports.unpack as (length: number) => void)(length);
+  return new WebAssembly.Module(new Uint8Array(memory.buffer, table.length, length));
 }

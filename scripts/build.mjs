@@ -123,6 +123,8 @@ function bundle() {
 }
 
 mkdirSync(GENERATED, { recursive: true });
+const unpacker = execFileSync("wasm-as", ["pkg-template/unpack.wat", "--output=-"]);
+writeFileSync(`${GENERATED}/unpack.ts`, `export const unpacker = [${unpacker.join()}];\n`);
 for (const name of MODULES) {
   const wanted = named.length === 0 || named.includes(name) || !existsSync(`${GENERATED}/${name}.js`);
   if (wanted) compile(name);

@@ -106,7 +106,6 @@ impl Scan<'_> {
         Ok(self.value(peek, self.jiter.current_index(), 0)? && self.jiter.finish().map(|()| true)?)
     }
 
-    #[cfg_attr(any(feature = "mock", feature = "server"), inline(always))]
     fn value(&mut self, peek: Peek, from: usize, depth: usize) -> Result<bool, JiterError> {
         let (from, start) = (from as u32, self.jiter.current_index() as u32);
         if peek == Peek::Object || peek == Peek::Array {

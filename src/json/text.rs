@@ -35,7 +35,8 @@ pub fn quote(text: &str) -> String {
 
 /// Decodes what lies between the quotes of a string that has been validated.
 pub fn unescape(text: &[u8]) -> Cow<'_, str> {
-    let readable = String::from_utf8_lossy(text);
+    // The strict check is several times as quick as the lossy one.
+    let readable = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed);
     if !text.contains(&b'\\') {
         return readable;
     }

@@ -93,6 +93,9 @@ pub fn load_shapes() {
 
 /// The promise of a call's shape, for the handle.
 pub fn shape(key: &str) -> Outcome {
+    if state::read(|session| session.options.has_shapes) == Some(false) {
+        return js::call(&js::global("Promise"), "resolve", &[]);
+    }
     let shapes = host::collection("shapes", "Map");
     let mut deferred = js::call(&shapes, "get", &[&key.into()])?;
     if deferred.is_undefined() {

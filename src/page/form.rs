@@ -28,7 +28,7 @@ thread_local! {
 
 /// A form in a shadow root, or one whose handler silences later listeners, is caught as it navigates.
 pub fn watch_navigation() {
-    hook::listen(&js::global("navigation"), "navigate", &hook::function("onNavigate", None));
+    hook::listen(&js::global("navigation"), "navigate", &hook::function("onNavigate"));
 }
 
 /// Whether the form is really submitted is known only after the page's handlers, so listeners are
@@ -37,7 +37,7 @@ fn on_submit(call: &Invocation, _: &str) -> Outcome {
     if REPEATING.get() {
         return js::call(&call.arg(0), "stopImmediatePropagation", &[]);
     }
-    let listener = hook::function("afterHandlers", None);
+    let listener = hook::function("afterHandlers");
     for target in js::items(&js::call(&call.arg(0), "composedPath", &[])?) {
         for method in ["removeEventListener", "addEventListener"] {
             js::call(&target, method, &[&"submit".into(), &listener])?;

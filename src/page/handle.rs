@@ -18,9 +18,9 @@ const MEMBERS: &str = "current report snapshot comparison calls recorded shape s
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
 
 pub fn publish() -> JsValue {
-    let handle = js::object(&[]);
+    let (handle, nothing) = (js::object(&[]), host::lent("nothing"));
     for name in MEMBERS.split(' ') {
-        js::set(&handle, name, &hook::function(name, None));
+        js::set(&handle, name, &hook::loose(name, &nothing));
     }
     drop(Reflect::set(&js_sys::global(), &Symbol::for_(HANDLE_KEY), &handle));
     handle

@@ -63,6 +63,7 @@ const ALL: &[&[Hooks]] = &[
     form::HOOKS,
     storage::HOOKS,
     lifecycle::HOOKS,
+    super::layers::HOOKS,
     overlay::HOOKS,
     handle::HOOKS,
     // Last, so that the rest have the same numbers in both modules.
@@ -114,13 +115,16 @@ fn numbered(is_it: &dyn Fn(&(&Hooks, &str)) -> bool, original: &JsValue) -> JsVa
     host::trampoline(number.map_or(u32::MAX, |number| number as u32), original)
 }
 
-/// A loose hook, the same function each time. After `dispose` it is `original`, or does nothing.
-pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
+/// A new function for a loose hook. After `dispose` it is `original`.
+pub fn loose(name: &str, original: &JsValue) -> JsValue {
+    numbered(&|(hooks, member)| matches!(hooks.0, Place::Loose) && *member == name, original)
+}
+
+/// A loose hook, the same function each time. After `dispose` it does nothing.
+pub fn function(name: &str) -> JsValue {
     let slot = ["function ", name].concat();
     if host::kept(&slot).is_undefined() {
-        let is_it = |(hooks, member): &(&Hooks, &str)| matches!(hooks.0, Place::Loose) && *member == name;
-        let nothing = host::lent("nothing");
-        host::keep(&slot, &numbered(&is_it, original.unwrap_or(&nothing)));
+        host::keep(&slot, &loose(name, &host::lent("nothing")));
     }
     host::kept(&slot)
 }
@@ -128,7 +132,7 @@ pub fn function(name: &str, original: Option<&JsValue>) -> JsValue {
 /// Loads a module that the shim lends, and then runs one of two loose hooks, which outlive a trap.
 pub fn load(loader: &str, loaded: &str, failed: &str) {
     let module = js::apply(&host::lent(loader), &JsValue::UNDEFINED, &[]).unwrap_or_default();
-    js::run(&module, "then", &[&function(loaded, None), &function(failed, None)]);
+    js::run(&module, "then", &[&function(loaded), &function(failed)]);
 }
 
 /// Puts hooks in place, once for the installation. Whatever this platform lacks is skipped.
@@ -137,17 +141,20 @@ pub fn install(label: &str, groups: &[Hooks]) {
         return;
     }
     host::keep(label, &JsValue::TRUE);
+    let prototype = |class| js::get(&js::global(class), "prototype");
     for hooks in groups {
+        let (target, part) = match hooks.0 {
+            Place::Global("") | Place::Events => (js_sys::global().into(), "value"),
+            Place::Global(object) => (js::global(object), "value"),
+            Place::Methods(class) => (prototype(class), "value"),
+            Place::Getters(class) => (prototype(class), "get"),
+            Place::Setters(class) => (prototype(class), "set"),
+            Place::Loose => continue,
+        };
         for name in hooks.1.split(' ') {
-            let prototype = |class| js::get(&js::global(class), "prototype");
             match hooks.0 {
-                Place::Global("") => patch(&js_sys::global(), "value", hooks, name),
-                Place::Global(object) => patch(&js::global(object), "value", hooks, name),
-                Place::Methods(class) => patch(&prototype(class), "value", hooks, name),
-                Place::Getters(class) => patch(&prototype(class), "get", hooks, name),
-                Place::Setters(class) => patch(&prototype(class), "set", hooks, name),
-                Place::Events => listen(&js_sys::global(), name, &hook(hooks, name, &host::lent("nothing"))),
-                Place::Loose => {}
+                Place::Events => listen(&target, name, &hook(hooks, name, &host::lent("nothing"))),
+                _ => patch(&target, part, hooks, name),
             }
         }
     }
@@ -160,8 +167,7 @@ fn descriptor(target: &JsValue, name: &JsValue) -> JsValue {
 /// Replaces one part of a property's descriptor, and leaves the rest of it as it is.
 fn redefine(target: &JsValue, name: &JsValue, part: &str, function: &JsValue) -> bool {
     let change = js::object(&[(part, function)]);
-    js::call(&js::global("Reflect"), "defineProperty", &[target, name, &change])
-        .is_ok_and(|done| done.is_truthy())
+    Reflect::define_property(target.unchecked_ref::<Object>(), name, change.unchecked_ref()).unwrap_or(false)
 }
 
 fn patch(target: &JsValue, part: &str, hooks: &Hooks, name: &str) {
@@ -195,7 +201,7 @@ pub fn listen(target: &JsValue, event: &str, listener: &JsValue) {
 }
 
 fn remember(patch: &[&JsValue]) {
-    js::run(&host::collection("patches", "Array"), "push", &[&js::array(patch)]);
+    host::collection("patches", "Array").unchecked_into::<Array>().push(&js::array(patch));
 }
 
 /// Puts the originals back. A hook that another library has since wrapped stays, and only passes.

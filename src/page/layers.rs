@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 
-use super::hook::{self, Invocation};
+use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, cookie, endpoint, exchange, handover, host, lifecycle, options, overlay, state, storage};
 use crate::MOCKS;
 use crate::flags::seen::{self, Flag};
@@ -19,6 +19,9 @@ use cookie::is_wary;
 /// The cookie for whose sake the page last reloaded itself, so that it does so only once.
 const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
+
+/// Put in place with the first look at the cookie, since to listen for `storage` opens the origin's storage.
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Events, "storage focus", on_change)];
 
 thread_local! {
     /// Whether the cookie that the page came with has yet to be looked at.
@@ -42,6 +45,7 @@ pub fn check_arrival() {
 }
 
 fn compare_cookies() {
+    hook::install("tabs", HOOKS);
     let (found, address) = (cookie::found(), state::address());
     host::keep("reloadedFor", &storage::read(RELOADED).into());
     storage::write(RELOADED, None);
@@ -59,6 +63,7 @@ fn compare_cookies() {
 
 /// Takes the layers up again in a new session.
 pub fn resume() {
+    hook::install("tabs", HOOKS);
     follow();
     hear_servers();
 }
@@ -91,7 +96,7 @@ pub fn follow() {
 
 /// Has subscribers told of flags and of server calls from now on.
 pub fn watch() {
-    let listener = hook::function("layersChanged", None);
+    let listener = hook::function("layersChanged");
     seen::watch(&listener);
     if !host::is("observer") {
         let observer = js::construct("MutationObserver", &[&listener]).unwrap_or_default();

@@ -17,7 +17,6 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, "pageshow", page_show),
     Hooks(Place::Events, "popstate", pop_state),
     Hooks(Place::Events, "beforeunload", before_unload),
-    Hooks(Place::Events, "storage focus", layers::on_change),
     Hooks(Place::Loose, "layersChanged", layers::on_change),
 ];
 

@@ -30,7 +30,7 @@ thread_local! {
 
 /// Listens last, so that a key that the page has handled is seen to be.
 pub fn watch_shortcut() {
-    js::run(&js_sys::global(), "addEventListener", &[&"keydown".into(), &hook::function("onKey", None)]);
+    js::run(&js_sys::global(), "addEventListener", &[&"keydown".into(), &hook::function("onKey")]);
 }
 
 /// A touch screen has no key to press, so the overlay draws a launcher there.
@@ -120,7 +120,7 @@ fn give_up(error: &JsValue) -> JsValue {
 }
 
 pub fn unmount() {
-    js::run(&js_sys::global(), "removeEventListener", &[&"keydown".into(), &hook::function("onKey", None)]);
+    js::run(&js_sys::global(), "removeEventListener", &[&"keydown".into(), &hook::function("onKey")]);
     js::run(&host::kept("mounted"), "unmount", &[]);
 }
 

@@ -96,7 +96,7 @@ pub fn open_stream(fetch: &Fetch, on_cancel: &JsValue) -> Outcome<(JsValue, JsVa
         js::set(&source, "type", &"bytes".into());
     }
     let stream = js::construct("ReadableStream", &[&source])?;
-    let listener = js::call(&hook::function("abortBody", None), "bind", &[&started.get(0)])?;
+    let listener = js::call(&hook::function("abortBody"), "bind", &[&started.get(0)])?;
     js::call(&fetch.signal(), "addEventListener", &[&"abort".into(), &listener])?;
     Ok((stream, started.get(0)))
 }

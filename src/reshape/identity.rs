@@ -164,7 +164,8 @@ pub fn counterpart<'d>(item: Node<'d>, node: Node<'d>, other: Node<'d>) -> Optio
         return Some(other).filter(|other| is_scalar(*other));
     }
     let step = item.children().take(WIDTH).find(|child| child.holds(node))?;
-    counterpart(step, node, other.children().take(WIDTH).find(|child| child.raw_key() == step.raw_key())?)
+    let name = step.raw_key();
+    counterpart(step, node, other.children().take(WIDTH).find(|child| child.raw_key() == name)?)
 }
 
 fn is_distinct<'d>(list: &List<'d>, item: Node<'d>, node: Node<'d>) -> bool {

@@ -46,7 +46,8 @@ pub struct List<'d> {
 
 impl<'d> List<'d> {
     pub fn new(node: Node<'d>, holder: Node<'d>, name: Name, standing: Standing) -> Self {
-        let items: Vec<_> = node.children().collect();
+        let mut items = Vec::with_capacity(SAMPLE);
+        items.extend(node.children());
         let (len, fields) = (items.len(), Vec::new());
         Self {
             node,

@@ -27,6 +27,7 @@ pub struct Name {
 
 impl Name {
     /// The name of a member. An item's is in no vocabulary.
+    #[inline(always)]
     pub fn of(node: Node) -> Self {
         Self::new(node.raw_key())
     }

@@ -68,6 +68,7 @@ impl<'d> Survey<'d> {
         survey
     }
 
+    #[inline(always)]
     fn place(&self, node: Node, which: usize) -> Option<usize> {
         (*self.places.get(node.index())?.get(which)? as usize).checked_sub(1)
     }
@@ -93,8 +94,15 @@ impl<'d> Survey<'d> {
         !self.selected && job.rules.of(member).and_then(|rule| rule.optional).unwrap_or_else(lacking)
     }
 
+    #[inline(always)]
     fn value(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
-        if node.is_empty() && node.kind() != Kind::Object || job.is_fixed(node) {
+        if !node.is_empty() || node.kind() == Kind::Object {
+            self.container(job, node, path);
+        }
+    }
+
+    fn container(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
+        if job.is_fixed(node) {
             return;
         }
         if node.kind() == Kind::Object && !is_map(node) {
@@ -172,6 +180,7 @@ impl<'d> Survey<'d> {
         }
     }
 
+    #[inline(always)]
     fn mark(&mut self, node: Node, which: usize, place: usize) {
         if let Some(slot) = self.places.get_mut(node.index()).and_then(|slots| slots.get_mut(which)) {
             *slot = place as u32 + 1;

@@ -19,6 +19,9 @@ import { listBody, SIZES } from "./bodies.mjs";
 /** Cross-origin isolation takes the clock's resolution from 100 to 5 microseconds. */
 const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
+/** A page that has drawn some text and a control, so that the browser's fonts are not loaded at our expense. */
+const PAGE = '<body style="font-family: system-ui"><h1>Orders</h1><p>Two are open.</p><input><button>Save</button>';
+
 function memoised(make) {
   const made = new Map();
   return (key, ...rest) => made.get(key) ?? made.set(key, make(key, ...rest)).get(key);
@@ -39,11 +42,13 @@ const trpcAnswer = memoised(async (key, { url, headers }) => {
 });
 
 export async function openStage() {
+  let script;
   const server = await serve(async (request, response) => {
     const { path, query, url, headers } = request;
     server.requests.length = 0;
     response.setHeader("cache-control", "no-store");
-    if (path === "/") return sendHtml(response, "<body>", 200, ISOLATED);
+    if (path === "/") return sendHtml(response, PAGE, 200, ISOLATED);
+    if (path === "/app.js") return sendScript(response, script);
     if (path.startsWith("/pkg/")) return sendScript(response, readFileSync(fromRoot(path)));
     if (path === "/mockServiceWorker.js") {
       return sendScript(response, readFileSync(fromRoot("tests/node_modules/msw/lib", path)), 200, ISOLATED);
@@ -72,6 +77,8 @@ export async function openStage() {
       );
       return page;
     },
+    /** The address from which a page can load this script. */
+    host: (source) => ((script = source), "/app.js"),
     close: () => Promise.all([browser.close(), server.close()]),
   };
 }

@@ -87,7 +87,7 @@ async function firstTime(stage, measure) {
   for (let round = 0; round < 11; round++) {
     const page = await stage.open("");
     // A process that has only just started is still busy with that.
-    await sleep(300);
+    await sleep(1000);
     samples.push(await measure(page));
     await page.browserContext().close();
   }
@@ -97,16 +97,24 @@ async function firstTime(stage, measure) {
 export async function install(stage) {
   const external = ["./overlay.js", "./mock.js"];
   const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
-  const took = await firstTime(stage, (page) =>
-    page.evaluate((textContent) => {
-      const [script, native] = [Object.assign(document.createElement("script"), { textContent }), fetch];
-      const start = performance.now();
-      document.head.append(script);
-      const took = performance.now() - start;
+  const took = await firstTime(stage, async (page) => {
+    const session = await page.createCDPSession();
+    await session.send("Performance.enable");
+    const spent = async () => {
+      const { metrics } = await session.send("Performance.getMetrics");
+      const counted = metrics.filter(({ name }) => ["ScriptDuration", "V8CompileDuration"].includes(name));
+      return counted.reduce((sum, { value }) => sum + value * 1000, 0);
+    };
+    const before = await spent();
+    await page.evaluate(async (src) => {
+      const native = fetch;
+      await new Promise((onload) =>
+        document.head.append(Object.assign(document.createElement("script"), { src, onload })),
+      );
       if (fetch === native) throw new Error("Nothing was installed.");
-      return took;
-    }, atOnce),
-  );
+    }, stage.host(atOnce));
+    return (await spent()) - before;
+  });
   return { figures: [under("Install, on the main thread", took, ms, 10, 3)] };
 }
 

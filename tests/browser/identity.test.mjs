@@ -23,7 +23,10 @@ const given = (identity) => JSON.stringify({ identity });
 const shownAs = (as, calls = []) => ({ version: 2, calls, as });
 const ROUTE = '{ route: "/api/maple" }';
 
-for (const [from, options] of [["the option", given(rules)], ["the route", ROUTE]]) {
+for (const [from, options] of [
+  ["the option", given(rules)],
+  ["the route", ROUTE],
+]) {
   test(`by rules from ${from}, the page is told the identity, and refused what it may not do`, async (t) => {
     const { page, call, reached, snapshot, warnings } = await open(t, {
       api: { ...api, "/api/maple/mock/identity": { identity: rules } },
@@ -38,7 +41,13 @@ for (const [from, options] of [["the option", given(rules)], ["the route", ROUTE
     const asked = from === "the route" ? ["GET /api/maple/mock/identity"] : [];
     assert.deepEqual(reached(), [...asked, "GET /api/session", "PUT /api/roasts/7"]);
     const { layers, guarding } = await snapshot();
-    assert.deepEqual(layers, { shownAs: true, writes: 1, denied: Object.keys(rules.requires), unanswered: [], notes: [] });
+    assert.deepEqual(layers, {
+      shownAs: true,
+      writes: 1,
+      denied: Object.keys(rules.requires),
+      unanswered: [],
+      notes: [],
+    });
     assert.equal(guarding, false);
     assert.deepEqual(await page.evaluate(() => mock.writes()), ["rest:PUT /api/roasts/:id"]);
     assert.deepEqual(warnings, ["[maple-mock] PUT /api/roasts/:id reached the server as you."]);
@@ -65,7 +74,10 @@ test("the first requests of a bundled app wait for the rules, and with no `as` n
 
 test("a server render's identity judges what `as` leaves unsaid", async (t) => {
   const identity = { requires: rules.requires, server: { current: { roles: ["barista"], permissions: [] } } };
-  const { call } = await open(t, { options: given(identity), calls: shownAs({ permissions: { "roast:delete": true } }) });
+  const { call } = await open(t, {
+    options: given(identity),
+    calls: shownAs({ permissions: { "roast:delete": true } }),
+  });
   assert.equal((await call("/api/audit")).status, 403);
   assert.equal((await call("/api/roasts/7", { method: "DELETE" })).status, 200);
 });
@@ -73,13 +85,27 @@ test("a server render's identity judges what `as` leaves unsaid", async (t) => {
 for (const [name, options, answer, note] of [
   ["no rules", "{}", {}, /No identity rules/],
   ["a route with none", ROUTE, { identity: null }, /No identity rules/],
-  ["a route that fails", ROUTE, (_, response) => sendJson(response, {}, 500), /could not be read: the route answered 500/],
-  ["rules that are wrong", given({ requires: { "/api/audit": { role: "owner" } } }), {}, /identity.requires\["\/api\/audit"\] must be/],
+  [
+    "a route that fails",
+    ROUTE,
+    (_, response) => sendJson(response, {}, 500),
+    /could not be read: the route answered 500/,
+  ],
+  [
+    "rules that are wrong",
+    given({ requires: { "/api/audit": { role: "owner" } } }),
+    {},
+    /identity.requires\["\/api\/audit"\] must be/,
+  ],
   ["an unknown role", given(rules), {}, /"guest" is not one of this app's roles \(owner, barista, auditor\)/],
 ]) {
   test(`with ${name}, nothing changes and the snapshot says why`, async (t) => {
     const calls = shownAs({ role: "guest" });
-    const { call, snapshot, warnings } = await open(t, { api: { ...api, "/api/maple/mock/identity": answer }, options, calls });
+    const { call, snapshot, warnings } = await open(t, {
+      api: { ...api, "/api/maple/mock/identity": answer },
+      options,
+      calls,
+    });
     assert.equal((await call("/api/session")).body.user.role, "owner");
     assert.equal((await call("/api/audit")).status, 200);
     const { layers } = await snapshot();

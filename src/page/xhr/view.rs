@@ -28,7 +28,7 @@ pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
         ("upload", &upload.into()),
         ("responseURL", &Url { fragment: None, ..Url::new(&url) }.write().into()),
     ]);
-    let owed = js::call(&hook::function("failXhr", None), "bind", &[xhr, &view]).unwrap_or_default();
+    let owed = js::call(&hook::function("failXhr"), "bind", &[xhr, &view]).unwrap_or_default();
     exchange::owe(&owed);
     js::set(&view, "owed", &owed);
     js::set(notes, "view", &view);

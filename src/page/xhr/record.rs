@@ -70,7 +70,10 @@ fn take(xhr: &JsValue, event: Option<&JsValue>) {
         (native.status(), |name| event.map(|event| js::get(event, name)).unwrap_or_default());
     if status == 0 {
         // An abort or a time-out says nothing of the server.
-        return (member("type") == "error").then(|| unanswered.heard()).unwrap_or_default();
+        if member("type") == "error" {
+            unanswered.heard();
+        }
+        return;
     }
     let answer = Answer::new(unanswered.ticket.clone(), status, native.headers());
     answer.heard();

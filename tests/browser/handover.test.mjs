@@ -1,4 +1,5 @@
 // An app whose bundler splits the package: the mock module arrives some time after the install.
+/* global xhr, answers */
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { build } from "esbuild";

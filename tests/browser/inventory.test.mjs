@@ -169,7 +169,7 @@ test("memory stays bounded after one 40 MB answer and 10,000 small ones", async 
     WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
       construct(Instance, args) {
         const instance = new Instance(...args);
-        memories.push(instance.exports.memory);
+        if (instance.exports.memory) memories.push(instance.exports.memory);
         return instance;
       },
     });

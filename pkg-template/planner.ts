@@ -6,6 +6,7 @@ import { compile } from "./wasm.js";
 let started: Exports | undefined;
 const planner = () => (started ??= instantiate(compile(bytes)));
 
+/** @internal */
 export const plan: Exports["plan"] = (...args) => planner().plan(...args);
 
 /** What the box would put in its draft for a plan: nothing, unless the plan is sure enough. */

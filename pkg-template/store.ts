@@ -8,7 +8,7 @@ export interface BuiltInStore {
   get(id: string): Promise<Recipe | null>;
 }
 
-/** One of the module's stores, as a connector. */
+/** One of the module's stores, as a connector. @internal */
 export function connector(
   name: string,
   make: (stores: Exports["Store"]) => Exports["Store"]["prototype"],

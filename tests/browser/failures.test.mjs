@@ -66,7 +66,7 @@ function keepMemories() {
     construct(Instance, args) {
       const instance = new Instance(...args);
       const { memory, enter } = instance.exports;
-      memories[enter ? "page" : "overlay"] = memory;
+      if (memory) memories[enter ? "page" : "overlay"] = memory;
       return instance;
     },
   });

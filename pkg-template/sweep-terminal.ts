@@ -56,7 +56,7 @@ export const sweepTerminal = {
     if (!browser) return;
     sweep = await sweeper(browser, {
       out: launch.out,
-      workers: launch.workers ?? Math.min(availableParallelism() + 1, 8),
+      workers: launch.workers ?? Math.min(availableParallelism() + 2, 8),
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
       mock: exported ?? JSON.parse(launch.options ?? "{}"),
       onVisit: progress,

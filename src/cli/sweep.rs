@@ -71,7 +71,7 @@ pub fn command() -> Command {
             option(
                 "workers",
                 "N",
-                "How many tabs work at once [default: one more than the cores, 8 at most]",
+                "How many tabs work at once [default: two more than the cores, 8 at most]",
             )
             .value_parser(value_parser!(u32).range(1..=64)),
             option("browser", "PATH", "Chromium's program [default: $CHROMIUM, else one that is installed]"),

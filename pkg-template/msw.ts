@@ -5,7 +5,7 @@ import type { MockOptions } from "./options.js";
 import type { ResolverOptions } from "./route-options.js";
 
 export interface HandlerOptions extends ResolverOptions, Pick<MockOptions, "identity"> {
-  /** What happens to a write once mocked data has been given out; `"send"` by default. */
+  /** What happens to a write once mocked data has been given out; `"block"` by default. */
   writes?: "send" | "block";
 }
 

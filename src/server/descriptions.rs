@@ -16,22 +16,24 @@ use crate::plain;
 use crate::platform::{Fallible, Reader};
 
 pub struct Descriptions {
-    given: JsValue,
+    /// The options that have `schemas`.
+    holder: JsValue,
     /// What the host's function gave, so that requests which arrive together call it once.
     called: RefCell<Option<JsValue>>,
     catalog: RefCell<Option<Rc<Catalog>>>,
 }
 
 impl Descriptions {
-    pub fn new(given: JsValue) -> Outcome<Self> {
+    pub fn new(holder: JsValue) -> Outcome<Self> {
+        let given = js::get(&holder, "schemas");
         if !(given.is_null_or_undefined() || given.is_array() || given.is_function()) {
             return refuse("schemas", "a list of documents, or a function that gives one");
         }
-        Ok(Self { given, called: RefCell::default(), catalog: RefCell::default() })
+        Ok(Self { holder, called: RefCell::default(), catalog: RefCell::default() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.given.is_null_or_undefined()
+        option(&self.holder, "schemas").is_none()
     }
 
     /// A failure is not kept, so a document that is mended is read on the next request.
@@ -39,7 +41,9 @@ impl Descriptions {
         if let Some(catalog) = self.ready() {
             return Ok(catalog);
         }
-        self.read(options).await.inspect_err(|_| drop(self.called.take()))
+        let read = self.read(options).await;
+        self.called.take();
+        read
     }
 
     fn ready(&self) -> Option<Rc<Catalog>> {
@@ -63,10 +67,11 @@ impl Descriptions {
     }
 
     async fn sources(&self, options: &Given) -> Fallible<Vec<JsValue>> {
-        if !self.given.is_function() {
-            return Ok(js::items(&self.given));
+        let given = js::get(&self.holder, "schemas");
+        if !given.is_function() {
+            return Ok(js::items(&given));
         }
-        let called = self.called.take().map_or_else(|| js::apply(&self.given, &JsValue::UNDEFINED, &[]), Ok);
+        let called = self.called.take().map_or_else(|| js::apply(&given, &JsValue::UNDEFINED, &[]), Ok);
         self.called.replace(called.clone().ok());
         let given = wait(called).await.map_err(|error| {
             // The host's own error may name a secret, and this message is sent to the page.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
+use super::loan::Loan;
 use super::option;
 use super::outgoing::Outgoing;
 use super::resolver::{self, Landing, Resolver, Setup, Transport};
@@ -12,16 +13,12 @@ use super::task::{spawn, wait};
 use crate::js::{self, Outcome};
 use crate::options::refuse;
 use crate::recipe::{Recipe, link};
-use crate::resolve::{Changes, Decision, Flight, MAX_WAIT_MS, Session, Writes};
+use crate::resolve::{Changes, Decision, Flight, MAX_WAIT_MS, Session};
 
 const BENEATH_NEXT: &str = "withMockFetch mocks nothing, since Next has wrapped it and would cache its answers. \
     Call the function that it gives, instead of assigning that to globalThis.fetch.";
 const UNKNOWN_NEXT: &str = "withMockFetch mocks nothing, since this version of Next does not say when it is \
     filling a cache. Use Next 16.4 or later, or give the nextStorage option.";
-
-/// The options that may be functions of the caller's. A `Fetcher` is freed when its `fetch` is collected,
-/// which never happens while wasm holds a function that can reach that. So they are held only during calls.
-const LENT: [&str; 4] = ["recipe", "logger", "ignore", "shape"];
 
 /// A wrapped `fetch`, with one session.
 #[wasm_bindgen]
@@ -30,8 +27,7 @@ pub struct Fetcher(Rc<Calls>);
 /// What every session of a wrapped `fetch` shares.
 struct Wrapped {
     setup: Rc<Setup>,
-    /// How many calls are under way.
-    pending: Cell<usize>,
+    loan: Loan,
     /// Stands for the request's scope, where requests cannot be told apart.
     unscoped: JsValue,
     warned: Cell<bool>,
@@ -76,10 +72,8 @@ impl Fetcher {
         if !recipe.is_function() {
             read_recipe(&recipe)?;
         }
-        let own = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &options])?;
-        let setup = Setup::new(own, "preview recipe nextStorage", Writes::Block)?;
-        let wrapped = Wrapped { setup, pending: 0.into(), unscoped: js::object(&[]), warned: false.into() };
-        wrapped.lend(&JsValue::UNDEFINED);
+        let (loan, setup) = Loan::new(&options, |held| Setup::new(held, "preview recipe nextStorage"))?;
+        let wrapped = Wrapped { setup, loan, unscoped: js::object(&[]), warned: false.into() };
         Ok(Self(Calls::new(Rc::new(wrapped))))
     }
 
@@ -99,8 +93,7 @@ impl Fetcher {
         scope: JsValue,
     ) -> u32 {
         let (wrapped, scope) = (&self.0.wrapped, Some(scope).filter(JsValue::is_object));
-        wrapped.lend(options);
-        wrapped.pending.update(|pending| pending + 1);
+        wrapped.loan.begin(options);
         // Such a function may speak for another reviewer each time.
         let is_shared = scope.is_none() && wrapped.recipe().is_function();
         let calls = if is_shared { self.fork().0 } else { self.0.clone() };
@@ -117,12 +110,6 @@ impl Fetcher {
 }
 
 impl Wrapped {
-    fn lend(&self, options: &JsValue) {
-        for name in LENT {
-            js::set(&self.setup.given.0, name, &js::get(options, name));
-        }
-    }
-
     fn recipe(&self) -> JsValue {
         js::get(&self.setup.given.0, "recipe")
     }
@@ -240,11 +227,7 @@ impl Fetching {
 
 impl Drop for Fetching {
     fn drop(&mut self) {
-        let wrapped = &self.calls.wrapped;
-        wrapped.pending.update(|pending| pending - 1);
-        if wrapped.pending.get() == 0 {
-            wrapped.lend(&JsValue::UNDEFINED);
-        }
+        self.calls.wrapped.loan.end();
     }
 }
 

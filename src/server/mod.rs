@@ -5,6 +5,7 @@ mod built_in;
 mod descriptions;
 mod fetch;
 mod identity;
+mod loan;
 mod machine;
 mod mark;
 mod msw;

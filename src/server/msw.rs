@@ -13,7 +13,7 @@ use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::plain;
 use crate::recipe::{Recipe, link};
-use crate::resolve::{Changes, Decision, Flight, Writes};
+use crate::resolve::{Changes, Decision, Flight};
 
 #[wasm_bindgen]
 pub struct Handler {
@@ -34,7 +34,7 @@ impl Handler {
         // A test has no page to be on, so a recipe copied from the box applies whatever its route.
         let recipe =
             Recipe { route: None, ..link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)? };
-        let setup = Setup::new(options, "identity", Writes::Send)?;
+        let setup = Setup::new(options, "identity")?;
         let mark = format!("maple-{:08x};", Lent(JsValue::UNDEFINED).random()? as u32);
         Ok(Self { resolver: Rc::new(Resolver::new(setup, Some(recipe))), mark })
     }

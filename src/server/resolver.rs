@@ -18,6 +18,8 @@ use crate::resolve::{Changes, Decision, Flight, Options, Reading, Session, Situa
 
 /// The options that every resolver takes.
 const NAMES: &str = "logger ignore codecs writes reads paths errorBody calls shape schemas";
+/// Writes are blocked by default, so whoever reads that may not know of the option.
+const TO_SEND: &str = " It may carry mocked data. If no real server would save it, give writes: \"send\".";
 
 /// A host's options, checked once for any number of sessions.
 pub struct Setup {
@@ -27,19 +29,19 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// `more` names the options that the caller reads itself, and `writes` is the default of that option.
-    pub fn new(given: JsValue, more: &str, writes: Writes) -> Outcome<Rc<Self>> {
+    /// `more` names the options that the caller reads itself.
+    pub fn new(given: JsValue, more: &str) -> Outcome<Rc<Self>> {
         let given = Given(given);
         given.check_names(&format!("{NAMES} {more}"))?;
         let mut options = given.read()?;
         options.writes = match (options.writes, option(&given.0, "writes")) {
-            (_, None) => writes,
+            (_, None) => Writes::Block,
             (Writes::Ask, _) => {
                 return refuse("writes", "\"send\" or \"block\", since there is nobody to ask");
             }
             (writes, _) => writes,
         };
-        let descriptions = Descriptions::new(js::get(&given.0, "schemas"))?;
+        let descriptions = Descriptions::new(given.0.clone())?;
         options.has_shapes |= !descriptions.is_empty();
         Ok(Rc::new(Self { given, options, descriptions }))
     }
@@ -82,7 +84,10 @@ impl Resolver {
     pub fn ask<T>(&self, question: impl FnOnce(&mut Session) -> T) -> T {
         let answer = question(&mut self.session.borrow_mut());
         let problems = self.session.borrow_mut().take_untold();
-        problems.iter().for_each(|problem| self.setup.given.warn(problem));
+        for problem in problems {
+            let advice = if problem.ends_with("block writes.") { TO_SEND } else { "" };
+            self.setup.given.warn(&(problem + advice));
+        }
         answer
     }
 

@@ -41,7 +41,7 @@ impl Endpoints {
         let connectors = Connectors {
             identity: connector(&options, "identity", &["resolveUser"])?,
             recipes: connector(&options, "recipes", &["put", "get"])?.map(HostStore),
-            descriptions: Descriptions::new(js::get(&js::get(&options, "mock"), "schemas"))?,
+            descriptions: Descriptions::new(js::get(&options, "mock"))?,
             review: super::review::Review::new(&options)?,
             declared: super::identity::Declared::new(&js::get(&options, "mock"))?,
             planner: super::plan::Planner::new(&js::get(&options, "mock"))?,

@@ -1,6 +1,7 @@
 // withMockFetch around Node's own fetch, and a service on loopback.
 import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
+import { readFileSync } from "node:fs";
 import { after, beforeEach, test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -8,6 +9,7 @@ import { gzipSync } from "node:zlib";
 import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { initTRPC } from "@trpc/server";
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import { restCodec } from "../../pkg/index.js";
 import { schemaFile } from "../../pkg/local.js";
 import { requestRecipe, serverCallsHtml, withFlagUse, withMockFetch } from "../../pkg/server.js";
 import { send, sendJson, serve } from "../support/server.mjs";
@@ -103,9 +105,10 @@ test("a body state reshapes the live answer, which no shared cache may keep", as
   assert.equal(await json(api(at("/plain"))), 7);
 });
 
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
+
 test("one that is made for a request is collected with it, though its functions lead back to it", async () => {
-  setFlagsFromString("--expose-gc");
-  const collect = runInNewContext("gc");
   async function serveOne(calls) {
     const request = { recipe: mocking(EMPTY), log: [] };
     request.fetch = withMockFetch(async () => Response.json([{ id: request.log.length }]), {
@@ -119,6 +122,41 @@ test("one that is made for a request is collected with it, though its functions 
     return new WeakRef(request);
   }
   const requests = [await serveOne(0), await withFlagUse(serveOne, { preview })(2), await serveOne(2)];
+  await new Promise(setImmediate);
+  collect();
+  assert.equal(requests.filter((request) => request.deref()).length, 0);
+});
+
+test("so is one whose codecs and schemas lead back to it", async () => {
+  class Codec {
+    #request;
+    constructor(request) {
+      this.#request = request;
+    }
+    split = ({ url }) => (url.endsWith("/rpc") ? [{ key: "rpc:items", of: this.#request }] : undefined);
+    read({ body }) {
+      return [{ body: this.#request && body }];
+    }
+    join(_, [{ body }]) {
+      return { body };
+    }
+  }
+  const document = readFileSync(SHOP, "utf8");
+  const recipe = mocking({ "rpc:items": "one", "rest:GET /api/v1/orders": "many" });
+  async function serveOne(form) {
+    const request = {};
+    request.fetch = withMockFetch(fetch, {
+      preview,
+      recipe,
+      codecs: [new Codec(request), restCodec],
+      schemas: form([{ document, request }]),
+    });
+    assert.deepEqual(await json(request.fetch(at("/rpc"))), [{ id: 1 }]);
+    assert.equal((await json(request.fetch(at("/api/v1/orders")))).items.length, 12);
+    assert.deepEqual(await json(request.fetch(at("/rpc/other"))), ITEMS);
+    return new WeakRef(request);
+  }
+  const requests = [await serveOne((value) => value), await serveOne((value) => () => value)];
   await new Promise(setImmediate);
   collect();
   assert.equal(requests.filter((request) => request.deref()).length, 0);

@@ -12,13 +12,14 @@ const APP = `import { mockHandlers } from "@maple-kit/mock/msw";
   const recipe = { version: 2, calls: calls.map(([call, state]) => ({ key: "rest:" + call, state })) };
   const fixture = http.get("/api/fixture", () => HttpResponse.json([{ id: 1 }, { id: 2 }]));
   const json = async (path) => (await fetch(path)).json();
-  setupWorker(...mockHandlers(recipe), fixture)
+  setupWorker(...mockHandlers(recipe, { ignore: "/report" }), fixture)
     .start({ quiet: true })
     .then(async () => [await json("/api/fixture"), await json("/api/real"), (await fetch("/api/real", { method: "POST" })).status])
+    .then(async (answers) => [...answers, await fetch("/api/real", { method: "PUT", body: "[]" }).catch((error) => error.name)])
     .catch(String)
     .then((answers) => fetch("/report", { method: "POST", body: JSON.stringify(answers) }));`;
 
-it("reshapes a fixture and the network, and keeps a failed write from the server", { timeout: 90_000 }, async (t) => {
+it("reshapes a fixture and the network, and keeps writes from the server", { timeout: 90_000 }, async (t) => {
   const script = await bundle(APP, { nodePaths: [fromRoot("tests/node_modules")] });
   const worker = readFileSync(fromRoot("tests/node_modules/msw/lib/mockServiceWorker.js"));
   let report;
@@ -32,7 +33,7 @@ it("reshapes a fixture and the network, and keeps a failed write from the server
   const browser = await drivers[process.env.SUITE_BROWSER ?? "chromium"]();
   t.after(() => browser.close().then(server.close));
   await browser.open(server.origin);
-  assert.deepEqual(await reported, [[{ id: 1 }], [], 500]);
+  assert.deepEqual(await reported, [[{ id: 1 }], [], 500, "TypeError"]);
   const reached = server.requests.filter(({ path }) => path.startsWith("/api/"));
   assert.deepEqual(
     reached.map(({ method, url }) => `${method} ${url}`),

@@ -62,7 +62,7 @@ const post = (body) => ({
 });
 
 it("reshapes the host's own handler's answer, and leaves other calls to the host", async () => {
-  mock({ "rest:GET /items": { state: "many", count: 5 } });
+  mock({ "rest:GET /items": { state: "many", count: 5 } }, { writes: "send" });
   expect(await json("/items")).toHaveLength(5);
   expect(await json("/items", post({ name: "new" }))).toEqual({ name: "new" });
   expect(reached).toEqual([]);
@@ -75,6 +75,15 @@ it("reshapes the network's answer, asked for once and as the app asked", async (
   expect(response.headers.getSetCookie()).toEqual(["a=1", "b=2"]);
   expect(await json("/real/slow")).toEqual(ITEMS);
   expect([reached, unhandled]).toEqual([["GET /real?page=1", "GET /real/slow"], []]);
+});
+
+it("keeps mocked data from being saved to the real server, and says how to send it", async () => {
+  const warnings = [];
+  mock({ "rest:GET /real": "empty" }, { logger: { warn: (message) => warnings.push(message) } });
+  expect(await json("/items", post({ name: "early" }))).toEqual({ name: "early" });
+  await expect(json("/real", post(await json("/real")))).rejects.toThrow(TypeError);
+  expect(reached).toEqual(["GET /real"]);
+  expect(warnings.join()).toMatch(/POST \/real was not sent.*writes: "send"/);
 });
 
 it("leaves a request that nothing answers to the host's rule", async () => {
@@ -94,7 +103,7 @@ it("sends nothing for a failure, and holds a loading call until it is given up",
 });
 
 it.each([httpBatchLink, httpBatchStreamLink])("splits a tRPC batch, link %#", async (link) => {
-  mock({ "trpc:list": "empty", "trpc:wipe": "error" });
+  mock({ "trpc:list": "empty", "trpc:wipe": "error" }, { writes: "send" });
   const client = createTRPCClient({ links: [link({ url: `${origin}/api/trpc` })] });
   const wiped = client.wipe.mutate().catch((error) => error.data.code);
   expect(await Promise.all([wiped, client.ping.mutate(), client.list.query()])).toEqual([

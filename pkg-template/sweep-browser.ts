@@ -6,6 +6,7 @@ import { installation } from "./sweep-inject.js";
 import { measure } from "./sweep-measure.js";
 import { network } from "./sweep-network.js";
 import { probe } from "./sweep-probe.js";
+import { muteSockets } from "./sweep-sockets.js";
 import { LOBBY, Tab } from "./sweep-tab.js";
 import { PROBE, visit } from "./sweep-visit.js";
 
@@ -22,6 +23,7 @@ export async function sweeper(browser: Browser, { out, workers, context, mock, o
   const shared = network(mock);
   const backstop = await shared.backstop(browser);
   const content = `if (location.pathname !== "${LOBBY}") {
+    (${muteSockets})();
     ${PROBE} = (${probe})(${measure});
     if (top === self) try { ${installation({ ...mock, writes: "block" })} } catch (error) { ${PROBE}.problem = error.message; }
   }`;

@@ -35,7 +35,7 @@ function hideOverlay() {
 /** A script that installs Maple Mock until the app installs its own. */
 export function installation(options: MockOptions | undefined, overlay = false): string {
   const script = readFileSync(new URL("script.js", import.meta.url), "utf8");
-  const given = source({ writes: "block", ...options, standIn: true });
+  const given = source({ ...options, writes: options?.writes ?? "block", standIn: true });
   return `${script}\n${overlay ? "" : `(${hideOverlay})();`}(${standIn})(${given});`;
 }
 

@@ -1,5 +1,6 @@
 // What a sweep puts into a page before anything else: it tells when the page is at rest, and runs
-// its timers, which would otherwise fire sooner or later as the machine is busy. It is sent to the browser as text, so it uses nothing outside itself.
+// its timers, which would otherwise fire sooner or later as the machine is busy. It is sent to the
+// browser as text, so it uses nothing outside itself.
 import type { SweepLook } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
 import type { Measures } from "./sweep-measure.js";
@@ -84,8 +85,6 @@ export function probe(measure: () => Measures): Probe {
   addEventListener("pagehide", () => (leaving = true), true);
   addEventListener("visibilitychange", () => (leaving ||= document.hidden), true);
   wrap(Navigator.prototype, "sendBeacon", () => true);
-  // Nothing tells a socket's writes from its other messages.
-  wrap(WebSocket.prototype, "send", () => undefined);
   for (const name of ["fetchLater", "SharedWorker"]) Reflect.deleteProperty(window, name);
   wrap(window, "fetch", (call, args) => {
     if (leaving) return new Promise(() => undefined);

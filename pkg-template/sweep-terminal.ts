@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { delimiter, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { Browser, BrowserType } from "playwright-core";
+import type { Browser, BrowserContextOptions, BrowserType } from "playwright-core";
 import type { SweepLaunch, SweepVisit } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
 import { sweeper } from "./sweep-browser.js";
@@ -50,6 +50,12 @@ export const sweepTerminal = {
   async configure(path: string) {
     exported = (await import(pathToFileURL(path).href)).default;
     return Boolean(exported);
+  },
+
+  absolute: (path: string) => resolve(path),
+
+  async tryState(storageState: BrowserContextOptions["storageState"]) {
+    await (await browser?.newContext({ storageState }))?.close();
   },
 
   async prepare(launch: SweepLaunch) {

@@ -57,6 +57,9 @@ pub mod client;
 pub mod platform;
 
 #[cfg(feature = "backend")]
+pub mod escape;
+
+#[cfg(feature = "backend")]
 pub mod describe;
 
 #[cfg(feature = "backend")]

@@ -3,10 +3,11 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 
-use super::review::{self, Desk, Review, printable, printable_json};
+use super::review::{self, Desk, Review};
 use super::{Exit, switch, text};
 use crate::connector::kinds::STORE;
 use crate::connector::store::Connector;
+use crate::escape::{printable, printable_json};
 use crate::platform::Fallible;
 use crate::review::{
     Approval, Author, Comment, Ledger, Provenance, Query, Resolution, Status, date, markdown,

@@ -3,10 +3,11 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::json;
 
-use super::review::{self, Desk, Review, printable, printable_json};
+use super::review::{self, Desk, Review};
 use super::{Exit, switch, text};
 use crate::connector::kinds::{GATE, STORE};
 use crate::connector::store::{Judged, judge, publish};
+use crate::escape::{printable, printable_json};
 use crate::platform::Fallible;
 use crate::review::gate::{Conclusion, Facts};
 
@@ -45,14 +46,20 @@ pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
     };
     let Judged { verdict, commit, fault } = judge(&store, &review.branch, facts).await;
     let mut failures = Vec::from_iter(fault.map(String::from));
-    if let Some(sha) = commit.as_ref().filter(|_| args.get_flag("publish")) {
-        let gate = review.connect(desk, &GATE).await?;
-        failures.extend(publish(&gate, &review.branch, sha, &verdict, None).await.err().map(String::from));
-    }
-    let mut stderr: String = failures.iter().map(|failure| format!("error: {failure}\n")).collect();
-    if args.get_flag("publish") && commit.is_none() {
-        stderr += "warning: no commit is known, so nothing was published. Give --sha\n";
-    }
+    let unpublished = match &commit {
+        _ if !args.get_flag("publish") => "",
+        // A neutral check lets a merge through, and would replace one that holds it.
+        _ if !failures.is_empty() => "warning: the store could not be read, so nothing was published\n",
+        None => "warning: no commit is known, so nothing was published. Give --sha\n",
+        Some(sha) => {
+            let gate = review.connect(desk, &GATE).await?;
+            failures
+                .extend(publish(&gate, &review.branch, sha, &verdict, None).await.err().map(String::from));
+            ""
+        }
+    };
+    let errors: String = failures.iter().map(|failure| format!("error: {failure}\n")).collect();
+    let stderr = printable(&errors) + unpublished;
     let (word, code) = match verdict.conclusion {
         Conclusion::Clear => ("clear", 0),
         Conclusion::Blocked => ("blocked", 3),

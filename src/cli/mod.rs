@@ -13,6 +13,7 @@ pub mod sweep;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use crate::escape::printable;
 use crate::platform::{Fallible, Files, Http};
 
 /// What a command needs of the process that runs it.
@@ -32,6 +33,12 @@ pub struct Exit {
     pub code: u8,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl Exit {
+    fn failed(code: u8, problem: &str) -> Self {
+        Self { code, stderr: printable(&format!("error: {problem}\n")), ..Self::default() }
+    }
 }
 
 fn command() -> Command {
@@ -64,7 +71,7 @@ pub async fn run(terminal: &impl Terminal, args: &[String]) -> Exit {
         Some(("connectors", args)) => Ok(connectors::run(args)),
         _ => Err("no command was given. See maple --help".to_owned()),
     };
-    ended.unwrap_or_else(|problem| Exit { code: 1, stderr: format!("error: {problem}\n"), ..Exit::default() })
+    ended.unwrap_or_else(|problem| Exit::failed(1, &problem))
 }
 
 /// An option that takes no value.

@@ -138,19 +138,3 @@ impl<'a> Review<'a> {
         }
     }
 }
-
-/// Text with nothing in it that a terminal or a CI runner would act on.
-pub fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n")
-        .replace(|mark: char| mark.is_control() && mark != '\n', " ")
-        .replace("##[", "## [")
-}
-
-/// The same for JSON, which keeps its text by escaping it.
-pub fn printable_json(value: &Value) -> String {
-    let escaped = |mark: char| match mark {
-        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(mark)),
-        _ => mark.to_string(),
-    };
-    format!("{value:#}\n").replace("##[", "##\\u005b").chars().map(escaped).collect()
-}

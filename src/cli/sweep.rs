@@ -2,14 +2,12 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::{Exit, Terminal, text};
-use crate::describe::decode;
-use crate::platform::{Fallible, Reader};
-use crate::sweep::{self, Accepted, Asked, Browser, Folder, Page, Plan, Report, printable};
+use crate::escape::printable_line;
+use crate::platform::Fallible;
+use crate::sweep::{self, Accepted, Asked, Browser, Folder, Page, Plan, Report, given};
 
-const MAX_JSON: usize = 64 << 20;
 /// Chromium and its kin, as names on `PATH` and at the paths that their installers use.
 const BROWSERS: [&str; 9] = [
     "chromium",
@@ -29,6 +27,10 @@ pub trait Driver: Browser {
     async fn launch(&self, launch: &Launch) -> Fallible<Option<String>>;
     /// Takes the options for `installMock` from a module, and says whether it has a default export.
     async fn configure(&self, path: &str) -> Fallible<bool>;
+    /// A path from the root, with no `.` or `..` in it.
+    async fn absolute(&self, path: &str) -> Fallible<String>;
+    /// Fails if the started browser does not take a storage state, given as JSON.
+    async fn try_state(&self, state: &str) -> Fallible<()>;
     /// Readies the started browser for visits.
     async fn prepare(&self, launch: &Launch) -> Fallible<()>;
     async fn quit(&self);
@@ -83,12 +85,7 @@ pub fn command() -> Command {
 }
 
 pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
-    let failed = |problem: String| Exit {
-        code: 2,
-        stderr: format!("error: {}\n", printable(&problem)),
-        ..Exit::default()
-    };
-    Ok(attempt(terminal, args).await.unwrap_or_else(failed))
+    Ok(attempt(terminal, args).await.unwrap_or_else(|problem| Exit::failed(2, &printable_line(&problem))))
 }
 
 async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
@@ -103,31 +100,25 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     let out = text(args, "out").unwrap_or_default();
     let folder = Folder::claim(terminal, out).await?;
     let accepted = match text(args, "accept") {
-        Some(path) if folder.rewrites(path) => {
-            return Err(format!(
-                "{path} is rewritten by every sweep, which would accept anything. Give a copy of it"
-            ));
-        }
-        Some(path) => Accepted::read(terminal, path).await?,
+        Some(path) => accepted(terminal, &folder, path).await?,
         None => Accepted::default(),
     };
-    let is_json = |path: &&str| path.to_ascii_lowercase().ends_with(".json");
+    let session = text(args, "storage-state");
     let launch = Launch {
         out: out.to_owned(),
         browser: text(args, "browser").map(String::from).or_else(|| terminal.variable("CHROMIUM")),
         browsers: BROWSERS.to_vec(),
         workers: args.get_one("workers").copied(),
-        storage_state: storage_state(terminal, text(args, "storage-state")).await?,
-        options: object(terminal, text(args, "config").filter(is_json)).await?.map(|json| json.to_string()),
+        storage_state: match session {
+            Some(path) => Some(given::storage_state(terminal, path).await?.to_string()),
+            None => None,
+        },
+        options: match text(args, "config") {
+            Some(path) => configure(terminal, path).await?,
+            None => None,
+        },
     };
-    if let Some(path) = text(args, "config").filter(|path| !is_json(path)) {
-        terminal.read(path, 0).await?.ok_or_else(|| format!("there is no file {path}"))?;
-        let loaded = terminal.configure(path).await;
-        if !loaded.map_err(|why| format!("{path} could not be loaded as a JavaScript module: {why}"))? {
-            return Err(format!("{path} has no default export"));
-        }
-    }
-    let swept = drive(terminal, &launch, &plan).await;
+    let swept = drive(terminal, &launch, session, &plan).await;
     terminal.quit().await;
     let mut report = swept?;
     accepted.mark(&mut report);
@@ -136,7 +127,38 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     Ok(Exit { code: report.has_news().into(), stdout, stderr: report.notes() })
 }
 
-async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallible<Report> {
+async fn accepted(terminal: &impl Terminal, folder: &Folder, path: &str) -> Fallible<Accepted> {
+    let whole = terminal.absolute(path).await?;
+    for file in folder.rewritten() {
+        if terminal.absolute(&file).await? == whole {
+            return Err(format!(
+                "{path} is rewritten by every sweep, which would accept anything. Give a copy of it"
+            ));
+        }
+    }
+    Accepted::read(terminal, path).await
+}
+
+/// The options of a JSON file. Those of a module stay with the driver.
+async fn configure(terminal: &impl Terminal, path: &str) -> Fallible<Option<String>> {
+    if path.to_ascii_lowercase().ends_with(".json") {
+        return Ok(Some(given::object(terminal, path).await?.to_string()));
+    }
+    terminal.read(path, 0).await?.ok_or_else(|| format!("there is no file {path}"))?;
+    let loaded = terminal.configure(path).await;
+    match loaded.map_err(|why| format!("{path} could not be loaded as a JavaScript module: {why}"))? {
+        true => Ok(None),
+        false => Err(format!("{path} has no default export")),
+    }
+}
+
+/// `session` is the path of the storage state.
+async fn drive(
+    terminal: &impl Terminal,
+    launch: &Launch,
+    session: Option<&str>,
+    plan: &Plan,
+) -> Fallible<Report> {
     match terminal.launch(launch).await.map_err(|log| unstarted(&log))?.as_deref() {
         Some("playwright") => {
             return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core"
@@ -151,17 +173,28 @@ async fn drive(terminal: &impl Terminal, launch: &Launch, plan: &Plan) -> Fallib
         }
         None => {}
     }
+    if let Some((path, state)) = session.zip(launch.storage_state.as_ref()) {
+        terminal.try_state(state).await.map_err(|error| {
+            let error = error.replacen("Error setting storage state:\n", "", 1);
+            format!("{path} is not a storage state that Playwright takes: {}", gist(&error))
+        })?;
+    }
     terminal.prepare(launch).await?;
     let pages = sweep::learn(terminal, plan).await?;
     check_calls(plan, &pages)?;
     sweep::run(terminal, plan, &pages).await
 }
 
-/// The gist of Playwright's log: the program's first complaint, or else Playwright's own.
+/// Tells the program's first complaint in Playwright's log, or else Playwright's own.
 fn unstarted(log: &str) -> String {
     let complaint = log.lines().find_map(|line| Some(line.split_once("[err] ")?.1));
-    let why = complaint.or(log.lines().next()).unwrap_or_default().trim_start_matches("browserType.launch: ");
-    format!("Chromium could not start: {why}. Give another with --browser")
+    format!("Chromium could not start: {}. Give another with --browser", complaint.unwrap_or(gist(log)))
+}
+
+/// The first line of Playwright's error, less the name of its method.
+fn gist(error: &str) -> &str {
+    let line = error.lines().next().unwrap_or_default();
+    line.split_once(": ").filter(|(method, _)| method.starts_with("browser")).map_or(line, |(_, why)| why)
 }
 
 /// A sweep of nothing would pass for one that found nothing.
@@ -177,28 +210,5 @@ fn check_calls(plan: &Plan, pages: &[Page]) -> Fallible<()> {
             Err(format!("no read is called \"{typed}\". The reads are {}", Vec::from_iter(reads).join(", ")))
         }
         None => Ok(()),
-    }
-}
-
-async fn storage_state(files: &impl Reader, path: Option<&str>) -> Fallible<Option<String>> {
-    let Some((state, path)) = object(files, path).await?.zip(path) else { return Ok(None) };
-    if !["cookies", "origins"].iter().any(|name| state.get(name).is_some_and(Value::is_array)) {
-        return Err(format!(
-            "{path} has no cookies or origins. Save one with npx playwright-core open --save-storage"
-        ));
-    }
-    Ok(Some(state.to_string()))
-}
-
-async fn object(files: &impl Reader, path: Option<&str>) -> Fallible<Option<Value>> {
-    let Some(path) = path else { return Ok(None) };
-    let bytes = files.read(path, MAX_JSON).await?.ok_or_else(|| format!("there is no file {path}"))?;
-    if bytes.len() > MAX_JSON {
-        return Err(format!("{path} is larger than 64 MB"));
-    }
-    match serde_json::from_str(&decode(&bytes)) {
-        Ok(object @ Value::Object(_)) => Ok(Some(object)),
-        Ok(_) => Err(format!("{path} must hold a JSON object")),
-        Err(error) => Err(format!("{path} is not JSON: {error}")),
     }
 }

@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::identity;
+use crate::escape;
 use crate::js::{self, Outcome};
 use crate::json::{Object, quote};
 use crate::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
@@ -69,6 +70,5 @@ pub fn layers_account(flags: Vec<String>, recipe: &JsValue) -> Option<String> {
 /// The element that carries an account.
 #[wasm_bindgen(js_name = accountHtml)]
 pub fn account_html(account: &str) -> String {
-    let text = account.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;");
-    format!("<template {SERVER_ATTRIBUTE}=\"{text}\"></template>")
+    format!("<template {SERVER_ATTRIBUTE}=\"{}\"></template>", escape::html(account))
 }

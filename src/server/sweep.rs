@@ -33,6 +33,14 @@ impl Driver for Lent {
         Ok(self.ask("configure", &[&path.into()]).await?.is_truthy())
     }
 
+    async fn absolute(&self, path: &str) -> Fallible<String> {
+        read(&self.ask("absolute", &[&path.into()]).await?)
+    }
+
+    async fn try_state(&self, state: &str) -> Fallible<()> {
+        self.ask("tryState", &[&js::parse(state)]).await.map(drop)
+    }
+
     async fn prepare(&self, launch: &Launch) -> Fallible<()> {
         self.ask("prepare", &[&js::data(launch)]).await.map(drop)
     }

@@ -5,12 +5,9 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Kind, Report};
-use crate::describe::decode;
+use super::{Kind, Report, given};
 use crate::platform::{Fallible, Reader};
 use crate::recipe::State;
-
-const MAX_BYTES: usize = 64 << 20;
 
 /// A field that is left out matches anything. No detail is compared, since it holds the day's data.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,11 +30,7 @@ pub struct Accepted(HashSet<Known>);
 impl Accepted {
     /// Reads a list of findings, or an earlier sweep's report.
     pub async fn read(files: &impl Reader, path: &str) -> Fallible<Self> {
-        let bytes = files.read(path, MAX_BYTES).await?.ok_or_else(|| format!("there is no file {path}"))?;
-        if bytes.len() > MAX_BYTES {
-            return Err(format!("{path} is larger than 64 MB"));
-        }
-        Self::parse(&decode(&bytes))
+        Self::parse(&given::text(files, path).await?)
             .map_err(|why| format!("{path} is not a list of accepted findings: {why}"))
     }
 

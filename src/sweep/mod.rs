@@ -4,6 +4,8 @@
 
 mod accept;
 mod findings;
+mod folder;
+pub mod given;
 mod page;
 mod plan;
 mod report;
@@ -17,9 +19,10 @@ use crate::platform::Fallible;
 use crate::recipe::State;
 pub use accept::Accepted;
 pub use findings::{Finding, Kind, judge};
+pub use folder::Folder;
 pub use page::{Page, public};
 pub use plan::{Asked, Plan, Viewport};
-pub use report::{Folder, Report, Run, printable};
+pub use report::{Report, Run};
 pub use traffic::{Fate, Traffic};
 pub use visit::{Look, LookCall, LookRow, Pace, Refusal, Seen, Spill, Visit};
 

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use siphasher::sip::SipHasher13;
 
 use super::visit::{Pace, Seen, Visit};
-use super::{Plan, Viewport, printable};
+use super::{Plan, Viewport};
+use crate::escape::printable_line;
 use crate::http::Url;
 use crate::platform::Fallible;
 use crate::recipe::{Entry, Recipe, State, key, link, path};
@@ -123,7 +124,7 @@ impl Page {
             viewport: self.viewport,
             recipe: Some(self.recipe(key, state).to_json()),
             screenshot: pictured.then(|| picture(&self.opened, key, state.name(), self.viewport)),
-            label: printable(&format!("{} · {} · {}", self.route, key::label(key), state.name())),
+            label: printable_line(&format!("{} · {} · {}", self.route, key::label(key), state.name())),
             pace: Pace::of(Some(state), self.viewport),
         }
     }

@@ -92,9 +92,12 @@ pub(super) fn is_failure(state: State) -> bool {
 }
 
 fn each_once<T: PartialEq>(texts: &[String], read: impl Fn(&str) -> Fallible<T>) -> Fallible<Vec<T>> {
-    let (mut met, mut all) = (std::collections::HashSet::new(), Vec::new());
-    for text in texts.iter().map(|text| text.trim()).filter(|text| met.insert(*text)) {
-        all.push(read(text)?);
+    let mut all = Vec::new();
+    for text in texts {
+        let one = read(text.trim())?;
+        if !all.contains(&one) {
+            all.push(one);
+        }
     }
     Ok(all)
 }

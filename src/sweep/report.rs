@@ -1,16 +1,14 @@
-//! A sweep's result: as data, as the terminal tells it, and as a folder.
+//! A sweep's result: as data, and as the terminal tells it.
 
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::page::PICTURES;
-use super::{Finding, Page, Seen, Visit, accept, sheet};
-use crate::platform::{Fallible, Files};
+use super::{Finding, Page, Seen, Visit};
+use crate::escape::printable_line;
+use crate::platform::Fallible;
 use crate::recipe::{State, key};
-
-const MAX_BYTES: usize = 256 << 20;
-const FILES: [&str; 3] = ["index.html", "report.json", "findings.json"];
+use crate::words::counted;
 
 /// `report.json`.
 #[derive(Default, Serialize, Deserialize)]
@@ -134,7 +132,7 @@ impl Report {
             lines.extend(new.map(|finding| format!("  {}: {}", finding.kind.name(), finding.detail)));
             lines.extend([format!("  {}", run.link), String::new()]);
         }
-        lines.iter().map(|line| printable(line) + "\n").collect()
+        lines.iter().map(|line| printable_line(line) + "\n").collect()
     }
 
     /// What is worth knowing of the pages themselves.
@@ -142,11 +140,11 @@ impl Report {
         let mut met = HashSet::new();
         let notes = self.pages.iter().flat_map(|page| page.notes.iter().map(|note| (&page.route, note)));
         let notes = notes.filter(|note| met.insert(*note));
-        notes.map(|(route, note)| printable(&format!("note: {route}: {note}")) + "\n").collect()
+        notes.map(|(route, note)| printable_line(&format!("note: {route}: {note}")) + "\n").collect()
     }
 
     /// How many findings are new, and how many accepted.
-    pub(super) fn tally(&self) -> (usize, usize) {
+    fn tally(&self) -> (usize, usize) {
         let findings = self.runs.iter().flat_map(|run| &run.findings);
         let accepted = findings.clone().filter(|finding| finding.accepted).count();
         (findings.count() - accepted, accepted)
@@ -154,6 +152,8 @@ impl Report {
 
     pub(super) fn verdict(&self) -> String {
         match self.tally() {
+            (0, 0) => "No findings".to_owned(),
+            (0, accepted) => format!("No new findings, {accepted} accepted,"),
             (new, 0) => counted(new, "finding"),
             (new, accepted) => format!("{}, {accepted} accepted,", counted(new, "new finding")),
         }
@@ -165,83 +165,5 @@ impl Report {
             count => format!(" Skipped {} that would change nothing.", counted(count, "state")),
         };
         format!("{} in {}.{skipped}", self.verdict(), counted(self.runs.len(), "run"))
-    }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    match count {
-        0 => format!("No {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
-    }
-}
-
-/// A page's words, with nothing in them that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// The folder that a report goes into, which holds nothing of anyone else's under the report's names.
-pub struct Folder {
-    path: String,
-    /// The screenshots of the report that is there now.
-    earlier: Vec<String>,
-}
-
-impl Folder {
-    pub async fn claim(files: &impl Files, path: &str) -> Fallible<Self> {
-        if path.is_empty() {
-            return Err("the folder for the report has no name".to_owned());
-        }
-        let mut folder = Self { path: path.trim_end_matches('/').to_owned(), earlier: Vec::new() };
-        let is_ours = files
-            .read(&folder.sheet(), 1024)
-            .await?
-            .is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
-        for name in FILES {
-            if !is_ours && files.read(&folder.file(name), 0).await?.is_some() {
-                return Err(format!(
-                    "{} is not a sweep's, and would be lost. Choose another folder",
-                    folder.file(name)
-                ));
-            }
-        }
-        let earlier = files.read(&folder.file("report.json"), MAX_BYTES).await?.unwrap_or_default();
-        let earlier: Report = serde_json::from_slice(&earlier).unwrap_or_default();
-        folder.earlier = earlier.pictures().filter(|path| Self::is_picture(path)).cloned().collect();
-        Ok(folder)
-    }
-
-    /// Whether a path is one that a sweep gives a screenshot, and so stays inside the folder.
-    pub fn is_picture(path: &str) -> bool {
-        let name = path.strip_prefix(PICTURES).and_then(|name| name.strip_suffix(".png"));
-        name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'))
-    }
-
-    /// Whether a path names a file that the next report replaces.
-    pub fn rewrites(&self, path: &str) -> bool {
-        let steps = |path: &str| -> Vec<String> {
-            path.split(['/', '\\']).filter(|step| *step != ".").map(String::from).collect()
-        };
-        FILES.iter().any(|name| steps(&self.file(name)) == steps(path))
-    }
-
-    pub fn file(&self, name: &str) -> String {
-        format!("{}/{name}", self.path)
-    }
-
-    pub fn sheet(&self) -> String {
-        self.file("index.html")
-    }
-
-    pub async fn write(&self, files: &impl Files, report: &Report) -> Fallible<()> {
-        files.write(&self.sheet(), sheet::draw(report).as_bytes()).await?;
-        files.write(&self.file("report.json"), report.to_json().as_bytes()).await?;
-        files.write(&self.file("findings.json"), accept::write(report).as_bytes()).await?;
-        let current: HashSet<_> = report.pictures().collect();
-        for stale in self.earlier.iter().filter(|path| !current.contains(path)) {
-            files.remove(&self.file(stale)).await?;
-        }
-        Ok(())
     }
 }

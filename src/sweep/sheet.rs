@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::report::{Real, Report, Run, counted};
+use super::report::{Real, Report, Run};
+use crate::escape::html as escape;
 use crate::http::Url;
 use crate::recipe::{State, key};
+use crate::words::counted;
 
 /// How a sheet begins, by which one is told from anyone else's page.
 pub const START: &str = "<!doctype html>\n<!-- maple mock sweep -->\n";
@@ -52,7 +54,7 @@ pub fn draw(report: &Report) -> String {
     found.sort_by_key(|(_, run, _)| (!run.has_news(), run.findings.first().map(|finding| finding.kind)));
     let cards: String = found.iter().map(|(page, run, others)| card(page, run, others)).collect();
     let host = escape(report.pages.first().map_or("", |page| Url::new(&page.url).host()));
-    let (verdict, runs) = (report.verdict(), counted(report.runs.len(), "run").to_lowercase());
+    let (verdict, runs) = (report.verdict(), counted(report.runs.len(), "run"));
     let mood = if report.has_news() { "broken" } else { "sound" };
     format!(
         r#"{START}<html lang="en">
@@ -194,8 +196,4 @@ fn way(viewport: &str) -> &'static str {
 fn sides(viewport: &str) -> [u32; 2] {
     let (width, height) = viewport.split_once('x').unwrap_or_default();
     [width, height].map(|side| side.parse().unwrap_or(1))
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

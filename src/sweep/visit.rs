@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Viewport;
 use super::findings::{LOOP_HITS, LOOP_LOADS, LOOP_ROUNDS};
 use super::plan::is_failure;
+use crate::escape::printable_line;
 use crate::recipe::State;
 
 /// Longer than the longest wait that common clients leave between two tries.
@@ -93,7 +94,7 @@ impl Visit {
             viewport,
             recipe: None,
             screenshot: Some(super::page::picture(url, "", "real", viewport)),
-            label: super::printable(&format!("Opening {} at {viewport}", super::page::public(url))),
+            label: printable_line(&format!("Opening {} at {viewport}", super::page::public(url))),
             pace: Pace::of(None, viewport),
         }
     }

@@ -61,6 +61,16 @@ it("takes a host's own connectors from a module", async () => {
   assert.match((await run("comments resolve a --store review.mjs")).stderr, /cannot resolve: it has no setStatus/);
 });
 
+it("publishes nothing when the store cannot be read, since a neutral check lets a merge through", async () => {
+  const { run } = project({
+    "review.mjs": `export const store = { name: "own", append() {}, setStatus() {}, list() { throw new Error("down ##[x]"); } };
+      export const gate = { publish: ({ verdict }) => console.error("gate told", verdict.conclusion) };`,
+  });
+  const { code, stdout, stderr } = await run("gate --store review.mjs --publish --json");
+  assert.deepEqual([code, JSON.parse(stdout).reason], [1, "unreadable"]);
+  assert.match(stderr, /^error: .*down ## \[x\].*\nwarning: the store could not be read, so nothing was published\n$/);
+});
+
 it("fails by naming the cause", async () => {
   const { run } = project({ ".maple/bad/comments.json": "{" });
   for (const [line, code, message] of [

@@ -58,6 +58,27 @@ test("no write arrives, however it is sent, and a read is asked for once", async
   assert.match(stderr, /note: \/: POST \/api\/visits was not sent/);
 });
 
+test("a worker hears its socket and says nothing on it, as does a worker's worker and a frame's", async (t) => {
+  const sockets = await greeter(t);
+  const talk = (name) => `const socket = new WebSocket("${sockets.url}");
+    socket.onopen = () => socket.send("save");
+    socket.onmessage = () => fetch(location.origin + "/api/heard?${name}");`;
+  const worker = (source) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));`;
+  const heard = [];
+  let allHeard;
+  const ready = new Promise((resolve) => (allHeard = resolve));
+  const server = await site(t, {
+    "/api/heard": ({ url }, response) => (heard.push(url.split("?")[1]) === 3 && allHeard(), response.end()),
+    // The page does not settle until each has had its say.
+    "/api/teams": (_, response) => ready.then(() => sendJson(response, TEAMS)),
+    "/": teamsPage(`${worker(talk("outer") + worker(talk("inner")))}
+      document.body.appendChild(document.createElement("iframe")).src = "http://localhost:" + location.port + "/frame";`),
+    "/frame": `<script>${worker(talk("framed"))}</script>`,
+  });
+  const { code, stderr } = await sweep([server.origin, "--states", "empty,one"]);
+  assert.deepEqual([code, heard.sort(), sockets.messages], [0, ["framed", "inner", "outer"], []], stderr);
+});
+
 test("every run starts signed in, from the saved state alone, at each viewport", async (t) => {
   const server = await site(t, {
     "/": teamsPage(`
@@ -120,12 +141,13 @@ test("a config's options hold in the page and in the network", async (t) => {
 });
 
 test("accepted findings do not fail, a new one does, and a page's words stay text", async (t) => {
-  const words = '<img src=x onerror="alert(1)">\\u001b[2J';
+  const words = '<img src=x onerror="alert(1)">\\u001b[2J ##[error]';
   const server = await site(t, {
     "/": teamsPage(`shown.then((text) => { if (!text.includes("Billing")) throw new Error('${words}'); });`),
   });
   const first = await sweep([server.origin, "--states", "empty,one"]);
   assert.deepEqual([first.code, found(first.report)], [1, ["rest:GET /api/teams empty crash"]], first.stderr);
+  assert.doesNotMatch(first.stdout, /##\[/);
   assert.ok(
     !first.stdout.includes("\x1b") && !readFileSync(join(first.out, "index.html"), "utf8").includes("<img src=x"),
   );
@@ -137,7 +159,7 @@ test("accepted findings do not fail, a new one does, and a page's words stay tex
   assert.equal(readdirSync(join(out, "shots")).length, 2, "the earlier report's screenshots go with it");
 
   cpSync(join(out, "report.json"), join(cwd, "earlier.json"));
-  const news = await sweep([server.origin, "--states", "empty,error", "--accept", "earlier.json"], { cwd });
+  const news = await sweep([server.origin, "--states", "empty,error,Error", "--accept", "earlier.json"], { cwd });
   assert.equal(news.code, 1);
   assert.match(news.stdout, /· error\n[^]*1 new finding, 1 accepted, in 2 runs/);
 });
@@ -155,9 +177,12 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     "cut.json": "{",
     "typo.json": '{ "raeds": [] }',
     "empty.json": "{}",
+    "nameless.json": '{ "cookies": [{ "name": "id", "value": "7" }] }',
+    "odd.json": '{ "cookies": [{ "name": "id", "value": "a;b", "domain": "127.0.0.1", "path": "/" }] }',
     "cut.mjs": "export default {",
     "named.mjs": "export const reads = [];",
   };
+  const cwd = folder(files);
   for (const [args, cause] of [
     [["localhost:3000"], /not a page's whole address/],
     [[page, "--states", "emtpy"], /no state "emtpy". The states are empty,/],
@@ -167,8 +192,12 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     [[page, "--accept", "list.json"], /list.json is not a list of accepted findings/],
     [[page, "--accept", "out/findings.json"], /Give a copy/],
     [[page, "--accept", "./out/report.json"], /Give a copy/],
+    [[page, "--accept", join(cwd, "out/findings.json")], /Give a copy/],
+    [[page, "--accept", "out/../out/findings.json"], /Give a copy/],
     [[page, "--storage-state", "cut.json"], /cut.json is not JSON/],
     [[page, "--storage-state", "empty.json"], /no cookies or origins/],
+    [[page, "--storage-state", "nameless.json"], /nameless.json is not a storage state.*url or a domain/],
+    [[page, "--storage-state", "odd.json"], /odd.json is not a storage state.*Invalid cookie/],
     [[page, "--config", "none.mjs"], /no file none.mjs/],
     [[page, "--browser", "/none"], /no Chromium was found at \/none. Install/],
     [[page, "--browser", process.execPath], /Chromium could not start: .*bad option/],
@@ -180,7 +209,7 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
     [[`${page}/gone`], /gone answered 404/],
     [[`${page}/dropped`], /could not be opened: net::ERR_/],
   ]) {
-    const { code, stderr } = await sweep(args, { files });
+    const { code, stderr } = await sweep(args, { cwd });
     assert.equal(code, 2, args.join(" "));
     assert.match(stderr, cause);
   }

@@ -1,0 +1,72 @@
+//! Where a report is kept on disk.
+
+use std::collections::HashSet;
+
+use super::page::PICTURES;
+use super::{Report, accept, sheet};
+use crate::platform::{Fallible, Files};
+
+const MAX_BYTES: usize = 256 << 20;
+const FILES: [&str; 3] = ["index.html", "report.json", "findings.json"];
+
+/// The folder that a report goes into, which holds nothing of anyone else's under the report's names.
+pub struct Folder {
+    path: String,
+    /// The screenshots of the report that is there now.
+    earlier: Vec<String>,
+}
+
+impl Folder {
+    pub async fn claim(files: &impl Files, path: &str) -> Fallible<Self> {
+        if path.is_empty() {
+            return Err("the folder for the report has no name".to_owned());
+        }
+        let mut folder = Self { path: path.trim_end_matches('/').to_owned(), earlier: Vec::new() };
+        let is_ours = files
+            .read(&folder.sheet(), 1024)
+            .await?
+            .is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
+        for name in FILES {
+            if !is_ours && files.read(&folder.file(name), 0).await?.is_some() {
+                return Err(format!(
+                    "{} is not a sweep's, and would be lost. Choose another folder",
+                    folder.file(name)
+                ));
+            }
+        }
+        let earlier = files.read(&folder.file("report.json"), MAX_BYTES).await?.unwrap_or_default();
+        let earlier: Report = serde_json::from_slice(&earlier).unwrap_or_default();
+        folder.earlier = earlier.pictures().filter(|path| Self::is_picture(path)).cloned().collect();
+        Ok(folder)
+    }
+
+    /// Whether a path is one that a sweep gives a screenshot, and so stays inside the folder.
+    pub fn is_picture(path: &str) -> bool {
+        let name = path.strip_prefix(PICTURES).and_then(|name| name.strip_suffix(".png"));
+        name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'))
+    }
+
+    /// The files that the next report replaces.
+    pub fn rewritten(&self) -> [String; 3] {
+        FILES.map(|name| self.file(name))
+    }
+
+    pub fn file(&self, name: &str) -> String {
+        format!("{}/{name}", self.path)
+    }
+
+    pub fn sheet(&self) -> String {
+        self.file("index.html")
+    }
+
+    pub async fn write(&self, files: &impl Files, report: &Report) -> Fallible<()> {
+        files.write(&self.sheet(), sheet::draw(report).as_bytes()).await?;
+        files.write(&self.file("report.json"), report.to_json().as_bytes()).await?;
+        files.write(&self.file("findings.json"), accept::write(report).as_bytes()).await?;
+        let current: HashSet<_> = report.pictures().collect();
+        for stale in self.earlier.iter().filter(|path| !current.contains(path)) {
+            files.remove(&self.file(stale)).await?;
+        }
+        Ok(())
+    }
+}

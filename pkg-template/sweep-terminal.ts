@@ -11,6 +11,8 @@ import type { MockOptions } from "./options.js";
 import { sweeper } from "./sweep-browser.js";
 
 let browser: Browser | undefined;
+/** Resolves if the browser ends, as it does on SIGTERM, after which a visit may never settle. */
+let ended: Promise<void> | undefined;
 let exported: MockOptions | undefined;
 let sweep: Awaited<ReturnType<typeof sweeper>> | undefined;
 
@@ -44,6 +46,7 @@ export const sweepTerminal = {
     if (!executablePath) return "browser";
     // Otherwise a spare process is started for nearly every visit. Tabs still get one each.
     browser = await chromium.launch({ executablePath, args: ["--renderer-process-limit=1"] });
+    ended = new Promise((end) => browser?.once("disconnected", () => end()));
     return undefined;
   },
 
@@ -69,7 +72,7 @@ export const sweepTerminal = {
     });
   },
 
-  visit: (visits: SweepVisit[]) => sweep?.visit(visits),
+  visit: (visits: SweepVisit[]) => Promise.race([ended, sweep?.visit(visits)]),
 
   async quit() {
     progress("");

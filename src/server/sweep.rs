@@ -20,7 +20,8 @@ const NAMES: &str = "urls states calls viewports accept mock";
 
 impl Browser for Lent {
     async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>> {
-        read(&self.ask("visit", &[&js::data(visits)]).await?)
+        let seen: Option<_> = read(&self.ask("visit", &[&js::data(visits)]).await?)?;
+        seen.ok_or_else(|| "the browser was closed before the sweep had ended".to_owned())
     }
 }
 

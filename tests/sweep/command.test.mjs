@@ -215,6 +215,13 @@ test("it exits with 2 and the cause when it cannot run", async (t) => {
   }
 });
 
+test("a sweep that is stopped does not pass for one that found nothing", async (t) => {
+  const stop = new AbortController();
+  const server = await site(t, { "/": teamsPage(), "/api/teams": () => setTimeout(() => stop.abort(), 1500) });
+  const { code, stderr } = await sweep([server.origin], { stop: stop.signal });
+  assert.deepEqual([code, /error: .*browser.* closed/.test(stderr)], [2, true], stderr);
+});
+
 test("it keeps a page of someone else's, and says to install Playwright", async () => {
   const cwd = folder({ "package.json": '{ "type": "module" }' });
   mkdirSync(join(cwd, "out"));

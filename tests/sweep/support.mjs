@@ -18,22 +18,23 @@ export function folder(files = {}) {
   return path;
 }
 
-/** Runs a Node program to its end. */
-export const node = (args, { env, ...options } = {}) =>
+/** Runs a Node program to its end. It gets SIGTERM if the signal `stop` aborts. */
+export const node = (args, { env, stop, ...options } = {}) =>
   new Promise((resolve) => {
     const given = { env: { ...process.env, CHROMIUM, ...env }, ...options };
-    execFile(process.execPath, args, given, (error, stdout, stderr) =>
+    const child = execFile(process.execPath, args, given, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
+    stop?.addEventListener("abort", () => child.kill());
   });
 
 export const readReport = (out) => JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
 
 /** `maple mock sweep`, in a folder that holds `files`. The report goes to `out` there. */
-export async function sweep(args, { files, cwd = folder(files), env } = {}) {
-  const ended = await node([fromRoot("pkg/maple.js"), "mock", "sweep", ...args, "--out", "out"], { cwd, env });
+export async function sweep(args, { files, cwd = folder(files), env, stop } = {}) {
+  const ended = await node([fromRoot("pkg/maple.js"), "mock", "sweep", ...args, "--out", "out"], { cwd, env, stop });
   const out = join(cwd, "out");
-  return { ...ended, cwd, out, report: ended.code < 2 ? readReport(out) : undefined };
+  return { ...ended, cwd, out, report: ended.code < 2 && !stop ? readReport(out) : undefined };
 }
 
 /** Each kind that a report found, as "key state kind". */

@@ -32,15 +32,16 @@ for (const [name, head] of [
     t.after(() => page.close());
     const shown = () => page.evaluate("shown");
 
-    await applyRecipe(page, recipe("many", { count: 4 }));
+    await applyRecipe(page, recipe("many", { count: 4 }), { writes: undefined });
     await page.goto(server.origin);
     assert.equal((await shown()).split(",").length, 4);
     const report = await page.evaluate('globalThis[Symbol.for("@maple-kit/mock.installed")].report()');
     assert.equal(report[0].hits, 1);
     const written = await page.evaluate(() => fetch("/api/teams", { method: "PUT" }).catch((error) => error.name));
     assert.deepEqual([written, server.requests.some(({ method }) => method === "PUT")], ["TypeError", false]);
-    await page.getByRole("status", { includeHidden: true }).first().waitFor({ state: "attached" });
-    assert.equal(await page.getByRole("button", { name: "Turn off" }).count(), 0);
+    await page.keyboard.press("m");
+    await page.evaluate("new Promise(requestIdleCallback)");
+    assert.equal(await page.locator("maple-mock").count(), 0);
 
     await applyRecipe(page, mockLink(server.origin, recipe("empty").calls), { overlay: true });
     assert.equal(await shown(), "No teams");

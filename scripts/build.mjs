@@ -84,21 +84,29 @@ function encode(bytes) {
   return [bytes.length, table, Array.from(bytes, (byte) => spelling[byte]).join("")];
 }
 
-// The glue keeps its instance in module-level variables. Inside a function, each call gets its own:
-// a trapped instance can be left behind whole, and importing the module touches no global.
+/**
+ * The glue as the body of a function that starts `module`. It keeps its instance in variables of its own, so each call
+ * gets a fresh one: a trapped instance can be left behind whole, and importing the module touches no global.
+ */
+function glueBody(out) {
+  const stdin = { contents: 'export * from "./glue.js";', resolveDir: out };
+  const [glue, exported] = buildSync({ stdin, bundle: true, format: "esm", write: false }).outputFiles[0].text.split(
+    /^export /m,
+  );
+  // V8 compiles a function in brackets as the file arrives, on another thread, and any other at its first call.
+  const bracketed = glue
+    .replace(/^function (\w+)(\(.*?^\})/gms, "var $1 = (function$2);")
+    .replace(/^( {4}\w+: )(function\(.*?^ {4}\})/gms, "$1($2)")
+    .replace(/(handleError\()(function\(.*?^ {6}\})/gms, "$1($2)");
+  return `${bracketed}initSync({ module });\nreturn ${exported.replace(/(\w+) as (\w+)/g, "$2: $1")}`;
+}
+
 function inline(name, out) {
-  const glue = buildSync({
-    stdin: { contents: 'export * from "./glue.js";', resolveDir: out },
-    bundle: true,
-    format: "iife",
-    globalName: "glue",
-    write: false,
-  }).outputFiles[0].text;
   const bytes = readFileSync(`${out}/glue_bg.wasm`);
   writeFileSync(
     `${GENERATED}/${name}.js`,
     `export const bytes = ${JSON.stringify(encode(bytes))};
-export function instantiate(module) {\n${glue}\nglue.initSync({ module });\nreturn glue;\n}\n`,
+export const instantiate = (function (module) {\n${glueBody(out)}});\n`,
   );
   cpSync(`${out}/glue.d.ts`, `${GENERATED}/${name}-glue.d.ts`);
   writeFileSync(

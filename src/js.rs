@@ -21,6 +21,9 @@ extern "C" {
 
     #[wasm_bindgen(method, structural, indexing_getter, catch)]
     fn member(this: &Indexed, name: &JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(thread_local_v2, js_name = globalThis)]
+    static GLOBALS: JsValue;
 }
 
 thread_local! {
@@ -55,9 +58,14 @@ pub fn text(target: &JsValue, name: &str) -> Option<String> {
     get(target, name).as_string()
 }
 
+/// `globalThis`.
+pub fn globals() -> JsValue {
+    GLOBALS.with(JsValue::clone)
+}
+
 /// A property of `globalThis`.
 pub fn global(name: &str) -> JsValue {
-    get(&js_sys::global(), name)
+    GLOBALS.with(|globals| get(globals, name))
 }
 
 /// Sets a property, and says whether it took.

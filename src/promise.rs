@@ -46,7 +46,7 @@ pub fn request(address: &str, body: Option<&JsValue>, signal: &JsValue) -> JsVal
         let both = js::array(&[&js::get(&response, "status"), &of(&response, "text", &[])]);
         of(&js::global("Promise"), "all", &[&both])
     };
-    settled(&of(&js_sys::global(), "fetch", &[&address.into(), &init]), Box::new(read))
+    settled(&of(&js::globals(), "fetch", &[&address.into(), &init]), Box::new(read))
 }
 
 /// The status and the text that [`request`] promised. The status is 0 where no answer came.

@@ -38,6 +38,8 @@ const WRITE_WORDS: &str = "or and create add insert update upsert set put patch 
 destroy clear reset replace move rename import send submit sync mark archive reorder";
 /// Words that make a thing of a read's verb, and things get written: a list item, a search alert.
 const COMPOUNDS: &str = "item entry member receipt receipts status state alert alerts table history";
+/// Words with which to list a thing is to offer it, as in `listForSale`.
+const OFFERS: &str = "sale rent auction marketplace";
 /// What may come before a read's verb, as in `batchGet`.
 const BULK: &str = "batch bulk multi";
 
@@ -81,7 +83,9 @@ pub fn reads(name: &str) -> bool {
     };
     // `notification.read` and `read-all` mark as read.
     let marks = verb == "read" && rest.iter().all(|word| *word == "all");
-    !marks && !rest.iter().any(writes)
+    let offers = verb == "list"
+        && matches!(rest[..], [.., link, last] if listed("for on", link) && listed(OFFERS, last));
+    !marks && !offers && !rest.iter().any(writes)
 }
 
 /// Whether a name ends as Relay's queries do, and says nothing of writing.

@@ -12,7 +12,7 @@ const KEY: &str = "@maple-kit/mock.flags";
 const MAX_FLAGS: f64 = 10_000.0;
 
 fn registry() -> JsValue {
-    let (global, key) = (js_sys::global(), Symbol::for_(KEY));
+    let (global, key) = (js::globals(), Symbol::for_(KEY));
     let mut registry = Reflect::get(&global, &key).unwrap_or_default();
     if registry.is_undefined() {
         registry = js::object(&[("flags", &js::construct("Map", &[]).unwrap_or_default())]);

@@ -35,7 +35,7 @@ pub fn quote(text: &str) -> String {
 
 /// Decodes what lies between the quotes of a string that has been validated.
 pub fn unescape(text: &[u8]) -> Cow<'_, str> {
-    // The strict check is several times as quick as the lossy one.
+    // The strict check takes ASCII a word at a time, and the lossy one a byte.
     let readable = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed);
     if !text.contains(&b'\\') {
         return readable;

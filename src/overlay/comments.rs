@@ -91,6 +91,6 @@ pub fn paint(canvas: JsValue, image: &JsValue) {
             }
             of(&of(&canvas, "getContext", &[&"bitmaprenderer".into()]), "transferFromImageBitmap", &[&bitmap])
         };
-        settled(&of(&js_sys::global(), "createImageBitmap", &[image]), Box::new(show));
+        settled(&of(&js::globals(), "createImageBitmap", &[image]), Box::new(show));
     }
 }

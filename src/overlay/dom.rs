@@ -201,7 +201,7 @@ impl Tree {
 }
 
 pub fn window() -> EventTarget {
-    js_sys::global().unchecked_into()
+    js::globals().unchecked_into()
 }
 
 thread_local! {

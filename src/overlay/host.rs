@@ -130,7 +130,7 @@ impl Host {
     /// Takes the scheme opposite to the page's, so that the overlay never passes for part of the app.
     pub fn follow_scheme(&self) {
         let body = js::get(&self.document, "body");
-        let style = js::call(&js_sys::global(), "getComputedStyle", &[&body]).unwrap_or_default();
+        let style = js::call(&js::globals(), "getComputedStyle", &[&body]).unwrap_or_default();
         let light_text = js::text(&style, "color").is_some_and(|color| is_light(&color));
         drop(self.layer.toggle_attribute_with_force("data-light", light_text));
     }

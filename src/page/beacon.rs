@@ -12,7 +12,7 @@ use crate::http::{Request, Response};
 use crate::js::{self, Outcome};
 use crate::resolve::{Changes, Decision};
 
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Methods("Navigator"), "sendBeacon", send_beacon)];
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Methods("Navigator"), &["sendBeacon"], send_beacon)];
 
 /// Whether the beacon may leave.
 struct Beacon(Cell<bool>);

@@ -35,7 +35,7 @@ pub fn within_time(promise: Outcome, take: Rc<dyn Fn(Result<JsValue, String>)>) 
 /// The promise of the text at a path under the route, which our own patch lets through.
 fn get(path: &str) -> Outcome {
     let url = state::read(|session| [session.options.endpoint(), path].concat()).unwrap_or_default();
-    host::then(&js::call(&js_sys::global(), "fetch", &[&url.into()])?, |response| {
+    host::then(&js::call(&js::globals(), "fetch", &[&url.into()])?, |response| {
         let response = response?;
         match js::number(&response, "status") as u16 {
             200 => js::call(&response, "text", &[]),
@@ -93,17 +93,16 @@ pub fn load_shapes() {
 
 /// The promise of a call's shape, for the handle.
 pub fn shape(key: &str) -> Outcome {
-    if state::read(|session| session.options.has_shapes) == Some(false) {
-        return js::call(&js::global("Promise"), "resolve", &[]);
+    let parsed = |shape: &str| if shape.is_empty() { JsValue::UNDEFINED } else { js::parse(shape) };
+    if let Some(shape) = state::read(|session| session.shape(key).map(parsed)).flatten() {
+        return js::call(&js::global("Promise"), "resolve", &[&shape]);
     }
     let shapes = host::collection("shapes", "Map");
     let mut deferred = js::call(&shapes, "get", &[&key.into()])?;
     if deferred.is_undefined() {
         deferred = js::call(&host::host(), "defer", &[])?;
-    }
-    match state::change(|session| session.shape(key).map(js::parse)).flatten() {
-        Some(shape) => js::run(&deferred, "resolve", &[&shape]),
-        None => js::run(&shapes, "set", &[&key.into(), &deferred]),
+        js::run(&shapes, "set", &[&key.into(), &deferred]);
+        load_shapes();
     }
     Ok(js::get(&deferred, "promise"))
 }

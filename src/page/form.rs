@@ -13,10 +13,10 @@ use crate::js::{self, Outcome};
 use crate::resolve::{Changes, Decision};
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Events, "submit", on_submit),
-    Hooks(Place::Methods("HTMLFormElement"), "submit", submit),
-    Hooks(Place::Loose, "afterHandlers", after_handlers),
-    Hooks(Place::Loose, "onNavigate", on_navigate),
+    Hooks(Place::Events, &["submit"], on_submit),
+    Hooks(Place::Methods("HTMLFormElement"), &["submit"], submit),
+    Hooks(Place::Loose, &["afterHandlers"], after_handlers),
+    Hooks(Place::Loose, &["onNavigate"], on_navigate),
 ];
 
 thread_local! {
@@ -48,8 +48,7 @@ fn on_submit(call: &Invocation, _: &str) -> Outcome {
 
 fn after_handlers(call: &Invocation, _: &str) -> Outcome {
     let event = call.arg(0);
-    let is_last = js::flag(&event, "cancelBubble")
-        || js::get(&event, "currentTarget") == JsValue::from(js_sys::global());
+    let is_last = js::flag(&event, "cancelBubble") || js::get(&event, "currentTarget") == js::globals();
     let submits = js::flag(&event, "isTrusted") && !js::flag(&event, "defaultPrevented");
     if is_last && submits && !may_submit(js::get(&event, "target"), js::get(&event, "submitter")) {
         js::call(&event, "preventDefault", &[])?;

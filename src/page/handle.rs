@@ -12,26 +12,30 @@ use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 use crate::status::{HANDLE_KEY, ReportRow};
 
-const MEMBERS: &str = "current report snapshot comparison calls recorded shape subscribe apply turnOff retry release \
-    answer dismiss warn configure dispose standDown flags identity writes";
+#[rustfmt::skip]
+const MEMBERS: &[&str] = &[
+    "current", "report", "snapshot", "comparison", "calls", "recorded", "shape", "subscribe", "apply", "turnOff",
+    "retry", "release", "answer", "dismiss", "warn", "configure", "dispose", "standDown", "flags", "identity",
+    "writes",
+];
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, MEMBERS, member)];
 
 pub fn publish() -> JsValue {
-    let (handle, nothing) = (js::object(&[]), host::lent("nothing"));
-    for name in MEMBERS.split(' ') {
-        js::set(&handle, name, &hook::loose(name, &nothing));
+    let handle = js::object(&[]);
+    for name in MEMBERS {
+        js::set(&handle, name, &hook::loose(name));
     }
-    drop(Reflect::set(&js_sys::global(), &Symbol::for_(HANDLE_KEY), &handle));
+    drop(Reflect::set(&js::globals(), &Symbol::for_(HANDLE_KEY), &handle));
     handle
 }
 
 pub fn published() -> JsValue {
-    Reflect::get(&js_sys::global(), &Symbol::for_(HANDLE_KEY)).unwrap_or_default()
+    Reflect::get(&js::globals(), &Symbol::for_(HANDLE_KEY)).unwrap_or_default()
 }
 
 pub fn withdraw() {
-    drop(Reflect::delete_property(js_sys::global().unchecked_ref::<Object>(), &Symbol::for_(HANDLE_KEY)));
+    drop(Reflect::delete_property(js::globals().unchecked_ref::<Object>(), &Symbol::for_(HANDLE_KEY)));
 }
 
 fn member(call: &Invocation, name: &str) -> Outcome {

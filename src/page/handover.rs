@@ -8,7 +8,7 @@ use super::{host, lifecycle, state};
 use crate::MOCKS;
 use crate::js::{self, Outcome};
 
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, "mockLoaded mockFailed", loaded)];
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Loose, &["mockLoaded", "mockFailed"], loaded)];
 
 /// How long calls wait. A loader that itself uses `fetch` would otherwise wait for ever.
 const TIMEOUT_MS: u32 = 10_000;

@@ -48,48 +48,44 @@ pub enum Place {
     Loose,
 }
 
-/// Hooks that share a handler. Their names are separated by spaces.
-pub struct Hooks(pub Place, pub &'static str, pub Handler);
+/// Hooks that share a handler.
+pub struct Hooks(pub Place, pub &'static [&'static str], pub Handler);
 
-/// A hook's number is its group's place here, and its own in the group.
-const ALL: &[&[Hooks]] = &[
-    super::handover::HOOKS,
-    fetch::HOOKS,
-    watch::HOOKS,
-    watch::STREAM_HOOKS,
-    xhr::HOOKS,
-    xhr::ABORT_HOOKS,
-    beacon::HOOKS,
-    form::HOOKS,
-    storage::HOOKS,
-    lifecycle::HOOKS,
-    super::layers::HOOKS,
-    overlay::HOOKS,
-    handle::HOOKS,
-    // Last, so that the rest have the same numbers in both modules.
-    if MOCKS { response::HOOKS } else { &[] },
-    if MOCKS { xhr::FACADE_HOOKS } else { &[] },
+/// The hooks, in groups that are put in place together.
+const GROUPS: &[(&str, &[Hooks])] = &[
+    ("handover", super::handover::HOOKS),
+    ("fetch", fetch::HOOKS),
+    ("watch", watch::HOOKS),
+    ("streams", watch::STREAM_HOOKS),
+    ("xhr", xhr::HOOKS),
+    ("abort", xhr::ABORT_HOOKS),
+    ("beacon", beacon::HOOKS),
+    ("form", form::HOOKS),
+    ("storage", storage::HOOKS),
+    ("life", lifecycle::HOOKS),
+    ("tabs", super::layers::HOOKS),
+    ("history", overlay::HOOKS),
+    ("handle", handle::HOOKS),
+    ("response", if MOCKS { response::HOOKS } else { &[] }),
+    ("facade", if MOCKS { xhr::FACADE_HOOKS } else { &[] }),
 ];
 
-fn each() -> Vec<(&'static Hooks, &'static str)> {
-    let mut all = Vec::new();
-    for group in ALL {
-        for hooks in *group {
-            hooks.1.split(' ').for_each(|name| all.push((hooks, name)));
-        }
-    }
-    all
+/// A stand-in for `original`. Its number has a byte each for its group, its row there and its name in that.
+fn hook(group: usize, row: usize, name: usize, original: &JsValue) -> JsValue {
+    host::trampoline((group | row << 8 | name << 16) as u32, original)
 }
 
-thread_local! {
-    static NUMBERED: Vec<(&'static Hooks, &'static str)> = each();
+fn numbered(number: u32) -> Option<(Handler, &'static str)> {
+    let [group, row, name, _] = number.to_le_bytes().map(usize::from);
+    let Hooks(_, names, handler) = GROUPS.get(group)?.1.get(row)?;
+    Some((*handler, names.get(name)?))
 }
 
 /// Runs a hook. `recovering` is the fresh instance's turn at a call during which the last one trapped.
 #[wasm_bindgen]
-pub fn enter(hook: usize, call: &Invocation, recovering: bool) -> JsValue {
-    host::returned(match NUMBERED.with(|all| all.get(hook).copied()) {
-        Some((Hooks(_, _, handler), name)) if !recovering => handler(call, name),
+pub fn enter(hook: u32, call: &Invocation, recovering: bool) -> JsValue {
+    host::returned(match numbered(hook) {
+        Some((handler, name)) if !recovering => handler(call, name),
         // Whether the recipe or the guard would have stopped this request is not known.
         Some((_, "fetch")) if !state::is_idle() => fetch::rejection(),
         Some((_, "send")) if !state::is_idle() => xhr::fail_unsent(call),
@@ -101,32 +97,25 @@ pub fn enter(hook: usize, call: &Invocation, recovering: bool) -> JsValue {
     })
 }
 
-fn hook(hooks: &Hooks, name: &str, original: &JsValue) -> JsValue {
-    let is_it = |(held, member): &(&Hooks, &str)| {
-        *member == name
-            && held.1 == hooks.1
-            && std::mem::discriminant(&held.0) == std::mem::discriminant(&hooks.0)
-    };
-    numbered(&is_it, original)
-}
-
-fn numbered(is_it: &dyn Fn(&(&Hooks, &str)) -> bool, original: &JsValue) -> JsValue {
-    let number = NUMBERED.with(|all| all.iter().position(is_it));
-    host::trampoline(number.map_or(u32::MAX, |number| number as u32), original)
-}
-
-/// A new function for a loose hook. After `dispose` it is `original`.
-pub fn loose(name: &str, original: &JsValue) -> JsValue {
-    numbered(&|(hooks, member)| matches!(hooks.0, Place::Loose) && *member == name, original)
-}
-
-/// A loose hook, the same function each time. After `dispose` it does nothing.
-pub fn function(name: &str) -> JsValue {
-    let slot = ["function ", name].concat();
-    if host::kept(&slot).is_undefined() {
-        host::keep(&slot, &loose(name, &host::lent("nothing")));
+/// A new function for a loose hook. After `dispose` it does nothing.
+pub fn loose(name: &str) -> JsValue {
+    for (group, (_, rows)) in GROUPS.iter().enumerate() {
+        for (row, Hooks(place, names, _)) in rows.iter().enumerate() {
+            if let (Place::Loose, Some(at)) = (place, names.iter().position(|held| *held == name)) {
+                return hook(group, row, at, &host::lent("nothing"));
+            }
+        }
     }
-    host::kept(&slot)
+    JsValue::UNDEFINED
+}
+
+/// A loose hook, the same function each time.
+pub fn function(name: &str) -> JsValue {
+    let functions = host::collection("functions", "Object");
+    if !js::flag(&functions, name) {
+        js::set(&functions, name, &loose(name));
+    }
+    js::get(&functions, name)
 }
 
 /// Loads a module that the shim lends, and then runs one of two loose hooks, which outlive a trap.
@@ -135,26 +124,30 @@ pub fn load(loader: &str, loaded: &str, failed: &str) {
     js::run(&module, "then", &[&function(loaded), &function(failed)]);
 }
 
-/// Puts hooks in place, once for the installation. Whatever this platform lacks is skipped.
-pub fn install(label: &str, groups: &[Hooks]) {
+/// Puts a group in place, once for the installation. Whatever this platform lacks is skipped.
+pub fn install(label: &str) {
     if host::is(label) {
         return;
     }
+    let Some((group, (_, rows))) = GROUPS.iter().enumerate().find(|(_, (held, _))| *held == label) else {
+        return;
+    };
     host::keep(label, &JsValue::TRUE);
     let prototype = |class| js::get(&js::global(class), "prototype");
-    for hooks in groups {
-        let (target, part) = match hooks.0 {
-            Place::Global("") | Place::Events => (js_sys::global().into(), "value"),
+    for (row, Hooks(place, names, _)) in rows.iter().enumerate() {
+        let (target, part) = match *place {
+            Place::Global("") | Place::Events => (js::globals(), "value"),
             Place::Global(object) => (js::global(object), "value"),
             Place::Methods(class) => (prototype(class), "value"),
             Place::Getters(class) => (prototype(class), "get"),
             Place::Setters(class) => (prototype(class), "set"),
             Place::Loose => continue,
         };
-        for name in hooks.1.split(' ') {
-            match hooks.0 {
-                Place::Events => listen(&target, name, &hook(hooks, name, &host::lent("nothing"))),
-                _ => patch(&target, part, hooks, name),
+        for (at, name) in names.iter().enumerate() {
+            let hook = |original: &JsValue| hook(group, row, at, original);
+            match place {
+                Place::Events => listen(&target, name, &hook(&host::lent("nothing"))),
+                _ => patch(&target, part, name, hook),
             }
         }
     }
@@ -170,7 +163,7 @@ fn redefine(target: &JsValue, name: &JsValue, part: &str, function: &JsValue) ->
     Reflect::define_property(target.unchecked_ref::<Object>(), name, change.unchecked_ref()).unwrap_or(false)
 }
 
-fn patch(target: &JsValue, part: &str, hooks: &Hooks, name: &str) {
+fn patch(target: &JsValue, part: &str, name: &str, hook: impl Fn(&JsValue) -> JsValue) {
     let key = name.into();
     let own = js::get(&descriptor(target, &key), part);
     // A method may be inherited, or sit behind another library's accessor.
@@ -178,7 +171,7 @@ fn patch(target: &JsValue, part: &str, hooks: &Hooks, name: &str) {
     if !original.is_function() {
         return;
     }
-    let stand_in = hook(hooks, name, &original);
+    let stand_in = hook(&original);
     if if own.is_function() {
         redefine(target, &key, part, &stand_in)
     } else {

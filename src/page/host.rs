@@ -170,7 +170,7 @@ pub fn later(ms: u32, task: impl Fn() + 'static) {
     // Under zone.js our timers would count as the app's, and Angular would wait for them.
     const UNZONED: &str = "__zone_symbol__setTimeout";
     let timer = if js::global(UNZONED).is_function() { UNZONED } else { "setTimeout" };
-    js::run(&js_sys::global(), timer, &[&once(task), &ms.into()]);
+    js::run(&js::globals(), timer, &[&once(task), &ms.into()]);
 }
 
 /// A function for JavaScript to call, which does nothing once this is dropped.

@@ -21,7 +21,7 @@ const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
 
 /// Put in place with the first look at the cookie, since to listen for `storage` opens the origin's storage.
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Events, "storage focus", on_change)];
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Events, &["storage", "focus"], on_change)];
 
 thread_local! {
     /// Whether the cookie that the page came with has yet to be looked at.
@@ -29,31 +29,37 @@ thread_local! {
 }
 
 /// Reading the cookie waits on another process, so with no sign of a mock that is left until the page next
-/// sends something, hears from another tab or has had its turn.
+/// sends something or has had its turn.
 pub fn arrive(may_have_mock: bool) {
-    UNCHECKED.set(true);
     if may_have_mock || js::flag(&server_markup(), "length") {
-        check_arrival();
+        compare_cookies(&first_look());
+    } else {
+        UNCHECKED.set(true);
     }
 }
 
-/// Compares, once, the cookie that this page was requested with to the one that its tab wants.
+/// Looks, once, at the cookie that a page with no sign of a mock was requested with.
 pub fn check_arrival() {
     if UNCHECKED.replace(false) {
-        compare_cookies();
+        Some(first_look()).filter(JsValue::is_string).iter().for_each(compare_cookies);
     }
 }
 
-fn compare_cookies() {
-    hook::install("tabs", HOOKS);
-    let (found, address) = (cookie::found(), state::address());
+fn first_look() -> JsValue {
+    hook::install("tabs");
+    cookie::found()
+}
+
+/// Compares the cookie that this page was requested with to the one that its tab wants.
+fn compare_cookies(found: &JsValue) {
+    let address = state::address();
     host::keep("reloadedFor", &storage::read(RELOADED).into());
     storage::write(RELOADED, None);
     follow();
     // A server prefers the link in its request's own URL.
     if link::read(&address).is_none() {
-        host::keep("arrivedWith", &js::array(&[&found]));
-        if found.is_string() && found != cookie::wanted() && link::read_id(&address).is_none() {
+        host::keep("arrivedWith", &js::array(&[found]));
+        if found.is_string() && *found != cookie::wanted() && link::read_id(&address).is_none() {
             state::problem(OTHER_MOCK);
             watch();
         }
@@ -63,7 +69,7 @@ fn compare_cookies() {
 
 /// Takes the layers up again in a new session.
 pub fn resume() {
-    hook::install("tabs", HOOKS);
+    hook::install("tabs");
     follow();
     hear_servers();
 }
@@ -115,7 +121,6 @@ pub fn dispose() {
 
 /// Takes a change of the document or of a flag, the window's focus, or another tab's signal.
 pub fn on_change(call: &Invocation, name: &str) -> Outcome {
-    check_arrival();
     match name {
         "storage" if js::get(&call.arg(0), "key") == cookie::SIGNAL => cookie::be_wary(),
         "focus" => cookie::assert(),

@@ -3,36 +3,25 @@
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{
-    beacon, cookie, exchange, fetch, form, handle, handover, host, layers, options, overlay, state, storage,
-    watch, xhr,
-};
+use super::{cookie, exchange, form, handle, handover, host, layers, options, overlay, state, storage};
 use crate::MOCKS;
 use crate::js::{self, Outcome};
 use crate::recipe::{Recipe, link};
 use crate::resolve::{self, Arrival};
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Events, "pagehide", page_hide),
-    Hooks(Place::Events, "pageshow", page_show),
-    Hooks(Place::Events, "popstate", pop_state),
-    Hooks(Place::Events, "beforeunload", before_unload),
-    Hooks(Place::Loose, "layersChanged", layers::on_change),
+    Hooks(Place::Events, &["pagehide"], page_hide),
+    Hooks(Place::Events, &["pageshow"], page_show),
+    Hooks(Place::Events, &["popstate"], pop_state),
+    Hooks(Place::Events, &["beforeunload"], before_unload),
+    Hooks(Place::Loose, &["layersChanged"], layers::on_change),
 ];
 
 /// What every installation patches.
-const PATCHES: &[(&str, &[Hooks])] = &[
-    ("fetch", fetch::HOOKS),
-    ("watch", watch::HOOKS),
-    ("xhr", xhr::HOOKS),
-    ("beacon", beacon::HOOKS),
-    ("form", form::HOOKS),
-    ("storage", storage::HOOKS),
-    ("life", HOOKS),
-];
+const PATCHES: &[&str] = &["fetch", "watch", "xhr", "beacon", "form", "storage", "life"];
 
-/// Installs, and gives the handle. Each function is compiled as it is first called, which is most of what this
-/// costs, so a page with no options and no sign of a mock calls as few as it can.
+/// Installs, and gives the handle. Each function is compiled as it is first called, so a page with no options
+/// and no sign of a mock calls as few as it can.
 #[wasm_bindgen]
 pub fn install(given: &JsValue) -> JsValue {
     let options = match (!given.is_undefined()).then(|| options::read(given)).transpose() {
@@ -53,9 +42,7 @@ pub fn install(given: &JsValue) -> JsValue {
         host::keep("shortLink", &id.into());
         follow_short_link();
     }
-    for (label, hooks) in PATCHES {
-        hook::install(label, hooks);
-    }
+    PATCHES.iter().for_each(|group| hook::install(group));
     form::watch_navigation();
     overlay::watch_shortcut();
     host::later(0, || {
@@ -218,7 +205,7 @@ pub fn reload() -> Outcome {
 fn before_unload(call: &Invocation, _: &str) -> Outcome {
     cookie::assert();
     if host::is("reloading") {
-        let (event, window) = (call.arg(0), js_sys::global());
+        let (event, window) = (call.arg(0), js::globals());
         let inert = js::object(&[("value", &host::lent("nothing")), ("writable", &JsValue::TRUE)]);
         let members = js::object(&[("preventDefault", &inert), ("returnValue", &inert)]);
         js::call(&js::global("Object"), "defineProperties", &[&event, &members])?;

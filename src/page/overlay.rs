@@ -11,10 +11,10 @@ use crate::js::{self, Outcome};
 use crate::words::listed;
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("History"), "pushState replaceState", navigated),
-    Hooks(Place::Loose, "onKey", on_key),
-    Hooks(Place::Loose, "mounted", mounted),
-    Hooks(Place::Loose, "notMounted", not_mounted),
+    Hooks(Place::Methods("History"), &["pushState", "replaceState"], navigated),
+    Hooks(Place::Loose, &["onKey"], on_key),
+    Hooks(Place::Loose, &["mounted"], mounted),
+    Hooks(Place::Loose, &["notMounted"], not_mounted),
 ];
 
 /// Elements and roles in which a letter is typed, or picks an option.
@@ -30,12 +30,12 @@ thread_local! {
 
 /// Listens last, so that a key that the page has handled is seen to be.
 pub fn watch_shortcut() {
-    js::run(&js_sys::global(), "addEventListener", &[&"keydown".into(), &hook::function("onKey")]);
+    js::run(&js::globals(), "addEventListener", &[&"keydown".into(), &hook::function("onKey")]);
 }
 
 /// A touch screen has no key to press, so the overlay draws a launcher there.
 pub fn offer_launcher() {
-    let query = js::call(&js_sys::global(), "matchMedia", &[&"(hover: none) and (pointer: coarse)".into()]);
+    let query = js::call(&js::globals(), "matchMedia", &[&"(hover: none) and (pointer: coarse)".into()]);
     if query.is_ok_and(|query| js::flag(&query, "matches"))
         && state::read(|session| session.options.shortcut.is_some()) == Some(true)
     {
@@ -120,13 +120,13 @@ fn give_up(error: &JsValue) -> JsValue {
 }
 
 pub fn unmount() {
-    js::run(&js_sys::global(), "removeEventListener", &[&"keydown".into(), &hook::function("onKey")]);
+    js::run(&js::globals(), "removeEventListener", &[&"keydown".into(), &hook::function("onKey")]);
     js::run(&host::kept("mounted"), "unmount", &[]);
 }
 
 /// Adds a listener, and gives the function that removes it.
 pub fn subscribe(listener: &JsValue) -> Outcome {
-    hook::install("history", HOOKS);
+    hook::install("history");
     super::layers::watch();
     let listeners = host::collection("listeners", "Set");
     js::call(&listeners, "add", &[listener])?;
@@ -147,7 +147,7 @@ pub fn refresh(news: bool) {
             NOTIFYING.set(false);
             for listener in js::items(&host::kept("listeners")) {
                 if let Err(error) = js::apply(&listener, &JsValue::UNDEFINED, &[]) {
-                    js::run(&js_sys::global(), "reportError", &[&error]);
+                    js::run(&js::globals(), "reportError", &[&error]);
                 }
             }
         });

@@ -10,10 +10,10 @@ use crate::http::{self, Url};
 use crate::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Getters("Response"), "url type redirected", fact),
-    Hooks(Place::Methods("Headers"), "set append delete", change_header),
-    Hooks(Place::Methods("Response"), "json text arrayBuffer bytes blob formData", read),
-    Hooks(Place::Loose, "abortBody", abort_body),
+    Hooks(Place::Getters("Response"), &["url", "type", "redirected"], fact),
+    Hooks(Place::Methods("Headers"), &["set", "append", "delete"], change_header),
+    Hooks(Place::Methods("Response"), &["json", "text", "arrayBuffer", "bytes", "blob", "formData"], read),
+    Hooks(Place::Loose, &["abortBody"], abort_body),
 ];
 
 /// Where a response came from.
@@ -55,7 +55,7 @@ fn made() -> JsValue {
 
 /// A response whose body is a Uint8Array that nothing else holds, or a stream.
 pub fn build(fetch: &Fetch, content: &JsValue, status: u16, headers: &JsValue, facts: &Facts) -> Outcome {
-    hook::install("response", HOOKS);
+    hook::install("response");
     if js::get(&facts.facts, "type") == "opaque" {
         // But for its type, an opaque response shows what a network error does.
         let response = js::call(&js::global("Response"), "error", &[])?;

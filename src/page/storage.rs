@@ -10,8 +10,8 @@ use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("Storage"), "setItem", set_item),
-    Hooks(Place::Methods("Storage"), "clear", clear),
+    Hooks(Place::Methods("Storage"), &["setItem"], set_item),
+    Hooks(Place::Methods("Storage"), &["clear"], clear),
 ];
 
 pub const RECIPE: &str = crate::recipe::link::PARAM;
@@ -77,7 +77,7 @@ pub fn save_soon() {
                 }
             });
         });
-        let (window, timeout) = (js_sys::global(), js::object(&[("timeout", &PAUSE_MS.into())]));
+        let (window, timeout) = (js::globals(), js::object(&[("timeout", &PAUSE_MS.into())]));
         drop(
             js::call(&window, "requestIdleCallback", &[&task, &timeout])
                 .or_else(|_| js::call(&window, "setTimeout", &[&task])),

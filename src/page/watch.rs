@@ -15,16 +15,16 @@ use crate::inventory::MAX_KEPT;
 use crate::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("Response"), "json", json),
-    Hooks(Place::Methods("Response"), "text arrayBuffer bytes", whole),
-    Hooks(Place::Methods("Response"), "clone", derive),
-    Hooks(Place::Getters("Response"), "body", derive),
+    Hooks(Place::Methods("Response"), &["json"], json),
+    Hooks(Place::Methods("Response"), &["text", "arrayBuffer", "bytes"], whole),
+    Hooks(Place::Methods("Response"), &["clone"], derive),
+    Hooks(Place::Getters("Response"), &["body"], derive),
 ];
 
 /// Put in place only when the page first takes a watched response's stream.
 pub const STREAM_HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("ReadableStream"), "getReader", derive),
-    Hooks(Place::Methods("ReadableStreamDefaultReader"), "read", read),
+    Hooks(Place::Methods("ReadableStream"), &["getReader"], derive),
+    Hooks(Place::Methods("ReadableStreamDefaultReader"), &["read"], read),
 ];
 
 /// A page need not read a response, so only this many wait to be.
@@ -224,7 +224,7 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
     let id = number(&source);
     let Some(answer) = find(id, false).filter(|_| derived.is_object()) else { return Ok(derived) };
     match name {
-        "body" if answer.is_json() => hook::install("streams", STREAM_HOOKS),
+        "body" if answer.is_json() => hook::install("streams"),
         // Two readers, of a response and its clone, must not add to one list of pieces.
         "getReader" if answer.pieces.set(Array::new()).is_ok() => {}
         "clone" => {}

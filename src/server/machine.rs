@@ -46,7 +46,7 @@ pub fn timer(milliseconds: f64, value: &JsValue) -> (JsValue, JsValue) {
     // A longer delay would overflow, and fire at once.
     let (delay, mut handle) = (milliseconds.min(i32::MAX.into()).into(), JsValue::UNDEFINED);
     let promise = js_sys::Promise::new(&mut |resolve, _| {
-        handle = js::call(&js_sys::global(), "setTimeout", &[&resolve, &delay, value]).unwrap_or_default();
+        handle = js::call(&js::globals(), "setTimeout", &[&resolve, &delay, value]).unwrap_or_default();
     });
     (promise.into(), handle)
 }

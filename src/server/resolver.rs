@@ -226,13 +226,13 @@ pub async fn pause(signal: &JsValue, ms: Option<u32>) -> Outcome<()> {
     let paused = js_sys::Promise::new(&mut |end, _| {
         js::run(signal, "addEventListener", &[&"abort".into(), &end]);
         if let Some(ms) = ms {
-            timer = js::call(&js_sys::global(), "setTimeout", &[&end, &ms.into()]).unwrap_or_default();
+            timer = js::call(&js::globals(), "setTimeout", &[&end, &ms.into()]).unwrap_or_default();
         }
         listener = end.into();
     });
     wait(Ok(paused.into())).await?;
     js::run(signal, "removeEventListener", &[&"abort".into(), &listener]);
-    js::call(&js_sys::global(), "clearTimeout", &[&timer]).map(drop)
+    js::call(&js::globals(), "clearTimeout", &[&timer]).map(drop)
 }
 
 /// A `Response` for one of ours.

@@ -158,7 +158,7 @@ async fn within(called: Outcome, time_out_ms: f64) -> Outcome {
     let late = js::error("TimeoutError", &format!("it gave no answer in {time_out_ms} ms"));
     let (expiry, handle) = timer(time_out_ms, &late);
     let settled = wait(js::call(&js::global("Promise"), "race", &[&js::array(&[&called, &expiry])])).await;
-    js::run(&js_sys::global(), "clearTimeout", &[&handle]);
+    js::run(&js::globals(), "clearTimeout", &[&handle]);
     settled.and_then(|answer| if answer == late { Err(late) } else { Ok(answer) })
 }
 

@@ -31,7 +31,7 @@ impl Session {
             None
         };
         let due = promise::callback(self.step(Some(job), Box::new(due)));
-        js::run(&js_sys::global(), "setTimeout", &[&due, &pause.into()]);
+        js::run(&js::globals(), "setTimeout", &[&due, &pause.into()]);
     }
 
     pub(super) fn request(self: &Rc<Self>, job: Job, path: &str, body: Option<String>) {
@@ -70,7 +70,7 @@ impl Session {
     fn begin_job(&self, job: Job) -> JsValue {
         let controller = promise::new("AbortController", &[]);
         let (signal, abort) = (js::get(&controller, "signal"), js::get(&controller, "abort"));
-        js::run(&js_sys::global(), "setTimeout", &[&of(&abort, "bind", &[&controller]), &TIMEOUT_MS.into()]);
+        js::run(&js::globals(), "setTimeout", &[&of(&abort, "bind", &[&controller]), &TIMEOUT_MS.into()]);
         self.replace_job(job, controller);
         signal
     }

@@ -15,7 +15,7 @@ use crate::js::{self, Outcome};
 use crate::resolve::Decision;
 pub use taken::Fetch;
 
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), "fetch", fetch)];
+pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["fetch"], fetch)];
 
 /// What a request made again takes from the first.
 const SETTINGS: &str =

@@ -55,7 +55,7 @@ impl Fetch {
     }
 
     pub(super) fn decide(self: &Rc<Self>, request: Request) {
-        let send = || js::apply(&self.original, &js_sys::global(), &[&self.request]);
+        let send = || js::apply(&self.original, &js::globals(), &[&self.request]);
         match state::begin(request, true, true) {
             None => self.settle(send()),
             Some(Decision::Pass(ticket)) => {
@@ -126,7 +126,7 @@ impl Fetch {
                 let method = if value.is_some() { "set" } else { "delete" };
                 js::call(&js::get(&request, "headers"), method, &[&name.into(), &value.as_deref().into()])?;
             }
-            js::apply(&original, &js_sys::global(), &[&request])
+            js::apply(&original, &js::globals(), &[&request])
         };
         match own_body {
             Some(read) => host::then(&read?, send),

@@ -13,12 +13,12 @@ use crate::page::{body, host};
 pub const HOOKS: &[Hooks] = &[
     Hooks(
         Place::Getters(CLASS),
-        "readyState status statusText responseURL response responseText responseXML",
+        &["readyState", "status", "statusText", "responseURL", "response", "responseText", "responseXML"],
         property,
     ),
-    Hooks(Place::Methods(CLASS), "getResponseHeader getAllResponseHeaders", header),
-    Hooks(Place::Setters(CLASS), "responseType withCredentials timeout", setting),
-    Hooks(Place::Loose, "failXhr", fail_owed),
+    Hooks(Place::Methods(CLASS), &["getResponseHeader", "getAllResponseHeaders"], header),
+    Hooks(Place::Setters(CLASS), &["responseType", "withCredentials", "timeout"], setting),
+    Hooks(Place::Loose, &["failXhr"], fail_owed),
 ];
 
 /// The state that a taken request shows.

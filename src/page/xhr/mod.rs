@@ -23,13 +23,13 @@ use taken::Taken;
 const CLASS: &str = "XMLHttpRequest";
 
 pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods(CLASS), "open", open),
-    Hooks(Place::Methods(CLASS), "setRequestHeader overrideMimeType", set_up),
-    Hooks(Place::Methods(CLASS), "send", send),
+    Hooks(Place::Methods(CLASS), &["open"], open),
+    Hooks(Place::Methods(CLASS), &["setRequestHeader", "overrideMimeType"], set_up),
+    Hooks(Place::Methods(CLASS), &["send"], send),
 ];
 
 /// Put in place only when a request is first put off or taken over.
-pub const ABORT_HOOKS: &[Hooks] = &[Hooks(Place::Methods(CLASS), "abort", abort)];
+pub const ABORT_HOOKS: &[Hooks] = &[Hooks(Place::Methods(CLASS), &["abort"], abort)];
 
 #[wasm_bindgen]
 extern "C" {
@@ -197,7 +197,7 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
         if is_async && handover::is_pending() && state::is_ours(&request) {
             call.args().set(0, body::snapshot(&content)?);
             js::set(notes, "waits", &JsValue::TRUE);
-            hook::install("abort", ABORT_HOOKS);
+            hook::install("abort");
             return put_off(call);
         }
         let Ok(ticket) = state::judge_unaided(&request) else { return fail_unsent(call) };

@@ -108,13 +108,13 @@ impl Taken {
         if timeout > 0.0 {
             let expire = self.callback(|taken, _| events::fail(&taken.xhr, &taken.view, "timeout", true));
             let timer =
-                js::call(&js_sys::global(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
+                js::call(&js::globals(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
             js::set(&self.view, "timer", &timer.unwrap_or_default());
         }
     }
 
     fn clear_timer(&self) {
-        js::run(&js_sys::global(), "clearTimeout", &[&js::get(&self.view, "timer")]);
+        js::run(&js::globals(), "clearTimeout", &[&js::get(&self.view, "timer")]);
     }
 
     fn stop(&self) {

@@ -7,7 +7,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{facade, notes};
+use super::notes;
 use crate::http::{self, Headers, Url};
 use crate::js;
 use crate::page::{exchange, hook};
@@ -20,8 +20,8 @@ pub fn of(xhr: &JsValue) -> Option<JsValue> {
 
 /// Takes a request over. `upload` is the size of its body.
 pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
-    hook::install("abort", super::ABORT_HOOKS);
-    hook::install("facade", facade::HOOKS);
+    hook::install("abort");
+    hook::install("facade");
     let url = js::text(notes, "url").unwrap_or_default();
     let view = js::object(&[
         ("state", &1.into()),

@@ -11,8 +11,17 @@ const TARGET = "wasm32-unknown-unknown";
 
 // The stack is halved, which makes every address above it a byte shorter; no path of the builder's is kept.
 const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir()}=~`];
+// Cargo offers the next two only behind RUSTC_BOOTSTRAP.
+// With its helpers inlined, the tokeniser keeps its place in a register and takes a quarter less time.
+const FAST = {
+  cargo: [
+    "-Zprofile-rustflags",
+    '--config=profile.fast.package.jiter.rustflags=["-Cllvm-args=-inline-threshold=3000"]',
+  ],
+  rustc: [],
+  wasmOpt: ["-O2"],
+};
 // For the modules that have a size budget, std is compiled for size too, and a panic is a bare trap.
-// Cargo offers that only behind RUSTC_BOOTSTRAP.
 const SMALL = {
   cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
   rustc: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zinline-mir=no"],
@@ -35,22 +44,22 @@ function run(command, ...args) {
 function compile(name) {
   console.error(`Building the ${name} module`);
   const fast = name === "mock" || name === "server";
+  const tuning = fast ? FAST : SMALL;
   const profile = dev ? "quick" : fast ? "fast" : "release";
   const out = `target/bindgen/${name}`;
   // The modules are one crate, so each evicts the other's build. That matters only to a quick one.
   const dir = `target/${dev ? name : fast ? "fast" : "small"}`;
   const cargo = `rustc --lib --crate-type=cdylib --features=${name} --target=${TARGET} --profile=${profile}`;
-  execFileSync("cargo", [...cargo.split(" "), `--target-dir=${dir}`, ...(dev || fast ? [] : SMALL.cargo)], {
+  execFileSync("cargo", [...cargo.split(" "), `--target-dir=${dir}`, ...(dev ? [] : tuning.cargo)], {
     stdio: ["ignore", 2, 2],
     env: {
       ...process.env,
-      ...(dev ? {} : { CARGO_ENCODED_RUSTFLAGS: [...RUSTC, ...(fast ? [] : SMALL.rustc)].join("\x1f") }),
-      ...(dev || fast ? {} : { RUSTC_BOOTSTRAP: "1" }),
+      ...(dev ? {} : { RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: [...RUSTC, ...tuning.rustc].join("\x1f") }),
     },
   });
   const built = `${dir}/${TARGET}/${profile}/maple_mock.wasm`;
   run("wasm-bindgen", "--target=web", "--omit-default-module-path", `--out-dir=${out}`, "--out-name=glue", built);
-  if (!dev) optimise(out, fast ? ["-O2"] : SMALL.wasmOpt);
+  if (!dev) optimise(out, tuning.wasmOpt);
   inline(name, out);
 }
 

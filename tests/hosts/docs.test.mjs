@@ -1,4 +1,4 @@
-// Every sample in the docs holds up: code compiles against the package, recipes parse, commands and links exist.
+// Every sample in the docs holds up: code compiles, recipes parse, states give what is shown, commands and links exist.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import ts from "typescript";
 import { parseRecipe } from "../../pkg/index.js";
+import { withMockFetch } from "../../pkg/server.js";
 import { fromRoot } from "../support/index.mjs";
 
 const manifest = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
@@ -100,8 +101,30 @@ test("JSON parses, and a recipe is valid", () => {
   }
 });
 
+test("each state gives the answer that is shown for it", async () => {
+  for (const { place, code } of samples(["text"])) {
+    const [[given, body], ...shown] = [...code.matchAll(/^(\w+) +(.*)/gm)].map((line) => line.slice(1));
+    assert.notDeepEqual(shown, [], place);
+    const init = given === "request" ? { method: "POST", headers: { "content-type": "application/json" }, body } : {};
+    const real = async () => new Response(body, { headers: { "content-type": "application/json" } });
+    for (const [state, answer] of shown) {
+      const recipe = { version: 3, calls: [{ key: `rest:${init.method ?? "GET"} /t`, state }] };
+      const mocked = await withMockFetch(real, { preview: true, recipe })("http://127.0.0.1/t", init);
+      const pattern = answer.replace(/[[\]{}.?]/g, "\\$&").replaceAll("…", ".*");
+      assert.match(await mocked.text(), new RegExp(`^${pattern}$`), place);
+    }
+  }
+});
+
+test("no sample is in a language that goes unchecked", () => {
+  const fences = pages.flatMap(({ text }) =>
+    [...text.matchAll(/^( *)```(\w*)\n.*?^\1```$/gms)].map((found) => found[2]),
+  );
+  assert.deepEqual([...new Set(fences)].sort(), ["js", "json", "jsx", "sh", "text", "ts", "tsx", "yaml"]);
+});
+
 test("the command has every subcommand and option that a sample gives it", () => {
-  for (const { place, code } of samples(["sh"])) {
+  for (const { place, code } of samples(["sh", "yaml"])) {
     for (const [, path, rest] of code
       .replaceAll("\\\n", " ")
       .matchAll(/\bmaple((?: mock)? [a-z]+(?: resolve| approve| withdraw)?)([^#|\n]*)/g)) {

@@ -59,11 +59,12 @@ export const host = {
     return Object.assign({ promise }, settlers);
   },
 
-  trampoline(hook: number, original: Callable): Callable {
+  /** With `only`, a call on any other receiver goes straight to the original. */
+  trampoline(hook: number, original: Callable, only?: WeakSet<object>): Callable {
     const { kept } = host;
     return new Proxy(original, {
-      apply(_, receiver: unknown, args: unknown[]) {
-        if (kept.disposed || !alive) return Reflect.apply(original, receiver, args);
+      apply(_, receiver: object, args: unknown[]) {
+        if (kept.disposed || !alive || only?.has(receiver) === false) return Reflect.apply(original, receiver, args);
         return host.invoke(new Invocation(hook, original, receiver, args));
       },
     });

@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use super::{host, state, storage};
 use crate::js;
 use crate::layers::cookie::{self, MAX_BYTES};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, link};
+use crate::words::mentions;
 
 /// Set and removed in `localStorage`, for the event that other tabs then get.
 pub const SIGNAL: &str = "maple-mock-cookie";
@@ -31,7 +32,9 @@ pub fn be_wary() {
 
 /// The cookie's value now.
 pub fn found() -> JsValue {
-    cookie::value(&js::text(&js::global("document"), "cookie").unwrap_or_default()).into()
+    // Most pages have none, and are spared splitting the rest.
+    let cookies = js::text(&js::global("document"), "cookie").filter(|all| mentions(all, link::PARAM));
+    cookies.as_deref().and_then(cookie::value).into()
 }
 
 /// The value that this tab wants it to have.

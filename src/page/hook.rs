@@ -42,6 +42,8 @@ pub enum Place {
     Methods(&'static str),
     Getters(&'static str),
     Setters(&'static str),
+    /// Methods of a class, for the objects that `mark` has been given.
+    Marked(&'static str),
     /// Capturing listeners on the window.
     Events,
     /// Nowhere: `function` hands them out.
@@ -71,8 +73,18 @@ const GROUPS: &[(&str, &[Hooks])] = &[
 ];
 
 /// A stand-in for `original`. Its number has a byte each for its group, its row there and its name in that.
-fn hook(group: usize, row: usize, name: usize, original: &JsValue) -> JsValue {
-    host::trampoline((group | row << 8 | name << 16) as u32, original)
+fn hook(group: usize, row: usize, name: usize, original: &JsValue, place: Place) -> JsValue {
+    let only = if let Place::Marked(_) = place { marked() } else { JsValue::UNDEFINED };
+    host::host().trampoline((group | row << 8 | name << 16) as u32, original, &only)
+}
+
+fn marked() -> JsValue {
+    host::collection("marked", "WeakSet")
+}
+
+/// Has the hooks on an object's class run for it. The class's other objects never enter wasm.
+pub fn mark(object: &JsValue) {
+    js::run(&marked(), "add", &[object]);
 }
 
 fn numbered(number: u32) -> Option<(Handler, &'static str)> {
@@ -102,7 +114,7 @@ pub fn loose(name: &str) -> JsValue {
     for (group, (_, rows)) in GROUPS.iter().enumerate() {
         for (row, Hooks(place, names, _)) in rows.iter().enumerate() {
             if let (Place::Loose, Some(at)) = (place, names.iter().position(|held| *held == name)) {
-                return hook(group, row, at, &host::lent("nothing"));
+                return hook(group, row, at, &host::lent("nothing"), *place);
             }
         }
     }
@@ -138,13 +150,13 @@ pub fn install(label: &str) {
         let (target, part) = match *place {
             Place::Global("") | Place::Events => (js::globals(), "value"),
             Place::Global(object) => (js::global(object), "value"),
-            Place::Methods(class) => (prototype(class), "value"),
+            Place::Methods(class) | Place::Marked(class) => (prototype(class), "value"),
             Place::Getters(class) => (prototype(class), "get"),
             Place::Setters(class) => (prototype(class), "set"),
             Place::Loose => continue,
         };
         for (at, name) in names.iter().enumerate() {
-            let hook = |original: &JsValue| hook(group, row, at, original);
+            let hook = |original: &JsValue| hook(group, row, at, original, *place);
             match place {
                 Place::Events => listen(&target, name, &hook(&host::lent("nothing"))),
                 _ => patch(&target, part, name, hook),

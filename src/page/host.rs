@@ -14,7 +14,7 @@ extern "C" {
 
     /// A stand-in for `original` that calls `enter`, on whichever instance is alive by then.
     #[wasm_bindgen(method)]
-    fn trampoline(this: &Host, hook: u32, original: &JsValue) -> JsValue;
+    pub fn trampoline(this: &Host, hook: u32, original: &JsValue, only: &JsValue) -> JsValue;
 
     /// A promise derived from `promise` by `resume`; by nothing, if this instance is gone by then.
     #[wasm_bindgen(method, catch)]
@@ -85,10 +85,6 @@ pub fn collection(name: &str, class: &str) -> JsValue {
         keep(name, &collection);
     }
     collection
-}
-
-pub fn trampoline(hook: u32, original: &JsValue) -> JsValue {
-    host().trampoline(hook, original)
 }
 
 /// An outcome as the shim takes it.

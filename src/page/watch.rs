@@ -23,8 +23,8 @@ pub const HOOKS: &[Hooks] = &[
 
 /// Put in place only when the page first takes a watched response's stream.
 pub const STREAM_HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("ReadableStream"), &["getReader"], derive),
-    Hooks(Place::Methods("ReadableStreamDefaultReader"), &["read"], read),
+    Hooks(Place::Marked("ReadableStream"), &["getReader"], derive),
+    Hooks(Place::Marked("ReadableStreamDefaultReader"), &["read"], read),
 ];
 
 /// A page need not read a response, so only this many wait to be.
@@ -231,6 +231,7 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
         _ => return Ok(derived),
     }
     NUMBERS.with(|numbers| numbers.set(&derived, id));
+    hook::mark(&derived);
     Ok(derived)
 }
 

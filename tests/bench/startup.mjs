@@ -113,6 +113,8 @@ export async function install(stage) {
       );
       if (fetch === native) throw new Error("Nothing was installed.");
     }, stage.host(atOnce));
+    // An install leaves the cookie for a task of its own, which counts too.
+    await sleep(100);
     return (await spent()) - before;
   });
   return { figures: [under("Install, on the main thread", took, ms, 10, 3)] };

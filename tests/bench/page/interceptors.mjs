@@ -5,15 +5,22 @@ import { XMLHttpRequestInterceptor } from "@mswjs/interceptors/XMLHttpRequest";
 
 const recorded = new Map();
 
+/** A stream's client aborts once it has every answer, so the lines are kept as they come. */
+async function readLines(response) {
+  let text = "";
+  const kept = new WritableStream({ write: (piece) => void (text += piece) });
+  await response.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(kept)
+    .catch(() => {});
+  return text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
 async function record(request, response) {
-  const isStream = request.headers.has("trpc-accept");
-  const lines = async () =>
-    (await response.text())
-      .trimEnd()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-  // A stream's client aborts once it has every answer, which may cut the copy short.
-  recorded.set(request.url, await (isStream ? lines().catch(() => null) : response.json()));
+  recorded.set(request.url, await (request.headers.has("trpc-accept") ? readLines(response) : response.json()));
 }
 
 const interceptor = new BatchInterceptor({

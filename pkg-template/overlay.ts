@@ -24,6 +24,8 @@ type Shared = { [SHARED]?: { overlay: InstanceType<Exports["Overlay"]>; users: S
 
 /** Draws whatever the page has to show, until everyone has unmounted. Throws where WebAssembly is refused. */
 export function mountOverlay(handle: MockHandle & Shared): MountedOverlay {
+  // Playwright's pictures are of the page alone.
+  if (Symbol.for("@maple-kit/mock.unseen") in globalThis) return { open() {}, toggle() {}, unmount() {} };
   const { overlay, users } = (handle[SHARED] ??= {
     overlay: new (startOverlayModule().Overlay)(handle, loadPlanner),
     users: new Set(),

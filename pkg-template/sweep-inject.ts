@@ -23,20 +23,14 @@ function standIn(options: MockOptions) {
   handle.configure(options);
 }
 
-/**
- * Has every handle, the app's own included, seem to have its overlay already (see overlay.ts), so that none is
- * compiled or drawn. Its one user never leaves.
- */
-function forgoOverlay() {
-  const value = { overlay: { open() {}, toggle() {} }, users: new Set([{}]) };
-  Object.defineProperty(Object.prototype, Symbol.for("@maple-kit/mock.overlay"), { value, configurable: true });
-}
+/** Tells every copy of overlay.ts in the page, the app's own included, to draw nothing. */
+const UNSEEN = 'globalThis[Symbol.for("@maple-kit/mock.unseen")] = true;';
 
 /** A script that installs Maple Mock until the app installs its own. */
 export function installation(options: MockOptions | undefined, overlay = false): string {
   const script = readFileSync(new URL("script.js", import.meta.url), "utf8");
   const given = source({ ...options, writes: options?.writes ?? "block", standIn: true });
-  return `${script}\n${overlay ? "" : `(${forgoOverlay})();`}(${standIn})(${given});`;
+  return `${script}\n${overlay ? "" : UNSEEN}(${standIn})(${given});`;
 }
 
 /** In a page: makes a recipe the tab's, or none. */

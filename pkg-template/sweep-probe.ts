@@ -1,23 +1,12 @@
 // What a sweep puts into a page before anything else: it tells when the page is at rest, and runs
 // its timers, which would otherwise fire sooner or later as the machine is busy. It is sent to the
 // browser as text, so it uses nothing outside itself.
-import type { SweepLook } from "./generated/types.js";
+import type { SweepLook, SweepStep } from "./generated/types.js";
 import type { MockHandle } from "./handle.js";
 import type { Measures } from "./sweep-measure.js";
 
-export interface Step {
-  /** How much of the time to skip is left. */
-  leftMs: number;
-  /** Whether nothing happened, and nothing is due within that time. */
-  still: boolean;
-  /** How many requests the document has made, counting both the mock's and the network's. */
-  made: number;
-  /** Changes when the mocked call moves on, or a new call is made. */
-  news: string;
-}
-
 export interface Probe {
-  step(calmMs: number, leftMs: number): Promise<Step>;
+  step(calmMs: number, leftMs: number): Promise<SweepStep>;
   look(): SweepLook;
   /** Stops the page's requests, since one made as it is left would not be replayed. */
   end(): void;

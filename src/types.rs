@@ -84,6 +84,7 @@ fn main() {
         sweep::LookCall,
         sweep::LookRow,
         sweep::Pace,
+        sweep::Step,
         sweep::Refusal,
         sweep::Seen,
         sweep::Spill,

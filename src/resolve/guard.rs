@@ -53,7 +53,7 @@ impl Guard {
             return Some(Verdict::Send);
         }
         if writes == Writes::Block {
-            return Some(Verdict::Refused("it is set to block writes"));
+            return Some(Verdict::Refused(r#"writes are blocked (writes: "send" lets them through)"#));
         }
         let mut answers = operations.iter().map(|operation| self.answer_to(origin, operation));
         if answers.clone().any(|answer| answer == Some(false)) {

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site};
+use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site, spend};
 use crate::connector::{MAX_RECIPE_BYTES, RecipeStore};
 use crate::http::Request;
 use crate::platform::Body;
@@ -25,7 +25,7 @@ impl Route {
             host.warn(&format!("The identity connector failed: {cause}"));
             Reviewer::SignedOut
         });
-        self.spend(&self.writes, &reviewer, host)?;
+        spend(&self.writes, self.settings.rate, &reviewer, host)?;
         let text = posted(
             request,
             body,

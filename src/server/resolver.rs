@@ -18,8 +18,6 @@ use crate::resolve::{Changes, Decision, Flight, Options, Reading, Session, Situa
 
 /// The options that every resolver takes.
 const NAMES: &str = "logger ignore codecs writes reads paths errorBody calls shape schemas";
-/// Writes are blocked by default, so whoever reads that may not know of the option.
-const TO_SEND: &str = " It may carry mocked data. If no real server would save it, give writes: \"send\".";
 
 /// A host's options, checked once for any number of sessions.
 pub struct Setup {
@@ -84,10 +82,7 @@ impl Resolver {
     pub fn ask<T>(&self, question: impl FnOnce(&mut Session) -> T) -> T {
         let answer = question(&mut self.session.borrow_mut());
         let problems = self.session.borrow_mut().take_untold();
-        for problem in problems {
-            let advice = if problem.ends_with("block writes.") { TO_SEND } else { "" };
-            self.setup.given.warn(&(problem + advice));
-        }
+        problems.iter().for_each(|problem| self.setup.given.warn(problem));
         answer
     }
 

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
-use super::task::spawn;
+use super::task::{spawn, wait};
 use super::{message, text_option};
 use crate::cli::sweep::{Driver, Launch};
 use crate::http::Request;
@@ -14,7 +14,7 @@ use crate::plain;
 use crate::platform::{Fallible, Files};
 use crate::recipe::link;
 use crate::resolve::Options;
-use crate::sweep::{self, Accepted, Asked, Browser, Folder, Plan, Report, Seen, Visit};
+use crate::sweep::{self, Accepted, Asked, Browser, Folder, Look, Plan, Report, Seen, Step, Tab, Visit};
 
 const NAMES: &str = "urls states calls viewports accept mock";
 
@@ -23,6 +23,35 @@ impl Browser for Lent {
         let seen: Option<_> = read(&self.ask("visit", &[&js::data(visits)]).await?)?;
         seen.ok_or_else(|| "the browser was closed before the sweep had ended".to_owned())
     }
+}
+
+/// What the shim throws comes back to it as it was.
+impl Tab for Lent {
+    type Error = JsValue;
+
+    async fn step(&self, calm_ms: u32, left_ms: f64) -> Outcome<Step> {
+        read(&wait(js::call(&self.0, "step", &[&calm_ms.into(), &left_ms.into()])).await?).map_err(thrown)
+    }
+
+    async fn round(&self) -> Outcome<Look> {
+        read(&wait(js::call(&self.0, "round", &[])).await?).map_err(thrown)
+    }
+
+    async fn last(&self) -> Outcome<()> {
+        wait(js::call(&self.0, "last", &[])).await.map(drop)
+    }
+
+    async fn picture(&self) -> Outcome<()> {
+        wait(js::call(&self.0, "picture", &[])).await.map(drop)
+    }
+}
+
+/// A task that takes an open page through its rounds.
+#[wasm_bindgen(js_name = followVisit)]
+pub fn follow_visit(tab: JsValue, pace: JsValue) -> u32 {
+    spawn(async move {
+        sweep::follow(&Lent(tab), &read(&pace).map_err(thrown)?).await.map(|()| JsValue::UNDEFINED)
+    })
 }
 
 impl Driver for Lent {

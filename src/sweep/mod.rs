@@ -9,6 +9,7 @@ pub mod given;
 mod page;
 mod plan;
 mod report;
+mod rounds;
 mod sheet;
 mod traffic;
 mod visit;
@@ -23,8 +24,9 @@ pub use folder::Folder;
 pub use page::{Page, public};
 pub use plan::{Asked, Plan, Viewport};
 pub use report::{Report, Run};
+pub use rounds::{Pace, Step, Tab, follow};
 pub use traffic::{Fate, Traffic};
-pub use visit::{Look, LookCall, LookRow, Pace, Refusal, Seen, Spill, Visit};
+pub use visit::{Look, LookCall, LookRow, Refusal, Seen, Spill, Visit};
 
 /// Opens pages and measures them.
 pub trait Browser {

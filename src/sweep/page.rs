@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use siphasher::sip::SipHasher13;
 
-use super::visit::{Pace, Seen, Visit};
+use super::rounds::Pace;
+use super::visit::{Seen, Visit};
 use super::{Plan, Viewport};
 use crate::escape::printable_line;
 use crate::http::Url;

@@ -1,20 +1,10 @@
 //! One opening of a page: what the browser is told, and what it measured.
-//!
-//! A visit goes in rounds. A round lets the page settle and looks at it. The page's timers are then
-//! run ahead, and if that makes it retry or ask for something new, there is another round.
 
 use serde::{Deserialize, Serialize};
 
 use super::Viewport;
-use super::findings::{LOOP_HITS, LOOP_LOADS, LOOP_ROUNDS};
-use super::plan::is_failure;
+use super::rounds::Pace;
 use crate::escape::printable_line;
-use crate::recipe::State;
-
-/// Longer than the longest wait that common clients leave between two tries.
-const RETRY_MS: u32 = 65_000;
-/// A screenshot ends after this many heights of the window.
-const SCREENS: u32 = 3;
 
 /// A page to open.
 #[derive(Clone, Serialize)]
@@ -31,61 +21,6 @@ pub struct Visit {
     pub pace: Pace,
 }
 
-/// How long a page is given. Only `calm_ms` is really waited for; the other times are skipped.
-#[derive(Clone, Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepPace"))]
-#[serde(rename_all = "camelCase")]
-pub struct Pace {
-    /// How long an idle page must stay unchanged.
-    pub calm_ms: u32,
-    /// How far timers are run within a round: past debounces and delayed spinners, short of a toast's end.
-    pub round_ms: u32,
-    /// How far they are run after one.
-    pub ahead_ms: u32,
-    /// How far they are run at the very end, only to hear what they throw.
-    pub tail_ms: u32,
-    /// The real page has a second round, which shows what it polls.
-    pub fewest_rounds: u32,
-    pub rounds: u32,
-    /// A round is cut short after this many requests.
-    pub requests: u32,
-    /// A round in which one call is made this often is followed by another, up to `busy_rounds` in a row.
-    pub busy_hits: u32,
-    pub busy_rounds: u32,
-    /// How many documents the tab may load.
-    pub loads: u32,
-    /// The effect of the recipe's call after which there is nothing to wait for.
-    pub until: Option<&'static str>,
-    /// The most pixels in a screenshot's height.
-    pub tallest: u32,
-}
-
-impl Pace {
-    pub(super) fn of(state: Option<State>, viewport: Viewport) -> Self {
-        let fails = state.is_some_and(is_failure);
-        Self {
-            calm_ms: if state.is_some() { 10 } else { PATIENT_MS },
-            round_ms: 1200,
-            ahead_ms: if fails { RETRY_MS } else { 5000 },
-            tail_ms: if state.is_some() { 0 } else { RETRY_MS },
-            fewest_rounds: if state.is_some() { 1 } else { 2 },
-            rounds: if fails { 12 } else { 6 },
-            requests: 120,
-            busy_hits: LOOP_HITS,
-            busy_rounds: LOOP_ROUNDS as u32 + 1,
-            loads: LOOP_LOADS,
-            until: match state {
-                Some(State::Loading) => Some("held"),
-                Some(state) if state.body().is_some() => Some("unchanged"),
-                _ => None,
-            },
-            tallest: viewport.height * SCREENS,
-        }
-    }
-}
-
-const PATIENT_MS: u32 = 250;
-
 impl Visit {
     /// A page with no mock.
     pub(super) fn real(url: &str, viewport: Viewport) -> Self {
@@ -100,8 +35,7 @@ impl Visit {
     }
 
     pub(super) fn again(&self) -> Self {
-        let pace = Pace { calm_ms: PATIENT_MS, ..self.pace.clone() };
-        Self { pace, label: format!("{}, once more", self.label), ..self.clone() }
+        Self { pace: self.pace.patiently(), label: format!("{}, once more", self.label), ..self.clone() }
     }
 }
 

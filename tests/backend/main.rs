@@ -8,6 +8,7 @@ mod machine;
 mod openapi;
 mod plan;
 mod review;
+mod rounds;
 mod route;
 mod schemas;
 mod stores;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 
-use super::{host, state, storage};
+use super::{hook, host, state, storage};
 use crate::js;
 use crate::layers::cookie::{self, MAX_BYTES};
 use crate::recipe::{Recipe, link};
@@ -23,7 +23,16 @@ thread_local! {
 
 /// Whether the cookie may be other than this tab wants it.
 pub fn is_wary() -> bool {
-    WARY.get()
+    WARY.get() || !host::is("tabs")
+}
+
+/// Listens for other tabs' signals, which spares each request a look at the cookie. That opens the
+/// origin's storage and waits on another process, so a page with no mock leaves it until it is idle.
+pub fn listen() {
+    if !host::is("tabs") && !host::is("disposed") {
+        hook::install("tabs");
+        WARY.set(WARY.get() || found().is_string());
+    }
 }
 
 pub fn be_wary() {

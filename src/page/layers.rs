@@ -20,7 +20,7 @@ use cookie::is_wary;
 const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
 
-/// Put in place with the first look at the cookie, since to listen for `storage` opens the origin's storage.
+/// Put in place by `cookie::listen`.
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Events, &["storage", "focus"], on_change)];
 
 thread_local! {
@@ -32,7 +32,7 @@ thread_local! {
 /// sends something or has had its turn.
 pub fn arrive(may_have_mock: bool) {
     if may_have_mock || js::flag(&server_markup(), "length") {
-        compare_cookies(&first_look());
+        compare_cookies(&cookie::found());
     } else {
         UNCHECKED.set(true);
     }
@@ -41,17 +41,19 @@ pub fn arrive(may_have_mock: bool) {
 /// Looks, once, at the cookie that a page with no sign of a mock was requested with.
 pub fn check_arrival() {
     if UNCHECKED.replace(false) {
-        Some(first_look()).filter(JsValue::is_string).iter().for_each(compare_cookies);
+        Some(cookie::found()).filter(JsValue::is_string).iter().for_each(compare_cookies);
     }
 }
 
-fn first_look() -> JsValue {
-    hook::install("tabs");
-    cookie::found()
+/// Does what a page with no sign of a mock has left for idle time.
+pub fn on_idle() {
+    check_arrival();
+    cookie::listen();
 }
 
 /// Compares the cookie that this page was requested with to the one that its tab wants.
 fn compare_cookies(found: &JsValue) {
+    cookie::listen();
     let address = state::address();
     host::keep("reloadedFor", &storage::read(RELOADED).into());
     storage::write(RELOADED, None);
@@ -69,7 +71,7 @@ fn compare_cookies(found: &JsValue) {
 
 /// Takes the layers up again in a new session.
 pub fn resume() {
-    hook::install("tabs");
+    cookie::listen();
     follow();
     hear_servers();
 }

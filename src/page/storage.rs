@@ -69,6 +69,7 @@ pub fn save_soon() {
     UNSAVED.set(true);
     if !SCHEDULED.replace(true) {
         let task = host::once(|| {
+            super::layers::on_idle();
             save();
             host::later(PAUSE_MS, || {
                 SCHEDULED.set(false);

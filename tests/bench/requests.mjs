@@ -26,27 +26,38 @@ const runner = (page, state, job, size) => async (count) => {
   return result.took;
 };
 
-async function addedTime(stage, name, jobs) {
+/** For each job, each contestant's samples. One process is often a little quicker than the next, so each has three. */
+async function unmockedSamples(stage, jobs) {
   const sources = [CLIENT, OURS, `import "./bench/page/interceptors.mjs"; ${CLIENT}`];
-  const pages = await Promise.all(sources.map((source) => stage.open(source)));
+  const samples = jobs.map(() => sources.map(() => []));
+  for (let set = 0; set < 3; set++) {
+    const pages = await Promise.all(sources.map((source) => stage.open(source)));
+    for (const [at, [job, size]] of jobs.entries()) {
+      const rounds = await interleave(
+        pages.map((page) => runner(page, "nothing", job, size)),
+        31,
+      );
+      rounds.forEach((took, contestant) => samples[at][contestant].push(...took));
+    }
+    await Promise.all(pages.map((page) => page.browserContext().close()));
+  }
+  return samples;
+}
+
+async function addedTime(stage, name, jobs) {
   const [table, shares] = [[], []];
-  for (const [job, size] of jobs) {
-    const [native, ...patched] = await interleave(
-      pages.map((page) => runner(page, "nothing", job, size)),
-      61,
-    );
+  for (const [at, [native, ...patched]] of (await unmockedSamples(stage, jobs)).entries()) {
     const [ours, peer] = patched.map((samples) => median(samples.map((sample, round) => sample - native[round])));
     // A peer that adds nothing measurable leaves no share to be under.
     shares.push(peer > 0 ? ours / peer : Infinity);
     table.push({
-      Unmocked: `${job}, ${size}`,
+      Unmocked: jobs[at].join(", "),
       Unpatched: ms(median(native)),
       "Maple Mock adds": ms(ours),
       "Interceptors add": ms(peer),
       Share: shares.at(-1).toFixed(2),
     });
   }
-  await Promise.all(pages.map((page) => page.browserContext().close()));
   const worst = Math.max(...shares);
   const value = `${worst.toFixed(2)} of the interceptors' at worst, median ${median(shares).toFixed(2)}`;
   return { table, figure: { name, value, must: ["1/3", worst <= 1 / 3], aim: ["1/10", worst <= 1 / 10] } };

@@ -108,6 +108,15 @@ test("each tab's requests and loads carry its own mock", async (t) => {
   }
 });
 
+test("a tab that is never idle, and so not listening for the others, still sends none of their mocks", async (t) => {
+  const { tab, context } = await site(t);
+  await context.addInitScript(() => (globalThis.requestIdleCallback = () => 0));
+  const plain = await tab("/");
+  assert.equal(await sent(plain), null);
+  const mocked = await tab("/", FLAGGED);
+  assert.deepEqual([await sent(mocked), await sent(plain)], [FLAGGED, null]);
+});
+
 test("a new tab that was rendered under another's mock says so, and holds its writes", async (t) => {
   const { tab } = await site(t);
   const first = await tab("/orders");

@@ -169,6 +169,15 @@ pub fn later(ms: u32, task: impl Fn() + 'static) {
     js::run(&js::globals(), timer, &[&once(task), &ms.into()]);
 }
 
+/// Runs `task` when the page is next idle, or within a second.
+pub fn when_idle(task: impl Fn() + 'static) {
+    let (window, task, timeout) = (js::globals(), once(task), js::object(&[("timeout", &1000.into())]));
+    drop(
+        js::call(&window, "requestIdleCallback", &[&task, &timeout])
+            .or_else(|_| js::call(&window, "setTimeout", &[&task])),
+    );
+}
+
 /// A function for JavaScript to call, which does nothing once this is dropped.
 pub struct Callback {
     id: u32,

@@ -29,7 +29,7 @@ thread_local! {
 }
 
 /// Reading the cookie waits on another process, so with no sign of a mock that is left until the page next
-/// sends something or has had its turn.
+/// sends something or is idle.
 pub fn arrive(may_have_mock: bool) {
     if may_have_mock || js::flag(&server_markup(), "length") {
         compare_cookies(&cookie::found());
@@ -43,12 +43,6 @@ pub fn check_arrival() {
     if UNCHECKED.replace(false) {
         Some(cookie::found()).filter(JsValue::is_string).iter().for_each(compare_cookies);
     }
-}
-
-/// Does what a page with no sign of a mock has left for idle time.
-pub fn on_idle() {
-    check_arrival();
-    cookie::listen();
 }
 
 /// Compares the cookie that this page was requested with to the one that its tab wants.

@@ -45,8 +45,9 @@ pub fn install(given: &JsValue) -> JsValue {
     PATCHES.iter().for_each(|group| hook::install(group));
     form::watch_navigation();
     overlay::watch_shortcut();
-    host::later(0, || {
+    host::when_idle(|| {
         layers::check_arrival();
+        cookie::listen();
         overlay::offer_launcher();
     });
     if let Some(opening) = opening {

@@ -68,8 +68,7 @@ fn clear(call: &Invocation, _: &str) -> Outcome {
 pub fn save_soon() {
     UNSAVED.set(true);
     if !SCHEDULED.replace(true) {
-        let task = host::once(|| {
-            super::layers::on_idle();
+        host::when_idle(|| {
             save();
             host::later(PAUSE_MS, || {
                 SCHEDULED.set(false);
@@ -78,11 +77,6 @@ pub fn save_soon() {
                 }
             });
         });
-        let (window, timeout) = (js::globals(), js::object(&[("timeout", &PAUSE_MS.into())]));
-        drop(
-            js::call(&window, "requestIdleCallback", &[&task, &timeout])
-                .or_else(|_| js::call(&window, "setTimeout", &[&task])),
-        );
     }
 }
 

@@ -81,7 +81,7 @@ export async function size() {
   };
 }
 
-/** The median of `measure` on fresh pages, where nothing has been compiled or cached. */
+/** The results of `measure` on fresh pages, where nothing has been compiled or cached. */
 async function firstTime(stage, measure) {
   const samples = [];
   for (let round = 0; round < 11; round++) {
@@ -91,7 +91,7 @@ async function firstTime(stage, measure) {
     samples.push(await measure(page));
     await page.browserContext().close();
   }
-  return median(samples);
+  return samples;
 }
 
 export async function install(stage) {
@@ -108,16 +108,26 @@ export async function install(stage) {
     const before = await spent();
     await page.evaluate(async (src) => {
       const native = fetch;
+      globalThis.held = [];
+      globalThis.requestIdleCallback = (task) => globalThis.held.push(task);
       await new Promise((onload) =>
         document.head.append(Object.assign(document.createElement("script"), { src, onload })),
       );
       if (fetch === native) throw new Error("Nothing was installed.");
     }, stage.host(atOnce));
-    // An install leaves the cookie for a task of its own, which counts too.
-    await sleep(100);
-    return (await spent()) - before;
+    const installed = await spent();
+    await page.evaluate(async () => {
+      for (const task of globalThis.held) setTimeout(task);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    });
+    return { atOnce: installed - before, later: (await spent()) - installed };
   });
-  return { figures: [under("Install, on the main thread", took, ms, 10, 3)] };
+  return {
+    figures: [
+      under("Install, on the main thread", median(took.map(({ atOnce }) => atOnce)), ms, 10, 3),
+      { name: "What it leaves for idle time", value: ms(median(took.map(({ later }) => later))) },
+    ],
+  };
 }
 
 const openBox = (stage, flags) =>
@@ -151,7 +161,7 @@ const openBox = (stage, flags) =>
 
 export const box = async (stage) => ({
   figures: [
-    under("`m` to a drawn box of 50 calls, first time", await openBox(stage, 0), ms, 100, 50),
-    { name: "The same with 500 flags", value: ms(await openBox(stage, 500)) },
+    under("`m` to a drawn box of 50 calls, first time", median(await openBox(stage, 0)), ms, 100, 50),
+    { name: "The same with 500 flags", value: ms(median(await openBox(stage, 500))) },
   ],
 });

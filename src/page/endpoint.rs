@@ -102,8 +102,8 @@ pub fn shape(key: &str) -> Outcome {
     if deferred.is_undefined() {
         deferred = js::call(&host::host(), "defer", &[])?;
         js::run(&shapes, "set", &[&key.into(), &deferred]);
-        load_shapes();
     }
+    load_shapes();
     Ok(js::get(&deferred, "promise"))
 }
 

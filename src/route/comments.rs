@@ -3,9 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
-    Host, Rate, Reply, Reviewer, Route, admit, answer, failed, only, posted, refusal, same_site, spend,
-};
+use super::{Host, Reply, Reviewer, Route, admit, answer, failed, only, posted, refusal, same_site};
 use crate::connector::media::{Blob, Media};
 use crate::connector::store::{Connector, Judged, judge, publish};
 use crate::http::{self, Request, Response, Url};
@@ -77,14 +75,7 @@ impl Route {
             same_site(request)?;
         }
         let reviewer = admit(host, request).await?;
-        let rate = self.settings.rate;
-        let (counts, limit) = match action {
-            // A pull request shows all of its screenshots at once.
-            "screenshot" => (&self.screenshots, rate.limit.saturating_mul(10)),
-            _ if writes => (&self.comment_writes, rate.limit),
-            _ => (&self.comment_reads, rate.limit),
-        };
-        spend(counts, Rate { limit, ..rate }, &reviewer, host)?;
+        self.spend(if writes { &self.comment_writes } else { &self.comment_reads }, &reviewer, host)?;
         let store = host.store(request).await.map_err(|cause| failed(host, STORE, &cause))?;
         let store = &store.ok_or_else(|| refusal(401, "Sign in to comment."))?;
         let branch =

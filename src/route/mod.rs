@@ -71,7 +71,6 @@ pub struct Route {
     writes: RefCell<rate::Counts>,
     comment_reads: RefCell<rate::Counts>,
     comment_writes: RefCell<rate::Counts>,
-    screenshots: RefCell<rate::Counts>,
     plans: plan::Plans,
     /// The faults in the documents that the log has had.
     told: RefCell<HashSet<String>>,
@@ -82,8 +81,8 @@ type Reply = Result<Response, Response>;
 
 impl Route {
     pub fn new(settings: Settings) -> Self {
-        let (searches, writes, comment_reads, comment_writes, screenshots, plans, told) = Default::default();
-        Self { settings, searches, writes, comment_reads, comment_writes, screenshots, plans, told }
+        let (searches, writes, comment_reads, comment_writes, plans, told) = Default::default();
+        Self { settings, searches, writes, comment_reads, comment_writes, plans, told }
     }
 
     /// `request` has no body: that is read from `body`, and only as far as it is wanted.
@@ -104,7 +103,7 @@ impl Route {
             }
             (("calls", ""), _) => {
                 only("GET", request)?;
-                spend(&self.searches, self.settings.rate, &admit(host, request).await?, host)?;
+                self.spend(&self.searches, &admit(host, request).await?, host)?;
                 shapes::calls(host, &url).await
             }
             (("identity", ""), _) => identity::answer(host, request).await,
@@ -121,20 +120,20 @@ impl Route {
             _ => Err(refusal(404, "Not found.")),
         }
     }
-}
 
-fn spend(
-    counts: &RefCell<rate::Counts>,
-    rate: Rate,
-    reviewer: &Reviewer,
-    clock: &impl Clock,
-) -> Result<(), Response> {
-    let id = if let Reviewer::SignedIn { id, .. } = reviewer { id } else { "" };
-    counts.borrow_mut().spend(id, rate, clock.now()).map_err(|seconds| {
-        let mut refused = refusal(429, &format!("Too many requests. Try again in {seconds} s."));
-        refused.headers.set("retry-after", &seconds.to_string());
-        refused
-    })
+    fn spend(
+        &self,
+        counts: &RefCell<rate::Counts>,
+        reviewer: &Reviewer,
+        clock: &impl Clock,
+    ) -> Result<(), Response> {
+        let id = if let Reviewer::SignedIn { id, .. } = reviewer { id } else { "" };
+        counts.borrow_mut().spend(id, self.settings.rate, clock.now()).map_err(|seconds| {
+            let mut refused = refusal(429, &format!("Too many requests. Try again in {seconds} s."));
+            refused.headers.set("retry-after", &seconds.to_string());
+            refused
+        })
+    }
 }
 
 /// Lets in a reviewer whom the identity connector resolves, if there is one.

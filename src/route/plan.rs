@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use siphasher::sip128::SipHasher;
 
-use super::{Host, Reply, Route, admit, answer, failed, identity, only, rate, refusal, same_site, spend};
+use super::{Host, Reply, Route, admit, answer, failed, identity, only, rate, refusal, same_site};
 use crate::describe::Catalog;
 use crate::http::{Request, Response};
 use crate::plan::{Ask, MAX_FLAGS, Plan, outline};
@@ -79,7 +79,7 @@ impl Route {
         let mut plan = match cached {
             Some(plan) => plan,
             None => {
-                spend(&self.plans.counts, self.settings.rate, &reviewer, host)?;
+                self.spend(&self.plans.counts, &reviewer, host)?;
                 // A document that cannot be read is no reason not to plan on the page's own names.
                 match host.catalog().await {
                     Ok(catalog) => describe(&mut ask, &catalog),

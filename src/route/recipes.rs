@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site, spend};
+use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site};
 use crate::connector::{MAX_RECIPE_BYTES, RecipeStore};
 use crate::http::Request;
 use crate::platform::Body;
@@ -25,7 +25,7 @@ impl Route {
             host.warn(&format!("The identity connector failed: {cause}"));
             Reviewer::SignedOut
         });
-        spend(&self.writes, self.settings.rate, &reviewer, host)?;
+        self.spend(&self.writes, &reviewer, host)?;
         let text = posted(
             request,
             body,

@@ -113,11 +113,9 @@ it("needs a resolved reviewer, signs with their name, and counts their writes", 
   assert.doesNotMatch(JSON.stringify(await listed(store)), /Forged/);
 });
 
-it("counts screenshots too, since each one reads the store", async () => {
+it("counts a screenshot as a read, since it lists the store", async () => {
   const { send } = site({ mock: { preview: true, plan: { rate: 1 } } });
-  const statuses = [];
-  while (statuses.length < 11) statuses.push((await send("/a/screenshot")).status);
-  assert.deepEqual(statuses, [...Array(10).fill(404), 429]);
+  assert.deepEqual([(await send("/a/screenshot")).status, (await send("/a/screenshot")).status], [404, 429]);
 });
 
 it("resolves only its own review's comments, and keeps the gate up to date", async () => {

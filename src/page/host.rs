@@ -171,11 +171,10 @@ pub fn later(ms: u32, task: impl Fn() + 'static) {
 
 /// Runs `task` when the page is next idle, or within a second.
 pub fn when_idle(task: impl Fn() + 'static) {
-    let (window, task, timeout) = (js::globals(), once(task), js::object(&[("timeout", &1000.into())]));
-    drop(
-        js::call(&window, "requestIdleCallback", &[&task, &timeout])
-            .or_else(|_| js::call(&window, "setTimeout", &[&task])),
-    );
+    if !js::global("requestIdleCallback").is_function() {
+        return later(0, task);
+    }
+    js::run(&js::globals(), "requestIdleCallback", &[&once(task), &js::object(&[("timeout", &1000.into())])]);
 }
 
 /// A function for JavaScript to call, which does nothing once this is dropped.

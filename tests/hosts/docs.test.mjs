@@ -15,16 +15,16 @@ const pages = ["README.md", ...readdirSync(fromRoot("docs")).map((name) => `docs
   .filter((name) => name.endsWith(".md"))
   .map((name) => ({ name, text: readFileSync(fromRoot(name), "utf8") }));
 
+const fences = pages.flatMap(({ name, text }) =>
+  [...text.matchAll(/^( *)```(\w*)\n(.*?)^\1```$/gms)].map(({ 2: language, 3: code, index }) => ({
+    place: `${name}:${text.slice(0, index).split("\n").length}`,
+    language,
+    code,
+  })),
+);
+
 function samples(languages) {
-  const found = pages.flatMap(({ name, text }) =>
-    [...text.matchAll(/^( *)```(\w+)\n(.*?)^\1```$/gms)]
-      .filter(([, , language]) => languages.includes(language))
-      .map(({ 2: language, 3: code, index }) => ({
-        place: `${name}:${text.slice(0, index).split("\n").length}`,
-        language,
-        code,
-      })),
-  );
+  const found = fences.filter(({ language }) => languages.includes(language));
   assert.notDeepEqual(found, []);
   return found;
 }
@@ -117,10 +117,8 @@ test("each state gives the answer that is shown for it", async () => {
 });
 
 test("no sample is in a language that goes unchecked", () => {
-  const fences = pages.flatMap(({ text }) =>
-    [...text.matchAll(/^( *)```(\w*)\n.*?^\1```$/gms)].map((found) => found[2]),
-  );
-  assert.deepEqual([...new Set(fences)].sort(), ["js", "json", "jsx", "sh", "text", "ts", "tsx", "yaml"]);
+  const languages = new Set(fences.map(({ language }) => language));
+  assert.deepEqual([...languages].sort(), ["js", "json", "jsx", "sh", "text", "ts", "tsx", "yaml"]);
 });
 
 test("the command has every subcommand and option that a sample gives it", () => {

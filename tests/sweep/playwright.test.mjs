@@ -40,7 +40,7 @@ for (const [name, head] of [
     const written = await page.evaluate(() => fetch("/api/teams", { method: "PUT" }).catch((error) => error.name));
     assert.deepEqual([written, server.requests.some(({ method }) => method === "PUT")], ["TypeError", false]);
     await page.keyboard.press("m");
-    await page.evaluate("new Promise(requestIdleCallback)");
+    await page.evaluate("new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 }))");
     assert.equal(await page.locator("maple-mock").count(), 0);
 
     await applyRecipe(page, mockLink(server.origin, recipe("empty").calls), { overlay: true });

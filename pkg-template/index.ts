@@ -1,7 +1,7 @@
 import type { BodyState, Recipe, ReshapeOptions, ReshapeResult, SeenFlag } from "./generated/types.js";
 import { installed } from "./installed.js";
 import type { BuiltInCodec, TrpcOptions } from "./options.js";
-import { withStates } from "./mock.js";
+import { withStates } from "./states.js";
 
 export { InvalidRecipeError } from "./errors.js";
 export type * from "./generated/types.js";

@@ -1,11 +1,7 @@
 // Starts the page module and guards every way into it. Rust reports an error by returning it, so
 // whatever is really thrown out of wasm is a trap, after which a fresh instance takes over.
 import { alert } from "./alert.js";
-import * as page from "./generated/page.js";
-import { type Starter, starter } from "./wasm.js";
-
-type Exports = page.Exports;
-type Mock = Starter<import("./generated/mock.js").Exports>;
+import { type Exports, startPage } from "./page.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -14,7 +10,6 @@ class Invocation {
   declare result?: unknown;
 
   constructor(
-    readonly hook: number,
     readonly original: Callable,
     readonly receiver: unknown,
     readonly args: unknown[],
@@ -33,7 +28,6 @@ class Thrown {
   constructor(readonly error: unknown) {}
 }
 
-let fresh: Starter<Exports> = /* @__PURE__ */ starter(page);
 let alive: Exports | undefined;
 
 /** What the page module borrows. `kept` and `requests` are its own, and outlive a trap. */
@@ -42,8 +36,6 @@ export const host = {
   requests: new WeakMap(),
   alert,
   loadOverlay: () => import("./overlay.js"),
-  mock: undefined as { start: Mock } | undefined,
-  loadMock: () => import("./mock.js").then(({ startMock }) => void (host.mock = { start: startMock })),
   async fetchRules(url: string) {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`the route answered ${response.status}`);
@@ -65,24 +57,13 @@ export const host = {
     return new Proxy(original, {
       apply(_, receiver: object, args: unknown[]) {
         if (kept.disposed || !alive || only?.has(receiver) === false) return Reflect.apply(original, receiver, args);
-        return host.invoke(new Invocation(hook, original, receiver, args));
+        const call = new Invocation(original, receiver, args);
+        return guard(
+          (page) => page.enter(hook, call, false),
+          () => ("result" in call ? call.result : guard((page) => page.enter(hook, call, true))),
+        );
       },
     });
-  },
-
-  invoke: (call: Invocation): unknown =>
-    guard(
-      (page) => page.enter(call.hook, call, false),
-      () => ("result" in call ? call.result : guard((page) => page.enter(call.hook, call, true))),
-    ),
-
-  /** Starts the mock module in the page module's place. Throws, and changes nothing, if it cannot. */
-  handOver(inventory: string | undefined, problems: string) {
-    const { start } = host.mock as { start: Mock };
-    const mock = start();
-    [fresh, alive] = [start, mock];
-    mock.start(host);
-    guard(() => mock.takeOver(inventory, problems));
   },
 
   after(promise: PromiseLike<unknown>, id: number) {
@@ -110,7 +91,7 @@ function unwrap(value: unknown): unknown {
 /** The live instance. Throws where the page refuses or lacks WebAssembly. */
 export function start(): Exports {
   if (!alive) {
-    alive = fresh();
+    alive = startPage();
     alive.start(host);
   }
   return alive;

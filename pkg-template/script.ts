@@ -1,7 +1,4 @@
 // The classic script, which holds every browser module. With no import, its options go through the handle.
 import { installMock } from "./installation.js";
-import { startMock } from "./mock.js";
-import { host } from "./runtime.js";
 
-host.mock = { start: startMock };
 installMock();

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { homedir } from "node:os";
 import { buildSync } from "esbuild";
 
-const MODULES = ["page", "mock", "flags", "overlay", "planner", "server"];
+const MODULES = ["page", "flags", "overlay", "planner", "server"];
 const GENERATED = "pkg-template/generated";
 const TARGET = "wasm32-unknown-unknown";
 
@@ -43,7 +43,7 @@ function run(command, ...args) {
 
 function compile(name) {
   console.error(`Building the ${name} module`);
-  const fast = name === "mock" || name === "server";
+  const fast = name === "page" || name === "server";
   const tuning = fast ? FAST : SMALL;
   const profile = dev ? "quick" : fast ? "fast" : "release";
   const out = `target/bindgen/${name}`;
@@ -147,7 +147,7 @@ for (const name of MODULES) {
   if (wanted) compile(name);
 }
 if (!dev || named.length === 0) {
-  const types = run("cargo", "run", "--quiet", "--features=types,mock,flags,overlay,planner,server", "--bin=types");
+  const types = run("cargo", "run", "--quiet", "--features=types,page,flags,overlay,planner,server", "--bin=types");
   writeFileSync(`${GENERATED}/types.ts`, types);
 }
 bundle();

@@ -11,17 +11,6 @@
     clippy::string_slice
 )]
 
-/// False in the `page` module, which only watches. What is guarded by this is left out of it.
-pub const MOCKS: bool = cfg!(feature = "mock") || !cfg!(feature = "page");
-
-/// Opens a trait's method that the `page` module never calls, but would otherwise keep in a vtable.
-#[inline(always)]
-pub(crate) fn left_out_of_page() {
-    if !MOCKS {
-        std::process::abort()
-    }
-}
-
 pub mod words;
 
 pub mod table;
@@ -77,19 +66,19 @@ pub mod cli;
 #[cfg(feature = "edge")]
 pub mod js;
 
-#[cfg(any(feature = "page", feature = "mock", feature = "server"))]
+#[cfg(any(feature = "page", feature = "server"))]
 pub mod plain;
 
-#[cfg(any(feature = "page", feature = "mock", feature = "server"))]
+#[cfg(any(feature = "page", feature = "server"))]
 pub mod options;
 
-#[cfg(feature = "mock")]
+#[cfg(feature = "page")]
 pub mod states;
 
-#[cfg(any(feature = "page", feature = "mock", feature = "flags"))]
+#[cfg(any(feature = "page", feature = "flags"))]
 pub mod flags;
 
-#[cfg(any(feature = "page", feature = "mock"))]
+#[cfg(feature = "page")]
 pub mod page;
 
 #[cfg(any(feature = "overlay", feature = "planner"))]
@@ -105,9 +94,6 @@ pub mod overlay;
 pub mod server;
 
 /// Smaller to download than the standard allocator, for the modules that are built for size.
-#[cfg(all(
-    target_family = "wasm",
-    any(feature = "page", feature = "flags", feature = "overlay", feature = "planner")
-))]
+#[cfg(all(target_family = "wasm", any(feature = "flags", feature = "overlay", feature = "planner")))]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

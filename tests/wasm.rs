@@ -1,6 +1,6 @@
 //! What only a browser can show of the Rust: that the edge's calls into JavaScript never throw, and
 //! that the core, on a 32-bit target, agrees with the browser's own JSON and base64.
-#![cfg(all(target_arch = "wasm32", feature = "mock"))]
+#![cfg(all(target_arch = "wasm32", feature = "page"))]
 
 use maple_mock::js;
 use maple_mock::recipe::{BodyState, Entry, Recipe, State, link};

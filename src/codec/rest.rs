@@ -84,7 +84,6 @@ impl Wire for Rest {
     }
 
     fn fail(&self, _: &Call, failure: &Failure) -> Answer {
-        crate::left_out_of_page();
         let asked = &failure.request.headers;
         let accept =
             [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
@@ -105,7 +104,6 @@ impl Wire for Rest {
     }
 
     fn join(&self, mut answers: Vec<Answer>, _: Option<&Response>) -> Option<Response> {
-        crate::left_out_of_page();
         answers.pop().map(|Answer { status, headers, body, .. }| Response { status, headers, body })
     }
 

@@ -126,7 +126,7 @@ pub fn read_by_server(key: &str) {
 }
 
 /// Every `SeenFlag`, in the order first met.
-#[cfg_attr(any(feature = "flags", feature = "mock"), wasm_bindgen(js_name = seenFlags))]
+#[wasm_bindgen(js_name = seenFlags)]
 pub fn list() -> JsValue {
     let (registry, route, all) = (registry(), route(), Array::new());
     let counts = js::flag(&registry, "counts");

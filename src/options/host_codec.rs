@@ -76,7 +76,6 @@ impl Exchange {
 
 impl Wire for Exchange {
     fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request> {
-        crate::left_out_of_page();
         self.sent.replace(Some(sent.to_vec()));
         let mut prepared = request.clone();
         if js::get(&self.codec.0, "prepare").is_function() {
@@ -107,12 +106,10 @@ impl Wire for Exchange {
     }
 
     fn fail(&self, call: &Call, failure: &Failure) -> Answer {
-        crate::left_out_of_page();
         Rest.fail(call, failure)
     }
 
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response> {
-        crate::left_out_of_page();
         let answers: Vec<_> = answers
             .iter()
             .map(|answer| js::object(&[("status", &answer.status.into()), ("body", &text(&answer.body))]))

@@ -27,9 +27,6 @@ fn send_beacon(call: &Invocation, _: &str) -> Outcome {
         ..Request::default()
     };
     request.headers.set("content-type", &js::text(&call.arg(1), "type").unwrap_or_default());
-    if !crate::MOCKS {
-        return state::judge_unaided(&request).map_or(Ok(JsValue::FALSE), |_| call.pass());
-    }
     let Some(Decision::Mock(flight)) = state::begin(request, false, false) else { return call.pass() };
     let beacon = Rc::new(Beacon(Cell::new(false)));
     Exchange::new(*flight, beacon.clone(), false).advance();

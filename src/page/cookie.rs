@@ -22,7 +22,7 @@ thread_local! {
 }
 
 /// Whether the cookie may be other than this tab wants it.
-pub fn is_wary() -> bool {
+fn is_wary() -> bool {
     WARY.get() || !host::is("tabs")
 }
 

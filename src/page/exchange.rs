@@ -89,9 +89,7 @@ impl Exchange {
 
 /// Gives every parked exchange another turn, in the order that the page made them.
 pub fn wake() {
-    if crate::MOCKS {
-        PARKED.take().iter().for_each(Exchange::advance);
-    }
+    PARKED.take().iter().for_each(Exchange::advance);
 }
 
 /// Notes a function that fails a request which the page is waiting on, for the next instance to

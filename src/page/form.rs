@@ -108,10 +108,6 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
     let fields = (!state::is_idle()).then(|| js::construct("FormData", &[&form, &submitter]).ok()).flatten();
     let body = fields.and_then(|fields| body::of_request(&fields, ""));
     let request = Request { method: "POST".to_owned(), url, body, ..Request::default() };
-    if !crate::MOCKS {
-        JUDGED.set(state::judge_unaided(&request).is_ok());
-        return JUDGED.get();
-    }
     let Some(Decision::Mock(flight)) = state::begin(request, true, false) else {
         JUDGED.set(true);
         return true;

@@ -54,13 +54,13 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         "report" => Some(ReportRow::all_to_json(&session.report())),
         "snapshot" => {
             let mut snapshot = session.snapshot(&page);
-            if let Some(recipe) = session.current(&page).filter(|_| crate::MOCKS) {
+            if let Some(recipe) = session.current(&page) {
                 snapshot.layers.unanswered = layers::unanswered(recipe);
             }
             Some(snapshot.to_json())
         }
         "writes" => Some(crate::layers::list(session.writes_as())),
-        "comparison" if crate::MOCKS => session.comparison(number as usize).map(|both| both.to_json()),
+        "comparison" => session.comparison(number as usize).map(|both| both.to_json()),
         "calls" => Some(session.all_calls()),
         "recorded" => session.recorded(&text),
         _ => None,

@@ -5,7 +5,6 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 use super::{beacon, fetch, form, handle, host, lifecycle, overlay, response, state, storage, watch, xhr};
-use crate::MOCKS;
 use crate::js::{self, Outcome};
 
 #[wasm_bindgen]
@@ -55,12 +54,10 @@ pub struct Hooks(pub Place, pub &'static [&'static str], pub Handler);
 
 /// The hooks, in groups that are put in place together.
 const GROUPS: &[(&str, &[Hooks])] = &[
-    ("handover", super::handover::HOOKS),
     ("fetch", fetch::HOOKS),
     ("watch", watch::HOOKS),
     ("streams", watch::STREAM_HOOKS),
     ("xhr", xhr::HOOKS),
-    ("abort", xhr::ABORT_HOOKS),
     ("beacon", beacon::HOOKS),
     ("form", form::HOOKS),
     ("storage", storage::HOOKS),
@@ -68,8 +65,8 @@ const GROUPS: &[(&str, &[Hooks])] = &[
     ("tabs", super::layers::HOOKS),
     ("history", overlay::HOOKS),
     ("handle", handle::HOOKS),
-    ("response", if MOCKS { response::HOOKS } else { &[] }),
-    ("facade", if MOCKS { xhr::FACADE_HOOKS } else { &[] }),
+    ("response", response::HOOKS),
+    ("facade", xhr::FACADE_HOOKS),
 ];
 
 /// A stand-in for `original`. Its number has a byte each for its group, its row there and its name in that.

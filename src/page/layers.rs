@@ -6,15 +6,13 @@ use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{body, cookie, endpoint, exchange, handover, host, lifecycle, options, overlay, state, storage};
-use crate::MOCKS;
+use super::{body, cookie, endpoint, exchange, host, lifecycle, options, overlay, state, storage};
 use crate::flags::seen::{self, Flag};
 use crate::js::{self, Outcome};
 use crate::json::{Doc, Node};
 use crate::layers::{Rules, SERVER_ATTRIBUTE, header};
 use crate::recipe::{Recipe, link};
 use crate::resolve::OTHER_MOCK;
-use cookie::is_wary;
 
 /// The cookie for whose sake the page last reloaded itself, so that it does so only once.
 const RELOADED: &str = "maple-mock-reloaded";
@@ -77,18 +75,18 @@ pub fn follow() {
     else {
         return;
     };
-    if !host::is("reloading") && !cookie::follow(recipe.as_ref()) && MOCKS {
+    if !host::is("reloading") && !cookie::follow(recipe.as_ref()) {
         state::change(|session| session.note(TOO_LARGE));
     }
     // A server may then change data in any response, and only some of them can say so.
     let carried = || link::decode(&cookie::wanted().as_string()?).ok();
-    if MOCKS && carried().is_some_and(|carried| carried.changes_bodies()) {
+    if carried().is_some_and(|carried| carried.changes_bodies()) {
         state::change(|session| session.start_guarding());
     }
     if host::is("shortLink") || recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some()) {
         js::items(&options::given("flags")).iter().for_each(|source| js::run(source, "start", &[]));
     }
-    if MOCKS && recipe.is_some_and(|recipe| recipe.shown_as.is_some()) {
+    if recipe.is_some_and(|recipe| recipe.shown_as.is_some()) {
         load_rules();
     }
     if !is_idle {
@@ -131,9 +129,7 @@ pub fn on_change(call: &Invocation, name: &str) -> Outcome {
 pub fn before_request() {
     check_arrival();
     // The observer may not have had its turn since the server's markup came.
-    if (MOCKS || is_wary())
-        && js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length")
-    {
+    if js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length") {
         hear_servers();
     }
     cookie::assert();
@@ -161,14 +157,13 @@ pub fn hear_servers() {
     }
     state::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
     follow();
-    handover::begin();
     catch_server_up();
 }
 
 /// Reloads, once, a page that the server rendered before the cookie had the mock: one opened by a
 /// link that the server did not read.
 pub fn catch_server_up() {
-    if !MOCKS || host::is("inPlace") || host::is("reloading") {
+    if host::is("inPlace") || host::is("reloading") {
         return;
     }
     let (page, wanted, arrived) = (state::address(), cookie::wanted(), host::kept("arrivedWith"));
@@ -193,7 +188,7 @@ pub fn identity() -> Outcome {
     if rules.is_undefined() && route.is_string() {
         if host::kept("rulesFrom") != route {
             host::keep("rulesFrom", &route);
-            // The shim reads it, since this module may have handed over by the time that it comes.
+            // The shim reads it, so that the promise outlives a trap.
             let url = state::read(|session| [session.options.endpoint(), "/mock/identity"].concat());
             host::keep("rules", &js::call(&host::host(), "fetchRules", &[&url.into()])?);
         }

@@ -3,8 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{cookie, exchange, form, handle, handover, host, layers, options, overlay, state, storage};
-use crate::MOCKS;
+use super::{cookie, exchange, form, handle, host, layers, options, overlay, state, storage};
 use crate::js::{self, Outcome};
 use crate::recipe::{Recipe, link};
 use crate::resolve::{self, Arrival};
@@ -59,18 +58,13 @@ pub fn install(given: &JsValue) -> JsValue {
     }
     let handle = handle::publish();
     layers::arrive(may_have_mock);
-    if may_have_mock {
-        handover::begin();
-    }
     handle
 }
 
 fn follow_short_link() {
     if let Some(id) = host::kept("shortLink").as_string() {
         state::read(|session| session.await_short_link());
-        if MOCKS {
-            super::endpoint::load_recipe(id);
-        }
+        super::endpoint::load_recipe(id);
     }
 }
 
@@ -84,7 +78,6 @@ pub fn adopt(recipe: Option<Recipe>, address: &str) {
     state::change(|session| session.take_recipe(recipe));
     layers::follow();
     exchange::wake();
-    handover::begin();
 }
 
 /// Puts a recipe in force for the requests still to come, and leaves the page as it is.
@@ -124,7 +117,7 @@ pub fn recover(cause: &str) {
 }
 
 /// Begins a session from what the installation's last one kept.
-pub fn reopen() {
+fn reopen() {
     host::keep("instance", &js::object(&[]));
     state::open(host::kept("recipe").as_string().and_then(|json| Recipe::parse(&json).ok()));
     if let Ok(options) = options::read(&JsValue::UNDEFINED) {
@@ -148,7 +141,6 @@ pub fn dispose() {
     overlay::unmount();
     layers::dispose();
     handle::withdraw();
-    handover::resume_calls();
     hook::uninstall();
     host::keep("instance", &JsValue::UNDEFINED);
 }

@@ -1,5 +1,4 @@
-//! The edge that patches `fetch` and `XMLHttpRequest` and owns a page's state. It is built twice: the
-//! `page` module only watches, and hands over to the `mock` module when there is a recipe.
+//! The edge that patches `fetch` and `XMLHttpRequest` and owns a page's state.
 //!
 //! Page code runs inside every call out of here and may call straight back in, so nothing is
 //! borrowed across one: borrow, decide, release, and only then call out.
@@ -13,7 +12,6 @@ mod exchange;
 mod fetch;
 mod form;
 mod handle;
-mod handover;
 mod hook;
 mod host;
 mod layers;

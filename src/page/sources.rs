@@ -51,7 +51,6 @@ impl Source for Given {
     }
 
     fn write(&self, request: &Request, status: u16, body: &[u8], flags: &str) -> Option<Vec<u8>> {
-        crate::left_out_of_page();
         let flags = js::parse(flags);
         let answer = [("url", &(&request.url).into()), ("status", &status.into()), ("body", &text(body))];
         let written = Some(self.call("write", &[&js::object(&answer), &flags])).filter(JsValue::is_string)?;

@@ -84,13 +84,6 @@ pub fn restore(again: bool) {
     }
 }
 
-/// Takes up the inventory that this page's last session left.
-#[cfg(feature = "mock")]
-pub fn inherit(stored: &str) {
-    RESTORED.set(true);
-    read(|session| session.restore(stored, true));
-}
-
 pub fn is_restored() -> bool {
     RESTORED.get()
 }
@@ -127,7 +120,7 @@ pub fn address() -> String {
     Location::href().as_string().unwrap_or_default()
 }
 
-pub fn is_ours(request: &Request) -> bool {
+fn is_ours(request: &Request) -> bool {
     let is_own = read(|session| session.options.is_own(&request.url));
     is_own == Some(false) && request.url.starts_with("http") && !options::ignores(request)
 }
@@ -140,17 +133,6 @@ pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decis
     restore(false);
     let page = address();
     change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
-}
-
-/// Decides on a request in the `page` module: the ticket to send it with, if any, or else it must fail.
-pub fn judge_unaided(request: &Request) -> Result<Option<Later>, ()> {
-    if !is_ours(request) {
-        return Ok(None);
-    }
-    restore(false);
-    let page = address();
-    change(|session| session.judge_unaided(request, &page).map(|ticket| Later::new(ticket.into())).ok_or(()))
-        .transpose()
 }
 
 /// Lists a request that was sent with no mock on. It is described only then, from `bytes` of memory

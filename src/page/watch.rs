@@ -218,7 +218,7 @@ fn json(call: &Invocation, _: &str) -> Outcome {
 /// A clone, a stream or a reader is watched as the response that it comes from is.
 fn derive(call: &Invocation, name: &str) -> Outcome {
     let (derived, source) = (call.pass()?, call.receiver());
-    if crate::MOCKS && name == "clone" {
+    if name == "clone" {
         response::cloned(&source, &derived);
     }
     let id = number(&source);

@@ -24,13 +24,7 @@ impl Session {
     }
 
     /// The most specific entry that names a call, with its position.
-    pub(super) fn naming(
-        &self,
-        call: &Call,
-        request: &Request,
-        origin: &str,
-        page: &str,
-    ) -> Option<(usize, &Entry)> {
+    fn naming(&self, call: &Call, request: &Request, origin: &str, page: &str) -> Option<(usize, &Entry)> {
         if call.purpose == Purpose::Subscription {
             return None;
         }

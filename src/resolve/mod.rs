@@ -18,7 +18,6 @@ mod served;
 mod serving;
 mod shapes;
 mod tab;
-mod unaided;
 
 use std::rc::Rc;
 
@@ -26,7 +25,7 @@ use crate::codec::{Call, Codec, Framing, Purpose, Split, rest};
 use crate::http::{Request, Url};
 use crate::inventory::Inventory;
 use crate::recipe::{Recipe, key, path};
-use crate::status::{Layers, SeenCall, ShortLink, Snapshot};
+use crate::status::{SeenCall, ShortLink, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
@@ -242,7 +241,7 @@ impl Session {
             endpoint_known: self.options.route.is_some(),
             short_link: self.short_link,
             plan: self.options.plan,
-            layers: if crate::MOCKS { self.layers(page) } else { Layers::default() },
+            layers: self.layers(page),
         }
     }
 
@@ -266,10 +265,6 @@ impl Session {
     /// The problems that are new since the last call.
     pub fn take_untold(&mut self) -> Vec<String> {
         std::mem::take(&mut self.untold)
-    }
-
-    pub fn problems(&self) -> &[String] {
-        &self.problems
     }
 
     pub fn dismiss(&mut self) {

@@ -187,9 +187,7 @@ impl Session {
         self.digest();
         self.inventory.forget(origin);
         self.recorder.era += 1;
-        if crate::MOCKS {
-            self.layers.real = None;
-        }
+        self.layers.real = None;
     }
 
     /// Takes a body that its ticket wanted. A stream's may be given again, as more of it arrives.

@@ -45,7 +45,7 @@ impl Report {
         let (last, rows) =
             (last.map(|last| last.calls.as_slice()).unwrap_or_default(), take(&mut self.current));
         for entry in next.iter().flat_map(|recipe| &recipe.calls) {
-            let kept = last.iter().position(|held| crate::MOCKS && held == entry).and_then(|at| rows.get(at));
+            let kept = last.iter().position(|held| held == entry).and_then(|at| rows.get(at));
             self.current.push(kept.copied().unwrap_or(self.rows.len()));
             if kept.is_none() {
                 let (key, state) = (entry.key.clone(), entry.state);
@@ -157,7 +157,7 @@ impl Session {
     pub fn report(&self) -> Vec<ReportRow> {
         let rows =
             self.report.current.iter().filter_map(|row| Some(self.report.rows.get(*row)?.told.clone()));
-        if crate::MOCKS { self.with_server_rows(rows.collect()) } else { rows.collect() }
+        self.with_server_rows(rows.collect())
     }
 
     /// A row's latest answer, before and after its state.

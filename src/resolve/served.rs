@@ -2,7 +2,6 @@
 //! of its own session, and the page takes that in as if the calls had been its own.
 
 use super::Session;
-use crate::MOCKS;
 use crate::json::{Doc, Node};
 use crate::layers::cookie;
 use crate::recipe::Recipe;
@@ -55,15 +54,11 @@ impl Session {
         }
         let calls = items(session, "calls").filter_map(SeenCall::read).collect();
         let flags = items(root, "flags").filter_map(Node::as_str).map(String::from).collect();
-        let mut served = Served { told: String::new(), calls, flags, recipe: None, report: Vec::new() };
-        if MOCKS {
-            let recipe = recipe.and_then(|json| Recipe::parse(&json).ok());
-            served.recipe = session.map(|_| recipe.unwrap_or_default());
-            served.report = items(session, "report").map(ReportRow::read).collect();
-            items(session, "problems").filter_map(Node::as_str).for_each(|problem| self.problem(&problem));
-            root.and_then(|root| root.get("madeUp")).into_iter().for_each(|ids| self.made_up.restore(ids));
-        }
-        Served { told, ..served }
+        let recipe = session.map(|_| recipe.and_then(|json| Recipe::parse(&json).ok()).unwrap_or_default());
+        let report = items(session, "report").map(ReportRow::read).collect();
+        items(session, "problems").filter_map(Node::as_str).for_each(|problem| self.problem(&problem));
+        root.and_then(|root| root.get("madeUp")).into_iter().for_each(|ids| self.made_up.restore(ids));
+        Served { told, calls, flags, recipe, report }
     }
 
     /// The calls that the server made for this page.

@@ -43,7 +43,7 @@ async function downloads() {
       .filter(({ path }) => filesOf(name).some((file) => fromRoot(file) === path && !loaded.includes(file)))
       .reduce((sum, { contents }) => sum + gzipped(contents), 0);
   const atOnce = filesOf("install");
-  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce), mock: weigh("mock", atOnce) };
+  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce) };
 }
 
 const sourceBytes = (folder, suffix) =>
@@ -52,7 +52,7 @@ const sourceBytes = (folder, suffix) =>
     .reduce((sum, file) => sum + statSync(fromRoot(folder, file)).size, 0);
 
 export async function size() {
-  const { atOnce, overlay, mock } = await downloads();
+  const { atOnce, overlay } = await downloads();
   const msw = await bundle(
     'export { bypass, http, HttpResponse } from "msw"; export { setupWorker } from "msw/browser";',
     {
@@ -64,9 +64,8 @@ export async function size() {
   const percent = (share) => `${Math.round(share * 100)}%`;
   return {
     figures: [
-      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 140e3, 95e3),
-      under("The overlay, gzipped", overlay, kb, 110e3, 60e3),
-      { name: "The mock module, gzipped, loaded when a mock is on", value: kb(mock) },
+      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 420e3, 300e3),
+      under("The overlay, gzipped", overlay, kb, 170e3, 120e3),
       ...["planner", "flags", "server"].map((name) => ({
         name: `The ${name} module, gzipped`,
         value: kb(gzipped(readFileSync(fromRoot(`pkg/generated/${name}.js`)))),
@@ -95,7 +94,7 @@ async function firstTime(stage, measure) {
 }
 
 export async function install(stage) {
-  const external = ["./overlay.js", "./mock.js"];
+  const external = ["./overlay.js"];
   const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
   const took = await firstTime(stage, async (page) => {
     const session = await page.createCDPSession();
@@ -124,8 +123,8 @@ export async function install(stage) {
   });
   return {
     figures: [
-      under("Install, on the main thread", median(took.map(({ atOnce }) => atOnce)), ms, 10, 3),
-      { name: "What it leaves for idle time", value: ms(median(took.map(({ later }) => later))) },
+      under("Install, on the main thread", median(took.map(({ atOnce, later }) => atOnce + later)), ms, 20, 10),
+      { name: "Of that, what it leaves for idle time", value: ms(median(took.map(({ later }) => later))) },
     ],
   };
 }

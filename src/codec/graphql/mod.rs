@@ -181,7 +181,6 @@ fn answer(item: Node, status: u16) -> Option<Answer> {
 
 impl Wire for Exchange {
     fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request> {
-        crate::left_out_of_page();
         if sent.len() == self.count {
             return Some(request.clone());
         }
@@ -213,7 +212,6 @@ impl Wire for Exchange {
     }
 
     fn fail(&self, _: &Call, failure: &Failure) -> Answer {
-        crate::left_out_of_page();
         let extensions = Object::new().text("code", http::by_status(CODES, failure.status));
         let error =
             Object::new().text("message", http::reason(failure.status)).raw("extensions", &extensions.end());
@@ -224,7 +222,6 @@ impl Wire for Exchange {
     }
 
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response> {
-        crate::left_out_of_page();
         let status = match (answers.as_slice(), real) {
             ([only], _) if only.frame.is_none() => only.status,
             (_, Some(real)) if http::is_ok(real.status) => real.status,

@@ -148,7 +148,6 @@ fn by_position(input: Node, count: usize) -> Option<Vec<Option<Node>>> {
 
 impl Wire for Exchange {
     fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request> {
-        crate::left_out_of_page();
         let mut request = request.clone();
         request.headers.remove(V10_STREAM);
         if sent.len() == self.names.len() {
@@ -193,12 +192,10 @@ impl Wire for Exchange {
     }
 
     fn fail(&self, call: &Call, failure: &Failure) -> Answer {
-        crate::left_out_of_page();
         item::failure(&call.operation, failure.status, self.superjson.map(item::dialect).or(failure.dialect))
     }
 
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response> {
-        crate::left_out_of_page();
         let first = answers.first()?.status;
         let status = if answers.iter().all(|answer| answer.status == first) { first } else { 207 };
         let shown = answers.iter().filter(|answer| answer.frame.is_some()).find_map(|answer| answer.dialect);

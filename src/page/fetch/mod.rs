@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
-use super::{body, handover, host, layers, lifecycle, state, watch};
+use super::{body, host, layers, lifecycle, state, watch};
 use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
@@ -42,9 +42,6 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
     let Some(request) = describe(call).ok().filter(|request| !is_refused(call, request)) else {
         return call.pass();
     };
-    if !crate::MOCKS {
-        return before_the_mock(call, &request);
-    }
     let is_unread = request.body.is_none() && has_slow_body(call, &request);
     if is_unread && !lifecycle::is_unloading() {
         let Ok(taken) = Fetch::take(call) else { return call.pass() };
@@ -69,45 +66,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
     }
 }
 
-/// With a recipe on but only the `page` module to carry it out.
-fn before_the_mock(call: &Invocation, request: &Request) -> Outcome {
-    if handover::is_pending() && state::is_ours(request) {
-        // Arguments that make no request get the platform's own rejection.
-        return freeze(call, request).map_or_else(|_| call.pass(), |()| Ok(handover::put_off(call)));
-    }
-    match state::judge_unaided(request) {
-        Ok(Some(ticket)) => watch::fetched(&call.pass()?, ticket),
-        Ok(None) => call.pass(),
-        Err(()) => rejection(),
-    }
-}
-
 /// The promise of a `fetch` that found no network.
 pub fn rejection() -> Outcome {
     js::call(&js::global("Promise"), "reject", &[&network_error()])
-}
-
-/// Gives a call arguments of the same form that the page cannot change while it waits.
-fn freeze(call: &Invocation, request: &Request) -> Outcome<()> {
-    if body::class(&call.arg(0)) != "Request" {
-        call.args().set(0, request.url.as_str().into());
-    }
-    let init = call.arg(1);
-    if init.is_object() {
-        // A setting may be inherited, as those of a Request given here are.
-        let copy = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &init])?;
-        for name in SETTINGS.split(' ').chain(["body", "duplex", "priority"]) {
-            let value = js::get(&init, name);
-            match name {
-                _ if value.is_undefined() => continue,
-                "headers" => js::set(&copy, name, &js::construct("Headers", &[&value])?),
-                "body" => js::set(&copy, name, &body::snapshot(&value)?),
-                _ => js::set(&copy, name, &value),
-            };
-        }
-        call.args().set(1, copy);
-    }
-    Ok(())
 }
 
 /// Whether the platform rejects this call unsent, for a reason that `new Request` does not look at.

@@ -17,6 +17,7 @@ pub const HOOKS: &[Hooks] = &[
         property,
     ),
     Hooks(Place::Methods(CLASS), &["getResponseHeader", "getAllResponseHeaders"], header),
+    Hooks(Place::Methods(CLASS), &["abort"], abort),
     Hooks(Place::Setters(CLASS), &["responseType", "withCredentials", "timeout"], setting),
     Hooks(Place::Loose, &["failXhr"], fail_owed),
 ];
@@ -32,7 +33,7 @@ fn fail_owed(call: &Invocation, _: &str) -> Outcome {
     Ok(JsValue::UNDEFINED)
 }
 
-pub fn abort(call: &Invocation) -> Outcome {
+fn abort(call: &Invocation, _: &str) -> Outcome {
     let xhr = call.receiver();
     let Some(view) = view::of(&xhr) else { return call.pass() };
     events::fail(&xhr, &view, "abort", false);

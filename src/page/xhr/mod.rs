@@ -10,10 +10,9 @@ mod view;
 use wasm_bindgen::prelude::*;
 
 use super::body;
-use super::hook::{self, Hooks, Invocation, Place};
+use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
-use super::{handover, host, layers, state};
-use crate::MOCKS;
+use super::{host, layers, state};
 use crate::http::{Headers, Request};
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
@@ -28,14 +27,10 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods(CLASS), &["send"], send),
 ];
 
-/// Put in place only when a request is first put off or taken over.
-pub const ABORT_HOOKS: &[Hooks] = &[Hooks(Place::Methods(CLASS), &["abort"], abort)];
-
 #[wasm_bindgen]
 extern "C" {
     /// What the page has said of a request, kept by its object so that it outlives a trap. It is the
-    /// call of `open`, with these added; and `mime`; `url`; `waits`, for the `mock` module; and `view`,
-    /// once it is taken over.
+    /// call of `open`, with these added; and `mime`; `url`; and `view`, once it is taken over.
     #[wasm_bindgen(extends = Invocation)]
     #[derive(Clone)]
     type Notes;
@@ -74,7 +69,7 @@ fn open(call: &Invocation, _: &str) -> Outcome {
         // A handler of the page's may open the object again before ours has run.
         record::reopening(&xhr);
         js::set(fresh, "mime", &js::get(&before, "mime"));
-        shown = MOCKS.then(|| facade::ready_state(&xhr)).flatten();
+        shown = facade::ready_state(&xhr);
     }
     fresh.set_base(&body::Document::base());
     if !call.arg(1).is_string() {
@@ -123,9 +118,7 @@ fn has_body(method: &str) -> bool {
 
 fn set_up(call: &Invocation, name: &str) -> Outcome {
     let xhr = call.receiver();
-    if MOCKS {
-        facade::refuse_misuse(call, name)?;
-    }
+    facade::refuse_misuse(call, name)?;
     call.pass()?;
     if name == "setRequestHeader" {
         let notes = notes(&xhr);
@@ -150,23 +143,10 @@ fn text_of(value: &JsValue) -> String {
 fn send(call: &Invocation, name: &str) -> Outcome {
     layers::before_request();
     let (xhr, is_idle) = (call.receiver(), state::is_idle());
-    if (MOCKS || !is_idle) && is_outdated(call) {
-        return Ok(JsValue::UNDEFINED);
-    }
-    if MOCKS {
-        facade::refuse_misuse(call, name)?;
-    }
+    facade::refuse_misuse(call, name)?;
     let (notes, content) = (notes(&xhr).unchecked_into::<Notes>(), call.arg(0));
-    if notes.is_undefined() || notes.base().is_undefined() {
+    if notes.is_undefined() || notes.base().is_undefined() || notes.sent() {
         return call.pass();
-    }
-    if notes.sent() && !js::flag(call, "resumed") {
-        // While it waits the native object is unsent, and would allow this. One never opened refuses alike.
-        return if is_waiting(&notes) {
-            js::apply(&call.original(), &js::construct(CLASS, &[])?, &[])
-        } else {
-            call.pass()
-        };
     }
     notes.set_sent(true);
     let is_async = notes.args().length() < 3 || notes.arg(2).is_truthy();
@@ -193,17 +173,6 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
     };
     let content = if has_body(&request.method) { call.arg(0) } else { JsValue::NULL };
     js::set(notes, "url", &request.url.as_str().into());
-    if !MOCKS {
-        if is_async && handover::is_pending() && state::is_ours(&request) {
-            call.args().set(0, body::snapshot(&content)?);
-            js::set(notes, "waits", &JsValue::TRUE);
-            hook::install("abort");
-            return put_off(call);
-        }
-        let Ok(ticket) = state::judge_unaided(&request) else { return fail_unsent(call) };
-        ticket.into_iter().for_each(|ticket| record::watch(&xhr, ticket));
-        return call.pass();
-    }
     let is_unread =
         js::get(&content, "type").is_string() && body::is_worth_reading(request.headers.content_type());
     if is_unread && is_async && !super::lifecycle::is_unloading() {
@@ -224,31 +193,6 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
         }
     }
     call.pass()
-}
-
-fn is_waiting(notes: &JsValue) -> bool {
-    !MOCKS && js::flag(notes, "waits") && handover::is_pending()
-}
-
-fn put_off(call: &Invocation) -> Outcome {
-    js::set(call, "notes", &notes(&call.receiver()));
-    handover::put_off(call);
-    Ok(JsValue::UNDEFINED)
-}
-
-/// Whether a call was put off, and the page has opened its object again since.
-fn is_outdated(call: &Invocation) -> bool {
-    js::flag(call, "resumed") && js::get(call, "notes") != notes(&call.receiver())
-}
-
-/// An object that is still unsent has nothing to abort, and would fire no event.
-fn abort(call: &Invocation, _: &str) -> Outcome {
-    match call.receiver() {
-        _ if is_outdated(call) => Ok(JsValue::UNDEFINED),
-        _ if MOCKS => facade::abort(call),
-        xhr if is_waiting(&notes(&xhr)) => put_off(call),
-        _ => call.pass(),
-    }
 }
 
 /// Fails a request that cannot be decided on. No browser can fetch this scheme, so it ends in a real

@@ -20,7 +20,6 @@ pub fn of(xhr: &JsValue) -> Option<JsValue> {
 
 /// Takes a request over. `upload` is the size of its body.
 pub fn begin(xhr: &JsValue, notes: &JsValue, upload: Option<f64>) -> JsValue {
-    hook::install("abort");
     hook::install("facade");
     let url = js::text(notes, "url").unwrap_or_default();
     let view = js::object(&[

@@ -3,31 +3,23 @@
 use std::ops::Range;
 
 use super::MadeUp;
-use super::form::{day, find_token, is_digits, is_moment, is_token, path_start};
-use super::identity::{counterpart, infer};
+use super::form::{day, is_moment};
+use super::identity::{Identifier, counterpart};
 use super::job::Job;
 use super::list::{List, SAMPLE};
-use super::name::{Name, scalar_in};
+use super::name::Name;
 use super::renew::Form;
+use super::shared::RealValues;
+use super::sites::{Id, locate, site};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node, unescape};
 use crate::table::{hash, mix};
 
-/// An id this long is not in a text by chance.
-const UNMISTAKABLE: usize = 8;
-
-/// A real value that each copy renews.
-struct Id<'d> {
-    text: &'d [u8],
-    form: Form,
-    /// The values that hold it, and where in their bytes.
-    sites: Vec<(Node<'d>, Range<usize>)>,
-}
-
 pub struct Copier<'l, 'd> {
     list: &'l List<'d>,
-    /// An item and its identifying values, which stand for those of every item like it.
-    model: Option<(Node<'d>, Vec<Node<'d>>)>,
+    identifier: Identifier<'d>,
+    /// What could name a real item. It is read when first needed.
+    real: Option<RealValues>,
     /// For each item that has been copied, what to renew. In a map, its key comes first.
     plans: Vec<Option<Vec<Id<'d>>>>,
     /// Whether some record was copied with nothing to tell it from its source.
@@ -39,13 +31,20 @@ pub struct Copier<'l, 'd> {
 
 impl<'l, 'd> Copier<'l, 'd> {
     pub fn new(job: &mut Job<'d>, list: &'l List<'d>) -> Self {
-        let mut copier =
-            Self { list, model: None, plans: Vec::new(), twins: false, cramped: false, fresh: Vec::new() };
+        let mut copier = Self {
+            list,
+            identifier: Identifier::default(),
+            real: None,
+            plans: Vec::new(),
+            twins: false,
+            cramped: false,
+            fresh: Vec::new(),
+        };
         job.made_up.reserve(SAMPLE);
         job.ids.reserve(list.items.len() * 2 + SAMPLE);
         for item in &list.items {
             copier.plans.push(None);
-            let values = copier.identity(job, *item);
+            let values = copier.identifier.values(job, list, *item);
             for real in values
                 .iter()
                 .map(|value| value.text())
@@ -81,6 +80,14 @@ impl<'l, 'd> Copier<'l, 'd> {
         self.cramped |= !room;
         *self.plans.get_mut(place)? = Some(plan);
         room.then_some(copy)
+    }
+
+    /// Notes the values of a finished copy by which a request could name a real item.
+    pub fn share(&mut self, job: &mut Job<'d>, copy: &Edits) {
+        if job.options.find_shared {
+            let real = self.real.get_or_insert_with(|| RealValues::new(job, self.list, &mut self.identifier));
+            real.find_in(copy, &mut job.shared);
+        }
     }
 
     /// Appends a value with the fresh id in it.
@@ -120,6 +127,10 @@ impl<'l, 'd> Copier<'l, 'd> {
                 continue;
             }
             if matches!(id.form, Form::Step(_)) && narrower.is_none() {
+                // The series may really go on, so this is not known to be made up.
+                if job.options.find_shared {
+                    job.shared.add(&self.fresh);
+                }
                 return true;
             }
             let mut new = false;
@@ -138,20 +149,8 @@ impl<'l, 'd> Copier<'l, 'd> {
         false
     }
 
-    fn identity(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Node<'d>> {
-        if let Some((model, values)) = &self.model {
-            let found: Vec<_> = values.iter().filter_map(|value| counterpart(*model, *value, item)).collect();
-            if found.len() == values.len() && (!found.is_empty() || model.len() == item.len()) {
-                return found;
-            }
-        }
-        let values = infer(job, self.list, item);
-        self.model = Some((item, values.clone()));
-        values
-    }
-
     fn plan(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Id<'d>> {
-        let values = self.identity(job, item);
+        let values = self.identifier.values(job, self.list, item);
         let mut ids = Vec::new();
         if self.list.node.kind() == Kind::Object {
             let text = item.raw_key();
@@ -178,14 +177,7 @@ impl<'l, 'd> Copier<'l, 'd> {
             let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
             ids.push(Id { text, form: step.unwrap_or_else(|| Form::of(text, shown)), sites: Vec::new() });
         }
-        for value in &values {
-            claim(*value, &Name::default(), true, &mut ids);
-        }
-        Search { job, subject: &self.list.name, values: &values, ids: &mut ids }.walk(
-            item,
-            &Name::default(),
-            true,
-        );
+        locate(job, &self.list.name, item, &values, &mut ids);
         for id in &mut ids {
             let pattern = id.sites.iter().find_map(|(node, _)| job.rules.branch(*node)?.pattern.as_deref());
             // Under a pattern, only a run of digits with no limit on it can be longer.
@@ -220,77 +212,4 @@ impl<'l, 'd> Copier<'l, 'd> {
         let step = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
         Some(Form::Step(if last < first { -step } else { step }))
     }
-}
-
-/// Looks for an item's ids in the rest of it.
-struct Search<'s, 'd> {
-    job: &'s Job<'d>,
-    /// The name of the list.
-    subject: &'s Name,
-    /// The identifying values, which have been claimed already.
-    values: &'s [Node<'d>],
-    ids: &'s mut [Id<'d>],
-}
-
-impl<'d> Search<'_, 'd> {
-    /// `about` is the nearest name that says anything. A short id counts only in a link, and only
-    /// while `own`: outside the records that the item refers to.
-    fn walk(&mut self, parent: Node<'d>, about: &Name, own: bool) {
-        let lengthy = self.ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
-        for node in parent.children() {
-            let link = own && node.kind() == Kind::String && path_start(node.text()).is_some();
-            if node.is_empty() && !link && !lengthy || self.values.contains(&node) || self.job.is_fixed(node)
-            {
-                continue;
-            }
-            let name = Name::of(node);
-            let about = if name.stem == 0 { about } else { &name };
-            if name.has(MEDIA) {
-                continue;
-            } else if node.is_empty() {
-                claim(node, &name, link && !self.leads_elsewhere(node, about), self.ids);
-                continue;
-            }
-            let record = scalar_in(node, OWN).is_some_and(|id| !self.values.contains(&id));
-            // In a normalised cache, another record must read the same in every copy.
-            if !(record && self.job.is_graphql()) {
-                self.walk(node, about, own && !record);
-            }
-        }
-    }
-
-    /// Whether a link ends at what its name is about, as `team_url` does at `/teams/5`.
-    fn leads_elsewhere(&self, link: Node, about: &Name) -> bool {
-        let collection =
-            link.text().rsplit(|byte| *byte == b'/').filter(|segment| !segment.is_empty()).nth(1);
-        let collection = Name::new(collection.unwrap_or_default());
-        let named = collection.shares_stem(about) || collection.has(PERSON) && about.has(PERSON);
-        named && !about.shares_stem(self.subject)
-    }
-}
-
-/// Adds a value to the sites of the longest id that it holds.
-fn claim<'d>(node: Node<'d>, name: &Name, sure: bool, ids: &mut [Id<'d>]) {
-    let holding = ids.iter_mut().filter_map(|id| Some((site(node, name, id.text, sure)?, id)));
-    if let Some((at, id)) = holding.max_by_key(|(_, id)| id.text.len()) {
-        id.sites.push((node, at..at + id.text.len()));
-    }
-}
-
-/// Where in its bytes a value holds an id: as the whole of it, or as a part of a link or a key.
-fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
-    let text = node.text();
-    if text.len() < id.len()
-        || !(sure
-            || id.len() >= UNMISTAKABLE && (name.ends(ID) || !is_digits(id) && !name.ends(NAME | DISPLAY)))
-    {
-        return None;
-    }
-    let quoted = usize::from(node.kind() == Kind::String);
-    if text == id {
-        return Some(quoted);
-    }
-    let path = path_start(text);
-    let compound = path.is_some() || !text.contains(&b' ') && day(text).is_none() && !is_token(text);
-    find_token(text, id, path.unwrap_or_default()).filter(|_| quoted == 1 && compound).map(|at| at + 1)
 }

@@ -1,6 +1,6 @@
 //! What a text looks like, judged from its bytes as they lie in the JSON.
 
-use super::name::word_in;
+use super::name::{is_listed, word_in};
 use super::vocabulary::CALENDAR;
 use crate::words::{number, pieces};
 
@@ -57,6 +57,27 @@ pub fn path_start(text: &[u8]) -> Option<usize> {
     };
     let name = text.iter().skip(host).take_while(|byte| !b"/\\?#".contains(byte)).count();
     (!text.contains(&b' ')).then_some(host + name)
+}
+
+/// Where the dot before a file name's extension is.
+pub fn extension_at(text: &[u8]) -> Option<usize> {
+    let length = text.iter().rev().take(5).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let (stem, extension) = text.split_at_checked(text.len().checked_sub(length + 1)?)?;
+    let named = stem.last().is_some_and(|last| *last != b'/');
+    (named && matches!(extension, [b'.', first, ..] if first.is_ascii_alphabetic())).then_some(stem.len())
+}
+
+/// A link without its query, its fragment or a last slash.
+pub fn without_query(link: &[u8]) -> &[u8] {
+    let path = link.split(|byte| b"?#".contains(byte)).next().unwrap_or_default();
+    path.strip_suffix(b"\\/").or(path.strip_suffix(b"/")).unwrap_or(path)
+}
+
+/// Whether a link leads to a picture, a film or a sound, by its extension.
+pub fn is_media(link: &[u8]) -> bool {
+    const EXTENSIONS: &str = "png jpg jpeg gif webp avif svg ico mp4 webm mov m3u8 mp3 wav ogg";
+    let path = without_query(link);
+    extension_at(path).and_then(|dot| path.get(dot + 1..)).is_some_and(|end| is_listed(EXTENSIONS, end))
 }
 
 /// Where the `@` of an email address is.

@@ -2,7 +2,7 @@
 
 use super::form::{day, find_token, is_constant, is_digits, is_figure, is_moment, path_start};
 use super::job::{Job, resolve};
-use super::list::List;
+use super::list::{List, Standing};
 use super::name::{Name, WIDTH, scalar_in};
 use super::request::FURTHEST;
 use super::rules::Rule;
@@ -22,8 +22,40 @@ struct Candidate<'d> {
 
 type Test<'t> = &'t dyn Fn(&Candidate) -> bool;
 
-/// The identifying values of `item`, most telling first. Empty when nothing tells items apart.
-pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
+/// Finds the identity of each item of one list.
+#[derive(Default)]
+pub struct Identifier<'d> {
+    /// An item and its identifying values, which stand for those of every item like it.
+    model: Option<(Node<'d>, Vec<Node<'d>>)>,
+}
+
+impl<'d> Identifier<'d> {
+    /// The identifying values of `item`, most telling first. Empty when nothing tells items apart.
+    pub fn values(&mut self, job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
+        if let Some((model, values)) = &self.model {
+            let found: Vec<_> = values.iter().filter_map(|value| counterpart(*model, *value, item)).collect();
+            if found.len() == values.len() && (!found.is_empty() || is_as_wide(*model, item)) {
+                return found;
+            }
+        }
+        let values = infer(job, list, item);
+        self.model = Some((item, values.clone()));
+        values
+    }
+}
+
+/// The identifying values of an object that stands alone.
+pub fn of_record<'d>(job: &Job<'d>, object: Node<'d>) -> Vec<Node<'d>> {
+    let alone =
+        List { items: vec![object], len: 1, ..List::new(object, object, Name::of(object), Standing::Data) };
+    infer(job, &alone, object)
+}
+
+fn is_as_wide(one: Node, other: Node) -> bool {
+    one.children().take(WIDTH).count() == other.children().take(WIDTH).count()
+}
+
+fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
     let mut found = Vec::new();
     for path in job.options.id {
         resolve(item, path, &mut found);
@@ -43,8 +75,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
         let cell = item.children().next().unwrap_or(item);
         let measure =
             item.kind() == Kind::Number && !list.name.ends(ID) && (list.parallel || list.node != list.holder);
-        let own =
-            usable(cell) && !measure && list.node.kind() == Kind::Array && is_distinct(list, item, cell);
+        let own = usable(cell) && !measure && !list.is_keyed() && is_distinct(list, item, cell);
         return if own { vec![cell] } else { found };
     }
 
@@ -90,7 +121,7 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
         }),
     ];
     for (limit, test) in fallbacks {
-        if found.is_empty() && list.node.kind() == Kind::Array {
+        if found.is_empty() && !list.is_keyed() {
             pick(limit, test, &mut found);
         }
     }
@@ -121,7 +152,8 @@ pub fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>
     found
 }
 
-fn is_scalar(node: Node) -> bool {
+/// Whether a value could be an id: some text, or a whole number.
+pub fn is_scalar(node: Node) -> bool {
     node.kind() == Kind::String && !node.text().is_empty()
         || is_digits(node.raw().strip_prefix(b"-").unwrap_or(node.raw()))
 }

@@ -1,8 +1,10 @@
 //! One run of one state: what it may not touch, the edits so far, and what it has to report.
 
 use super::list::List;
+use super::name::Name;
 use super::request::Request;
 use super::rules::{Rule, Rules};
+use super::shared::Shared;
 use super::superjson::Types;
 use super::turn::Turn;
 use super::{Dialect, MadeUp, Options};
@@ -34,6 +36,7 @@ pub struct Job<'d> {
     /// What became of the list that the headers describe.
     pub header_turn: Option<Turn>,
     pub made_up: Vec<MadeUp>,
+    pub shared: Shared,
     /// The hash of each id in use; for a made-up one, with the hash of the copy that has it.
     pub ids: Table,
     kept: Table,
@@ -71,6 +74,7 @@ impl<'d> Job<'d> {
             header_edits: Edits::of(headers),
             header_turn: None,
             made_up: Vec::new(),
+            shared: Shared::default(),
             ids: Table::default(),
             kept: Table::default(),
             maybe_kept: 0,
@@ -118,6 +122,12 @@ impl<'d> Job<'d> {
     /// How many items a list may have.
     pub fn size_of(&self, list: &List) -> RangeInclusive<usize> {
         self.rules.branch(list.node).map_or(0..=usize::MAX, |branch| branch.size.clone())
+    }
+
+    /// What a list is a list of: its own name, or for `items` and the like the nearest that says more.
+    pub fn subject_of(&self, list: &List) -> Name {
+        let mut names = [list.name, Name::of(list.holder)].into_iter();
+        names.find(|name| name.stem != 0).unwrap_or(self.request.subject)
     }
 
     /// Applies the schema and the `keep` option to the body's data, or to a value lent to it.

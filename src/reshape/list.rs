@@ -68,6 +68,11 @@ impl<'d> List<'d> {
         self.items.get(..SAMPLE).unwrap_or(&self.items)
     }
 
+    /// Whether its items are the members of an object, so that their names identify them.
+    pub fn is_keyed(&self) -> bool {
+        self.node.kind() == Kind::Object && self.items.first() != Some(&self.node)
+    }
+
     /// The type of its first item.
     pub fn item_kind(&self) -> Kind {
         self.items.first().map_or(Kind::Null, |item| item.kind())

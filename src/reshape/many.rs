@@ -73,6 +73,10 @@ fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, f
         if place >= real && !job.rules.is_empty() {
             rotate(job, *item, place, &mut row);
         }
+        // Later rounds keep what the first does.
+        if (real..real * 2).contains(&place) {
+            copier.share(job, &row);
+        }
         rows.push(row);
     }
     let shown = (list.len + rows.len()) as u64;

@@ -142,6 +142,7 @@ fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, r
     for (place, turn) in wanted {
         if let (Some(row), Some(mut copy)) = (list.items.get(place), copier.copy(job, place, turn + 1)) {
             rotations.vary(job, *row, turn, &mut copy);
+            copier.share(job, &copy);
             weight += row.raw().len() + copy.weight();
             copies.push(copy);
         }

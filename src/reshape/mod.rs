@@ -21,11 +21,14 @@ mod many;
 mod mixed;
 mod name;
 mod opened;
+mod records;
 mod related;
 mod renew;
 mod request;
 mod rotation;
 mod rules;
+mod shared;
+mod sites;
 mod sparse;
 mod superjson;
 mod survey;
@@ -41,6 +44,7 @@ use headers::PageHeaders;
 use job::Job;
 use lend::Samples;
 pub use opened::open;
+pub use records::identities;
 use request::Request;
 use superjson::Types;
 
@@ -67,6 +71,8 @@ pub struct Options<'a> {
     pub recording: Option<&'a [u8]>,
     /// The call's shape, `{ schema, superjson?, error? }`, which no state goes outside of.
     pub shape: Option<&'a [u8]>,
+    /// Whether to fill [`Reshaped::shared`].
+    pub find_shared: bool,
 }
 
 /// An id that the server has never heard of.
@@ -90,6 +96,9 @@ pub struct Reshaped {
     /// What changed, or why nothing did.
     pub note: String,
     pub made_up: Vec<MadeUp>,
+    /// The values of made-up rows that could name one record, and that a real record has or may have
+    /// too. Each comes once, unescaped. Empty without [`Options::find_shared`].
+    pub shared: Vec<String>,
     /// Whether an item came from the schema.
     pub sampled: bool,
 }
@@ -189,9 +198,13 @@ fn run(body: &[u8], state: BodyState, options: &Options, sampling: bool) -> Resu
     let written = write(&job.edits, &doc, options.dialect, &job.types)?;
     let body = written.filter(|written| written != body);
     let sampled = body.is_some() && state != BodyState::Mixed && lists.iter().any(|list| list.sampled);
+    if sampled && options.find_shared {
+        lists.iter().filter(|list| list.sampled).for_each(|list| records::share_sample(&mut job, list));
+    }
     let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
-    Ok(Reshaped { body, headers, changed, note: job.take_note(), made_up: job.made_up, sampled })
+    let note = job.take_note();
+    Ok(Reshaped { body, headers, changed, note, made_up: job.made_up, shared: job.shared.texts, sampled })
 }
 
 /// Puts the count that a HEAD request asks for into the state that its GET is in.

@@ -22,6 +22,8 @@ pub struct Name {
     /// Stands for the last word that is particular to this API: the same for `users`, `userId` and
     /// `totalUsers`, and zero for `items` or `nextCursor`.
     pub stem: u32,
+    /// Stands for the whole of that word, which tells `comments` from `commit`.
+    noun: u16,
     pub words: u8,
 }
 
@@ -55,6 +57,41 @@ impl Name {
     pub fn shares_stem(&self, other: &Self) -> bool {
         self.stem != 0 && self.stem == other.stem
     }
+
+    /// Whether both are about the same thing by the very same word, singular or plural.
+    pub fn shares_noun(&self, other: &Self) -> bool {
+        self.shares_stem(other) && self.noun == other.noun
+    }
+}
+
+/// Words that say which of an item's own values a name means, and not whose.
+const OWN_QUALIFIERS: &str = "full relative absolute canonical short unique public external internal primary \
+    display file storage local html web api url serial work";
+/// The parts that another record plays for an item.
+const ROLES: &str = "owner author assignee creator reporter sender recipient by parent";
+
+/// The words before the last in a member's name: the `order` of `orderNumber`.
+pub fn qualifier(member: Node<'_>) -> &[u8] {
+    let key = member.raw_key();
+    let last = pieces(key).take(16).last().map_or(0, |last| last.as_ptr().addr() - key.as_ptr().addr());
+    key.get(..last).unwrap_or_default()
+}
+
+/// Whether a member's name says that it is the item's own, in a list of `subject`: `code`, `fullPath`,
+/// an order's `orderNumber`, but not its `countryCode`.
+pub fn is_own(member: Node, subject: &Name) -> bool {
+    let own = |word| is_listed(OWN_QUALIFIERS, word) || Name::new(word).shares_noun(subject);
+    Name::of(member).is(OWN | KEY | HANDLE | LOCATOR) || pieces(qualifier(member)).all(own)
+}
+
+/// Whether a member is named for the part that another record plays: `ownerId`, `author`, `created_by`.
+pub fn is_role(member: Node, name: &Name) -> bool {
+    name.has(PERSON) && pieces(member.raw_key()).any(|word| is_listed(ROLES, word))
+}
+
+/// Whether a word, in any case, is among some that are asked about too seldom to need a vocabulary.
+pub fn is_listed(words: &str, word: &[u8]) -> bool {
+    words.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// Whether a word of a value is in one of these vocabularies.
@@ -133,6 +170,9 @@ impl Lexicon {
             if sets & GENERIC == 0 || sets & (TALLY | TOTAL) == TALLY {
                 let word = singular(word);
                 name.stem = spell(0, word.get(..4).unwrap_or(word)) as u32;
+                // `company` and `companies` differ only in such an ending.
+                let ending = word.iter().rev().take_while(|byte| b"seiySEIY".contains(byte)).count();
+                name.noun = spell(0, word.get(..word.len() - ending).unwrap_or(word)) as u16;
             }
             (name.last, name.any, name.words) = (sets, name.any | sets, name.words + 1);
         }

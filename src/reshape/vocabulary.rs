@@ -111,6 +111,10 @@ vocabularies! {
     ID = "id uid uuid guid pk oid key sku hash sha ref arn urn cursor token";
     /// What tells items apart when they have no id.
     HANDLE = "number no code name title label email username login handle symbol url uri href link path";
+    /// What a program may find an item by, even one that has an id.
+    LOCATOR = "path filepath pathname pathlower pathdisplay pathwithnamespace file filename slug handle \
+        username login email emailaddress mail code shortcode barcode number identifier hostname \
+        url uri href link permalink";
     /// Objects that hold the item itself, not something that it refers to.
     WRAPPER = "node metadata resource sys source attributes fields data item document properties links self \
         id key";

@@ -111,7 +111,7 @@ impl Session {
                 (reshaped, source, flight.borrowed) = (lent, Source::Recording, true);
             }
         }
-        let Reshaped { body, headers, changed, note, made_up, sampled } = reshaped;
+        let Reshaped { body, headers, changed, note, made_up, sampled, .. } = reshaped;
         let source = if sampled { Source::Schema } else { source };
         let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
         let effect = if changed { Effect::Changed } else { Effect::Unchanged };
@@ -184,6 +184,7 @@ impl Session {
             url: &asked_url(flight, &planned.call),
             dialect: answer.dialect.unwrap_or_default(),
             recording,
+            find_shared: false,
         };
         if flight.request.method == "HEAD" {
             return reshape::reshape_head(&answer.headers, state, &options);

@@ -96,6 +96,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
         dialect: dialect(options)?,
         recording: None,
         shape: shape.as_deref().map(str::as_bytes),
+        find_shared: false,
     };
     let reshaped = crate::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
 

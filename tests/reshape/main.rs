@@ -9,6 +9,7 @@ mod long;
 mod pages;
 mod properties;
 mod shapes;
+mod shared;
 mod variants;
 
 use maple_mock::recipe::BodyState;

@@ -1,0 +1,56 @@
+//! What the records of a sample are known by. A sample's id, such as 1, may well be a real record's.
+
+use super::envelope::role;
+use super::identity::{Identifier, of_record};
+use super::job::Job;
+use super::list::List;
+use super::name::Name;
+use super::superjson::Types;
+use super::vocabulary::*;
+use super::{Dialect, Options, data_of, find};
+use crate::json::{Doc, Kind, Node};
+
+/// The identifying values of every record in a body, each once and unescaped. None if it is not JSON.
+pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
+    let (Ok(doc), Ok(headers)) = (Doc::parse(body), Doc::parse(b"{}")) else { return Vec::new() };
+    let Some(data) = data_of(&doc, dialect) else { return Vec::new() };
+    let mut types = Types::default();
+    if dialect == Dialect::Superjson {
+        types.read(doc.root());
+    }
+    let options = Options { dialect, ..Options::default() };
+    let mut job = Job::new(&options, &doc, data, headers.root(), types, None);
+    for list in find::lists(&mut job) {
+        share_items(&mut job, &list);
+    }
+    share_records(&mut job, data);
+    job.shared.texts
+}
+
+/// Notes what the sample that was lent to a list, and each record inside it, is known by.
+pub fn share_sample<'d>(job: &mut Job<'d>, list: &List<'d>) {
+    share_items(job, list);
+    list.items.iter().for_each(|item| share_records(job, *item));
+}
+
+fn share_items<'d>(job: &mut Job<'d>, list: &List<'d>) {
+    let mut identifier = Identifier::default();
+    for item in &list.items {
+        let key = Some(item.raw_key()).filter(|_| list.node.kind() == Kind::Object);
+        let values = identifier.values(job, list, *item);
+        key.into_iter().chain(values.iter().map(|value| value.text())).for_each(|text| job.shared.add(text));
+    }
+}
+
+/// An object that is no item may be an envelope, so only a name can show that a value identifies it.
+fn share_records<'d>(job: &mut Job<'d>, top: Node<'d>) {
+    let identifies = |value: &Node| {
+        let name = Name::of(*value);
+        let status = name.ends(STATUS) && value.kind() == Kind::Number;
+        name.ends(OWN | KEY | HANDLE | LOCATOR) && !status && role(&name, *value).is_none()
+    };
+    for object in top.extent().map(|index| top.peer(index)).filter(|node| node.kind() == Kind::Object) {
+        let values = of_record(job, object);
+        values.into_iter().filter(identifies).for_each(|value| job.shared.add(value.text()));
+    }
+}

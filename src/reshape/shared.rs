@@ -1,0 +1,158 @@
+//! The values that a copy has in common with a real item, and by which a request could name that
+//! item. A write that carries one cannot be told from a write to the real record.
+
+use super::form::{is_constant, is_figure, is_media, path_start};
+use super::identity::{Identifier, is_scalar};
+use super::job::Job;
+use super::list::List;
+use super::name::{Name, WIDTH, is_listed, is_own, is_role, qualifier, scalar_in};
+use super::vocabulary::*;
+use crate::json::{Doc, Edits, Kind, Node, unescape};
+use crate::table::{Table, hash, mix};
+
+/// A longer text is prose, and no request names an item by it.
+const LONGEST_NAME: usize = 200;
+/// Names of text that can name an item, though other rules take it for prose or for a setting.
+const ALSO_NAMES: &str = "subject headline heading host phone mobile version";
+
+/// Unescaped texts, each once, in the order that they came.
+#[derive(Default)]
+pub struct Shared {
+    pub texts: Vec<String>,
+    seen: Table,
+}
+
+impl Shared {
+    /// Adds a text as it lies in the JSON.
+    pub fn add(&mut self, text: &[u8]) {
+        if self.seen.insert(hash(text), 0).is_none() {
+            self.texts.push(unescape(text).into_owned());
+        }
+    }
+}
+
+/// The values that could each name one real item of a list.
+pub struct RealValues {
+    /// The hash of each with its column.
+    naming: Table,
+}
+
+impl RealValues {
+    pub fn new<'d>(job: &Job<'d>, list: &List<'d>, identifier: &mut Identifier<'d>) -> Self {
+        let mut reader =
+            Reader { job, subject: job.subject_of(list), identity: Vec::new(), cells: Vec::new() };
+        for item in &list.items {
+            reader.identity = identifier.values(job, list, *item);
+            reader.read(*item, 0);
+        }
+        let (mut times, mut sizes, mut repeats) = (Table::default(), Table::default(), Table::default());
+        for (column, value) in &reader.cells {
+            let seen = times.entry(*value).or_default();
+            *seen += 1;
+            *sizes.entry(*column).or_default() += 1;
+            *repeats.entry(*column).or_default() += u64::from(*seen > 1);
+        }
+        // Two namesakes do not make an enum of a column of names.
+        let names_one = |(column, value): &&(u64, u64)| {
+            times.get(value) == Some(&1)
+                && repeats.get(column).map(|count| count * 4) <= sizes.get(column).copied()
+        };
+        Self { naming: reader.cells.iter().filter(names_one).map(|(_, value)| (*value, 0)).collect() }
+    }
+
+    /// Adds those that a copy has. It is read as written, since `mixed` may lend it another row's value.
+    pub fn find_in(&self, copy: &Edits, shared: &mut Shared) {
+        if !self.naming.is_empty()
+            && let Ok(doc) = Doc::parse(&copy.write())
+        {
+            self.search(doc.root(), 0, shared);
+        }
+    }
+
+    fn search(&self, node: Node, column: u64, shared: &mut Shared) {
+        if node.is_empty() && self.naming.contains_key(&mix(column, hash(node.text()))) {
+            shared.add(node.text());
+        }
+        for (at, child) in node.children().enumerate() {
+            self.search(child, column_of(child, at, column), shared);
+        }
+    }
+}
+
+/// The column of the child `at` a place in a value whose column is `outer`.
+fn column_of(child: Node, at: usize, outer: u64) -> u64 {
+    mix(outer, if child.raw_key().is_empty() { at as u64 } else { hash(child.raw_key()) })
+}
+
+struct Reader<'r, 'd> {
+    job: &'r Job<'d>,
+    subject: Name,
+    /// The identifying values of the item that is being read.
+    identity: Vec<Node<'d>>,
+    /// For each value that could name its item: its column, and its hash with the column.
+    cells: Vec<(u64, u64)>,
+}
+
+impl<'d> Reader<'_, 'd> {
+    /// Reads an item, or an object that is a part of it.
+    fn read(&mut self, parent: Node<'d>, outer: u64) {
+        let referred: Vec<_> = parent
+            .children()
+            .take(WIDTH)
+            .filter(|member| Name::of(*member).ends(OWN) && !self.is_own(*member))
+            .map(|member| Name::new(qualifier(member)))
+            .collect();
+        for (at, node) in parent.children().enumerate() {
+            let (name, column) = (Name::of(node), column_of(node, at, outer));
+            if node.kind() == Kind::Object && self.is_part(node, &name) {
+                self.read(node, column);
+            } else if is_scalar(node)
+                && (self.identity.contains(&node) || self.could_name(node, &name, &referred))
+            {
+                self.cells.push((column, mix(column, hash(node.text()))));
+            }
+        }
+    }
+
+    fn is_own(&self, member: Node<'d>) -> bool {
+        is_own(member, &self.subject) || self.identity.contains(&member)
+    }
+
+    /// Whether an object says more about the item, and is not another record or a kind of thing.
+    fn is_part(&self, object: Node<'d>, name: &Name) -> bool {
+        let other = name.ends(PERSON | ENUMERATED | MEDIA | MONEY) || scalar_in(object, OWN).is_some();
+        !other || object.raw_key() == b"node" || self.identity.iter().any(|value| object.holds(*value))
+    }
+
+    /// Whether a program could put a value in a request to name its item. `referred` has the records that
+    /// its object refers to: beside a `teamId`, `teamName` is the team's.
+    fn could_name(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> bool {
+        let text = node.text();
+        let is_enum = self.job.rules.branch(node).is_some_and(|branch| branch.choices.is_some());
+        if is_enum || is_role(node, name) && !self.is_own(node) {
+            return false;
+        }
+        if path_start(text).is_some() && !name.ends(OWN | KEY) {
+            let media = name.has(MEDIA) || self.subject.has(MEDIA) || is_media(text);
+            return name.ends(LOCATOR) && self.is_own(node) && (!media || name.ends(PROGRAM));
+        }
+        if name.ends(OWN | KEY | HANDLE | LOCATOR | NAME) {
+            let of = Name::new(qualifier(node));
+            let another = name.ends(OWN)
+                || of.has(PERSON | MEDIA | MEASURE | ENUMERATED)
+                || of.ends(PROGRAM) && !name.ends(NAME)
+                || referred.iter().any(|record| record.shares_noun(&of));
+            return (self.is_own(node) || !another) && (text.len() <= LONGEST_NAME || !name.ends(NAME));
+        }
+        // Under a name that says nothing, one unbroken word may be a handle.
+        let handle = || {
+            !name.ends(PROGRAM | TAG | DISPLAY | PERSON | MEDIA | MONEY | TALLY | MEASURE | ID)
+                && !text.contains(&b' ')
+                && !is_constant(text)
+                && !is_figure(text.strip_prefix(b"-").unwrap_or(text))
+        };
+        node.kind() == Kind::String
+            && text.len() <= LONGEST_NAME
+            && (handle() || is_listed(ALSO_NAMES, node.raw_key()))
+    }
+}

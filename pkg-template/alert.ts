@@ -1,8 +1,8 @@
 // The one thing drawn without wasm, for when the banner cannot be. Styles are set through the
 // CSSOM, which a Content-Security-Policy does not restrict.
 
-/** Shows a fixed message with a "Turn off" button. */
-export function alert(message: string, turnOff: () => void): void {
+/** Shows a fixed message with a "Turn off" button, and gives its element. */
+export function alert(message: string, turnOff: () => void): HTMLElement {
   const box = document.createElement("div");
   box.setAttribute("role", "alert");
   box.style.cssText =
@@ -13,7 +13,6 @@ export function alert(message: string, turnOff: () => void): void {
   button.style.cssText = "display:block;margin-top:8px;font:inherit";
   button.addEventListener("click", () => turnOff());
   box.append(message, button);
-  const show = () => (document.body ?? document.documentElement).append(box);
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", show);
-  else show();
+  (document.body ?? document.documentElement).append(box);
+  return box;
 }

@@ -120,7 +120,14 @@ export function createMockClient(options: MockClientOptions = {}) {
     /** Tries again to load a short link that failed. */
     retry: () => send("retry"),
     release: () => send("release"),
-    answer: (question: number, sendIt: boolean) => send("answer", question, sendIt),
+    /** Ticks a row of the question, or leaves it out of the answer. */
+    choose: (row: number, chosen: boolean) => send("choose", row, chosen),
+    /** Ticks "Don't ask again" for the next answer. */
+    setRemember: (remember: boolean) => send("setRemember", remember),
+    /** Sends or blocks the question's chosen rows, or says that they only read. */
+    answer: (question: number, sendIt: boolean | "reads") => send("answer", question, sendIt),
+    /** Takes back one of the `standing` answers. */
+    takeBack: (name: string) => send("takeBack", name),
     dismiss: () => send("dismiss"),
   };
 }

@@ -34,8 +34,10 @@ export interface MockHandle {
   retry(): void;
   /** Lets the calls that `loading` holds go on: those with this key, or all. */
   release(key?: string): void;
-  /** Answers a question about a write. */
-  answer(question: number, send: boolean): void;
+  /** Sends or blocks what waits on some questions, once unless told to `remember`; or says that it only reads. */
+  answer(questions: number | number[], send: boolean | "reads", options?: { remember?: boolean }): void;
+  /** Takes back a standing answer, by its `name`. */
+  takeBack(name: string): void;
   /** Clears the snapshot's problems. */
   dismiss(): void;
   /** Tells the logger, or else the console. */

@@ -2,7 +2,7 @@
 /// <reference types="node" />
 import { execFile } from "node:child_process";
 import { createReadStream } from "node:fs";
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
@@ -21,7 +21,9 @@ export const machine = {
   async write(path: string, bytes: Uint8Array) {
     const draft = `${path}.${crypto.randomUUID()}.tmp`;
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, bytes, { flush: true })
+    // A file that only its owner can read stays so.
+    const mode = (await stat(path).catch(unlessMissing))?.mode;
+    await writeFile(draft, bytes, { flush: true, mode })
       .then(() => rename(draft, path))
       .finally(() => rm(draft, { force: true }));
   },

@@ -12,8 +12,10 @@ export interface MockOptions {
   shortcut?: string | false | null;
   /** What happens to a write once the page has been given mocked data; `"ask"` by default. */
   writes?: Writes;
-  /** Keys or operation names that only read, though they are posted. */
+  /** Keys or operation names that only read, though they are posted. One that ends in `*` is a prefix. */
   reads?: string[];
+  /** Keys or operation names that write, whatever their method or form says. */
+  mutations?: string[];
   /** Path templates such as `/posts/:slug`, for identifiers that look like words. */
   paths?: string[];
   /** The body of this API's errors, for when none has been recorded. */
@@ -119,7 +121,7 @@ export interface PlainResponse {
 export interface CodecCall {
   /** The codec's name in lower case, a colon, and the call. */
   key: string;
-  /** Guessed from the method and the key when not given. */
+  /** When not given, only a safe method such as GET is a read. */
   write?: boolean;
   /** What a recipe's `query` is matched against. */
   input?: unknown;

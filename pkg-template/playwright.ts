@@ -59,6 +59,7 @@ export interface SweepTest {
 
 interface TestInfo {
   outputDir: string;
+  project: { use: { storageState?: unknown } };
   annotations: { type: string; description?: string }[];
   setTimeout(ms: number): void;
   skip(condition: boolean, description: string): void;
@@ -79,7 +80,9 @@ export function sweepTests(test: SweepTest, options: SweepOptions): void {
         // Its length depends on the page's calls, and each visit has limits of its own.
         info.setTimeout(0);
         const one = { ...options, urls: [baseURL ? new URL(url, baseURL).href : url], viewports: [viewport] };
-        const sweep = await sweeper(browser, { out: info.outputDir, workers: 1, mock: options.mock });
+        const { storageState } = info.project.use;
+        const session = typeof storageState === "string" ? storageState : undefined;
+        const sweep = await sweeper(browser, { out: info.outputDir, workers: 1, session, mock: options.mock });
         const { json, pictures, runs, news, summary } = await run<
           Record<"json" | "news" | "summary", string> & { pictures: string[]; runs: number }
         >((server) => server.sweepPages({ ...machine, ...sweep }, one)).finally(sweep.close);
@@ -87,7 +90,7 @@ export function sweepTests(test: SweepTest, options: SweepOptions): void {
         for (const name of pictures) {
           await info.attach(name, { contentType: "image/png", path: `${info.outputDir}/${name}` });
         }
-        info.skip(runs === 0, summary);
+        info.skip(runs === 0 && !news, summary);
         info.annotations.push({ type: "sweep", description: summary });
         if (news) throw Object.assign(new Error(`${summary}\n\n${news}`), { stack: "" });
       });

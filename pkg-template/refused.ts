@@ -6,7 +6,7 @@ const NAME = "maple-mock";
 const PARAMETER = /([?&])maple-mock(-id)?(?:=[^&#]*)?(&|(?=#)|$)/g;
 const APPLIED = Symbol.for("@maple-kit/mock.refused");
 
-const writes = (method: unknown) => !/^(GET|HEAD|OPTIONS)$/i.test(String(method ?? "GET"));
+const writes = (method: unknown) => !/^(GET|HEAD|OPTIONS|QUERY)$/i.test(String(method ?? "GET"));
 
 function storage(): Storage | undefined {
   try {
@@ -47,11 +47,13 @@ export function refuse(error: unknown): void {
   navigator.sendBeacon = () => false;
   const posts = (form: Element, button?: Element | null) =>
     /^post$/i.test(button?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "");
-  addEventListener(
-    "submit",
-    (event) => posts(event.target as Element, event.submitter) && event.preventDefault(),
-    true,
-  );
+  const stop = (event: Event) => posts(event.target as Element, (event as SubmitEvent).submitter) && event.preventDefault();
+  addEventListener("submit", stop, true);
+  // A `submit` event does not leave its shadow root.
+  for (const name of ["click", "keydown"]) {
+    const listen = (event: Event) => event.composedPath().forEach((step) => step.addEventListener("submit", stop, true));
+    addEventListener(name, listen, true);
+  }
   HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
     apply: (submit, form: HTMLFormElement) => (posts(form) ? undefined : submit.call(form)),
   });

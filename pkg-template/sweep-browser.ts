@@ -6,6 +6,7 @@ import { installation } from "./sweep-inject.js";
 import { measure } from "./sweep-measure.js";
 import { network } from "./sweep-network.js";
 import { probe } from "./sweep-probe.js";
+import { Session } from "./sweep-session.js";
 import { muteSockets } from "./sweep-sockets.js";
 import { LOBBY, Tab } from "./sweep-tab.js";
 import { PROBE, visit } from "./sweep-visit.js";
@@ -15,14 +16,17 @@ export interface Setting {
   out: string;
   workers: number;
   context?: BrowserContextOptions;
+  /** The file of the storage state, where a renewed session is written back. */
+  session?: string;
   mock?: MockOptions;
   onVisit?(label: string): void;
 }
 
-export async function sweeper(browser: Browser, { out, workers, context, mock, onVisit }: Setting) {
-  const shared = network(mock);
+export async function sweeper(browser: Browser, { out, workers, context, session, mock: given, onVisit }: Setting) {
+  const mock = { ...given };
+  const shared = network(mock, new Session(session));
   const backstop = await shared.backstop(browser);
-  const content = `if (location.pathname !== "${LOBBY}") {
+  const content = () => `if (location.pathname !== "${LOBBY}") {
     (${muteSockets})();
     ${PROBE} = (${probe})(${measure});
     if (top === self) try { ${installation({ ...mock, writes: "block" })} } catch (error) { ${PROBE}.problem = error.message; }
@@ -30,12 +34,14 @@ export async function sweeper(browser: Browser, { out, workers, context, mock, o
   async function newContext() {
     // An app without Maple Mock has had no reason to allow WebAssembly, and a service worker would get past the routes.
     const made = await browser.newContext({ ...context, bypassCSP: true, serviceWorkers: "block" });
-    await made.addInitScript({ content });
+    await made.addInitScript({ content: content() });
     return made;
   }
   const tabs = Array.from({ length: workers }, (_, id) => new Tab(id, shared, newContext));
 
   return {
+    written: () => shared.session.written,
+
     async visit(visits: SweepVisit[]): Promise<SweepSeen[]> {
       const [queue, seen] = [visits.entries(), [] as SweepSeen[]];
       const work = async (tab: Tab) => {
@@ -48,7 +54,17 @@ export async function sweeper(browser: Browser, { out, workers, context, mock, o
       return seen;
     },
 
+    async declare(reads: string[], mutations: string[]): Promise<boolean> {
+      mock.reads = [...new Set([...(mock.reads ?? []), ...reads])];
+      mock.mutations = [...new Set([...(mock.mutations ?? []), ...mutations])];
+      const isNew = shared.configure();
+      // A tab's script has the options that it was opened with.
+      if (isNew) await Promise.all(tabs.map((tab) => tab.close()));
+      return isNew;
+    },
+
     async close() {
+      await shared.session.written;
       await Promise.all(tabs.map((tab) => tab.close()));
       await backstop.detach();
     },

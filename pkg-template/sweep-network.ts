@@ -4,6 +4,7 @@ import type { Browser, CDPSession, Request, Route } from "playwright-core";
 import { lasting } from "./backend.js";
 import type { SweepFate } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
+import { plainRequest, type Session } from "./sweep-session.js";
 
 /** A call that takes longer is a long poll or a stream. A file may be waiting for a compiler. */
 const PATIENCE_MS = { call: 15_000, file: 60_000 };
@@ -12,7 +13,7 @@ const NO_TAB = 2 ** 32 - 1;
 
 type Answer = { status: number; headers: Record<string, string>; body: Buffer };
 
-export function network(options: MockOptions | undefined) {
+export function network(options: MockOptions, session: Session) {
   const traffic = lasting((server) => new server.Traffic(options));
   const answers = new Map<string, Promise<Answer | undefined>>();
 
@@ -24,6 +25,7 @@ export function network(options: MockOptions | undefined) {
         isCall ? { timeout: PATIENCE_MS.call } : { timeout: PATIENCE_MS.file, maxRedirects: 0 },
       );
       const answer = { status: response.status(), headers: response.headers(), body: await response.body() };
+      session.hear(route.request(), response.headersArray(), answer.body);
       await response.dispose();
       traffic().answered(key, answer.status);
       return answer;
@@ -35,18 +37,13 @@ export function network(options: MockOptions | undefined) {
   }
 
   return {
+    session,
     begin: (tab: number, page: string) => traffic().begin(tab, page),
 
-    fate(tab: number, request: Request): SweepFate {
-      const [method, url, headers] = [request.method(), request.url(), Object.entries(request.headers())];
-      return traffic().fate(tab, {
-        kind: request.resourceType(),
-        method,
-        url,
-        headers,
-        body: request.postDataBuffer(),
-      });
-    },
+    /** Takes up a change to the options, and says whether their `reads` or `mutations` have grown. */
+    configure: () => traffic().configure(options),
+
+    fate: (tab: number, request: Request): SweepFate => traffic().fate(tab, plainRequest(request)),
 
     /**
      * Refuses writes once more, for the whole browser, until the session is detached. Playwright's routes let

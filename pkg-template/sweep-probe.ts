@@ -159,10 +159,10 @@ export function probe(measure: () => Measures): Probe {
         const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
         if (left <= 1500 && animation.playbackRate > 0) animation.finish();
       }
-      const { route = "", calls = [], report = [] } = handle()?.snapshot() ?? {};
+      const { route = "", calls = [], reads = [], report = [] } = handle()?.snapshot() ?? {};
       const measures = measure();
       measures.texts.push(...alerts);
-      return { url: location.href, route, calls, row: report[0], problem: self.problem, ...measures };
+      return { url: location.href, route, calls, reads, row: report[0], problem: self.problem, ...measures };
     },
   };
   return self;

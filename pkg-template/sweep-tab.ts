@@ -47,16 +47,22 @@ export class Tab {
       return this.page.evaluate(wipe, this.saved?.origins.find((it) => it.origin === origin)?.localStorage ?? []);
     };
     if (!(this.saved && (await enter().catch(() => false)))) await this.renew().then(enter);
-    const context = this.page.context();
+    const [context, { session }] = [this.page.context(), this.network];
+    await session.written;
     await Promise.all([
-      context.clearCookies().then(() => context.addCookies(this.saved?.cookies ?? [])),
+      context.clearCookies().then(() => context.addCookies(session.cookies ?? this.saved?.cookies ?? [])),
       this.page.evaluate(keepRecipe, recipe),
       this.page.setViewportSize(viewport),
     ]);
     [this.seen, this.mostLoads] = [seen, pace.loads];
     this.waits.clear();
     this.network.begin(this.id, url);
-    seen.status = (await this.page.goto(url, { waitUntil: "commit" }))?.status() ?? 0;
+    const response = await this.page.goto(url, { waitUntil: "commit" });
+    seen.status = response?.status() ?? 0;
+    // A server may renew the session as it renders the page, or as it redirects to it.
+    const steps = [];
+    for (let step = response?.request() ?? null; step; step = step.redirectedFrom()) steps.unshift(step);
+    for (const step of session.isKept ? steps : []) session.hear(step, (await (await step.response())?.headersArray()) ?? []);
   }
 
   /** Ends the page, with its frames and workers. A browser that closes lets their requests through. */

@@ -1,9 +1,11 @@
 // What `maple mock sweep` borrows from Node: Playwright, the machine's Chromium, and a line of progress.
 /// <reference types="node" />
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { delimiter, resolve } from "node:path";
+import { createInterface } from "node:readline/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Browser, BrowserContextOptions, BrowserType } from "playwright-core";
 import type { SweepLaunch, SweepVisit } from "./generated/types.js";
@@ -67,6 +69,7 @@ export const sweepTerminal = {
       out: launch.out,
       workers: launch.workers ?? Math.min(availableParallelism() + 2, 8),
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
+      session: launch.session ?? undefined,
       mock: exported ?? JSON.parse(launch.options ?? "{}"),
       onVisit: progress,
     });
@@ -74,8 +77,22 @@ export const sweepTerminal = {
 
   visit: (visits: SweepVisit[]) => Promise.race([ended, sweep?.visit(visits)]),
 
+  declare: (reads: string[], mutations: string[]) => sweep?.declare(reads, mutations),
+
+  async askPerson(question: string) {
+    if (!process.stdin.isTTY || !process.stderr.isTTY || process.env.CI) return undefined;
+    progress("");
+    const lines = createInterface(process.stdin, process.stderr);
+    const closed = once(lines, "close").then(() => undefined);
+    lines.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
+    return Promise.race([lines.question(question).catch(() => undefined), closed]).finally(() => lines.close());
+  },
+
+  tell: (text: string) => void process.stderr.write(text),
+
   async quit() {
     progress("");
+    await sweep?.written();
     await browser?.close();
   },
 };

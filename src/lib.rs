@@ -29,6 +29,8 @@ pub mod codec;
 
 pub mod layers;
 
+pub mod safety;
+
 pub mod status;
 
 pub mod inventory;

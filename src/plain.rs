@@ -5,7 +5,7 @@ use std::rc::Rc;
 use js_sys::{ArrayBuffer, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use crate::http::{self, Headers, Response};
+use crate::http::{self, Headers, Request, Response};
 use crate::inventory::Kept;
 use crate::js::{self, Outcome};
 use crate::words::digits;
@@ -128,17 +128,32 @@ pub fn class(value: &JsValue) -> String {
     tag.and_then(|tag| tag.ok()?.as_string()).unwrap_or_default()
 }
 
-/// A `FormData`'s fields, URL-encoded, with a file as its name and size.
-pub fn fields(form: &JsValue, most: usize) -> String {
-    let mut fields = Vec::new();
+/// A request with as much of `content` as can be had at once, up to `most` bytes. A form is given as its fields.
+pub fn with_content(request: Request, content: &JsValue, most: usize) -> Request {
+    let whole = match class(content).as_str() {
+        _ if content.is_null_or_undefined() => return Request { body: None, partial: false, ..request },
+        "FormData" => {
+            let (fields, partial) = fields(content, most);
+            return Request { body: Some(fields.into_bytes()), partial, ..request };
+        }
+        "URLSearchParams" => js::call(content, "toString", &[]).ok(),
+        _ => Some(content.clone())
+            .filter(|content| content.is_string() || js::get(content, "byteLength").as_f64().is_some()),
+    };
+    let body = whole.filter(|whole| size(whole) <= most).map(|whole| bytes(&whole));
+    Request { partial: body.is_none(), body, ..request }
+}
+
+/// A `FormData`'s fields, URL-encoded, with a file as its name and size; and whether that leaves anything out.
+fn fields(form: &JsValue, most: usize) -> (String, bool) {
+    let (mut fields, mut partial) = (Vec::new(), false);
     for field in js::items(form) {
         let (name, value) = (js::text(&field, "0").unwrap_or_default(), js::get(&field, "1"));
-        let file = || {
-            [js::text(&value, "name").unwrap_or_default(), digits(js::number(&value, "size") as u64)]
-                .join(" ")
-        };
-        let value = if size(&value) <= most { value.as_string().unwrap_or_else(file) } else { String::new() };
-        fields.push([http::encode(&name), http::encode(&value)].join("="));
+        let text = Some(&value).filter(|value| size(value) <= most).and_then(JsValue::as_string);
+        let length = js::number(&value, "size") as u64;
+        partial |= text.is_none() && (value.is_string() || length > 0);
+        let file = || [js::text(&value, "name").unwrap_or_default(), digits(length)].join(" ");
+        fields.push([http::encode(&name), http::encode(&text.unwrap_or_else(file))].join("="));
     }
-    fields.join("&")
+    (fields.join("&"), partial)
 }

@@ -15,6 +15,7 @@ fn main() {
     declare![
         cli::sweep::Launch,
         client::Ask,
+        client::AskRow,
         client::Banner,
         client::Choice,
         client::CodeLine,
@@ -31,6 +32,7 @@ fn main() {
         client::Row,
         client::SearchView,
         client::Sides,
+        client::StandingRow,
         client::Tone,
         client::View,
         layers::Identity,
@@ -71,6 +73,7 @@ fn main() {
         states::ReshapeResult,
         status::Comparison,
         status::Effect,
+        status::Exposure,
         status::HeldCall,
         status::Layers,
         status::Question,
@@ -79,6 +82,8 @@ fn main() {
         status::ShortLink,
         status::Snapshot,
         status::Source,
+        status::Standing,
+        status::Verdict,
         sweep::Fate,
         sweep::Look,
         sweep::LookCall,
@@ -92,6 +97,6 @@ fn main() {
         sweep::Visit,
     ];
     println!(
-        "/** A mock, as a link carries it. */\nexport type Recipe = {{ version: 1 | 2 | 3 }} & RecipeFields;"
+        "/** A mock, as a link carries it. */\nexport type Recipe = {{ version: 1 | 2 | 3 | 4 }} & RecipeFields;"
     );
 }

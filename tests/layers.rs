@@ -1,6 +1,7 @@
 //! Identity rules, the cookie, the flags header and vendors' answers, as plain data.
 #![cfg(not(target_arch = "wasm32"))]
 
+use maple_mock::http::Headers;
 use maple_mock::json::Doc;
 use maple_mock::layers::{Identity, Rules, ShownAs, cookie, header, launchdarkly, ofrep};
 use maple_mock::recipe::Recipe;
@@ -142,7 +143,8 @@ fn the_cookie_carries_what_a_server_evaluates() {
     );
     assert_eq!(cookie::encode(&whole, &[]), None);
     let value = cookie::encode(&whole, &strings(&["rest:GET /a/:id", "rest:GET /c/first-post"])).unwrap();
-    let cookies = format!("not-maple-mock=x; maple-mock={value}; b=2");
+    let cookies =
+        Headers::from_iter([("cookie", format!("not-maple-mock=x; maple-mock={value}; b=2").as_str())]);
     let carried = cookie::of_request("https://app.example/", &cookies).unwrap();
     assert_eq!(
         carried.calls.iter().map(|call| &*call.key).collect::<Vec<_>>(),
@@ -155,7 +157,10 @@ fn the_cookie_carries_what_a_server_evaluates() {
     let read = recipe(json!({ "calls": [{ "key": "trpc:unseen", "state": "empty" }] }));
     assert_eq!(cookie::encode(&read, &strings(&["rest:GET /a"])), None);
     assert_eq!(cookie::of_request("/?maple-mock=broken", &cookies), None);
-    assert_eq!(cookie::line(None, true), "maple-mock=; Path=/; SameSite=Lax; Secure; Max-Age=0");
+    assert_eq!(
+        cookie::line("maple-mock", None, true),
+        "maple-mock=; Path=/; SameSite=Lax; Secure; Max-Age=0"
+    );
 }
 
 #[test]
@@ -196,4 +201,33 @@ proptest! {
         prop_assert!(value.len() < 4096 && value.bytes().all(|byte| byte.is_ascii_graphic()));
         prop_assert!(read == keys || (value.len() > 3900 && read.iter().all(|key| keys.contains(key))));
     }
+}
+
+#[test]
+fn a_cookie_that_a_page_at_another_port_set_is_not_this_server_s() {
+    let value =
+        cookie::encode(&Recipe::parse(r#"{"version":2,"calls":[],"flags":{"a":true}}"#).unwrap(), &[])
+            .unwrap();
+    let cookies = format!("maple-mock-host=localhost:3000; maple-mock={value}");
+    for (headers, is_read) in [
+        ("host: localhost:3000", true),
+        ("host: localhost:4000", false),
+        ("host: localhost", false),
+        (
+            "host: localhost:4000\nreferer: http://localhost:3000/\nsec-fetch-mode: navigate\nsec-fetch-site: same-site",
+            false,
+        ),
+        // The page's own API, and then three kinds of proxy.
+        ("host: localhost:4000\norigin: http://localhost:3000\nsec-fetch-mode: cors", true),
+        ("host: localhost:4000\nx-forwarded-host: localhost:3000", true),
+        ("host: app:8080", true),
+        ("host: localhost\nx-forwarded-for: 10.0.0.1", true),
+    ] {
+        let request = Headers::from_lines(&format!("cookie: {cookies}\n{headers}"));
+        assert_eq!(cookie::of_request("/", &request).is_some(), is_read, "{headers}");
+    }
+    assert_eq!(
+        [3000, 4000].map(|port| cookie::value(&cookies, &format!("localhost:{port}")).is_some()),
+        [true, false]
+    );
 }

@@ -3,6 +3,7 @@
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
 
 mod comments;
+mod config;
 mod connectors;
 mod gate;
 mod link;

@@ -76,7 +76,8 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
         .for_each(|(name, value)| headers.append(name.trim(), value.trim()));
     let url = text(args, "url").unwrap_or_default().to_owned();
     let plan =
-        send_all(terminal, &ask, Request { method: "POST".to_owned(), url, headers, body: None }).await?;
+        send_all(terminal, &ask, Request { method: "POST".to_owned(), url, headers, ..Request::default() })
+            .await?;
 
     let reading = read_plan(&plan);
     let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
@@ -98,7 +99,14 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     }
     let (flags, shown_as) = reading.layers();
     let route = text(args, "route").map(str::to_owned);
-    let recipe = Recipe { calls: reading.calls, flags, shown_as, route, request: Some(ask.request) };
+    let recipe = Recipe {
+        calls: reading.calls,
+        flags,
+        shown_as,
+        route,
+        request: Some(ask.request),
+        ..Recipe::default()
+    };
     Ok(Exit { code: 0, stdout: recipe.to_json() + "\n", stderr: warnings })
 }
 

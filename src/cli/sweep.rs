@@ -3,10 +3,12 @@
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde::Serialize;
 
+use super::config::Config;
 use super::{Exit, Terminal, text};
 use crate::escape::printable_line;
 use crate::platform::Fallible;
-use crate::sweep::{self, Accepted, Asked, Browser, Folder, Page, Plan, Report, given};
+use crate::recipe::key;
+use crate::sweep::{self, Accepted, Asked, Browser, Folder, Page, Plan, given};
 
 /// Chromium and its kin, as names on `PATH` and at the paths that their installers use.
 const BROWSERS: [&str; 9] = [
@@ -33,6 +35,10 @@ pub trait Driver: Browser {
     async fn try_state(&self, state: &str) -> Fallible<()>;
     /// Readies the started browser for visits.
     async fn prepare(&self, launch: &Launch) -> Fallible<()>;
+    /// Puts a question to whoever is at the keyboard. `None` if nobody is.
+    async fn ask_person(&self, question: &str) -> Fallible<Option<String>>;
+    /// Prints to standard error at once.
+    async fn tell(&self, text: &str);
     async fn quit(&self);
 }
 
@@ -48,6 +54,8 @@ pub struct Launch {
     pub workers: Option<u32>,
     /// As JSON.
     pub storage_state: Option<String>,
+    /// The file that it came from, where a renewed session is written back.
+    pub session: Option<String>,
     /// The options for `installMock` as JSON, unless a module has them.
     pub options: Option<String>,
 }
@@ -68,7 +76,17 @@ pub fn command() -> Command {
             ),
             list("viewport", "WxH", "A window's size; give several to sweep each [default: 1280x800]"),
             option("storage-state", "FILE", "Playwright's saved cookies and storage, for signed-in pages"),
-            option("config", "FILE", "Options for installMock: JSON, or a module's default export"),
+            list(
+                "reads",
+                "KEYS",
+                "Posted calls that only read, and so may be sent, such as 'POST /api/totals'",
+            ),
+            list("mutations", "KEYS", "Calls that write, which are never sent and need no mention"),
+            option(
+                "config",
+                "FILE",
+                "Options for installMock [default: maple.config.js or maple.config.json]",
+            ),
             option("accept", "FILE", "Known findings, which do not fail: a copy of DIR/findings.json"),
             option(
                 "workers",
@@ -79,7 +97,7 @@ pub fn command() -> Command {
             option("browser", "PATH", "Chromium's program [default: $CHROMIUM, else one that is installed]"),
         ])
         .after_help(
-            "Exit codes: 0 no new finding, 1 findings, 2 it could not run.\n\nExample:\n  \
+            "Exit codes: 0 no new finding, 1 findings, 2 it could not check every page.\n\nExample:\n  \
              maple mock sweep http://localhost:5173/orders --out sweep --viewport 1280x800,390x844",
         )
 }
@@ -89,7 +107,8 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
 }
 
 async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
-    let list = |name| args.get_many::<String>(name).into_iter().flatten().cloned().collect();
+    let list =
+        |name| -> Vec<String> { args.get_many::<String>(name).into_iter().flatten().cloned().collect() };
     let asked = Asked {
         urls: list("urls"),
         states: list("states"),
@@ -104,6 +123,7 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
         None => Accepted::default(),
     };
     let session = text(args, "storage-state");
+    let mut config = Config::read(terminal, text(args, "config")).await?;
     let launch = Launch {
         out: out.to_owned(),
         browser: text(args, "browser").map(String::from).or_else(|| terminal.variable("CHROMIUM")),
@@ -113,18 +133,25 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
             Some(path) => Some(given::storage_state(terminal, path).await?.to_string()),
             None => None,
         },
-        options: match text(args, "config") {
-            Some(path) => configure(terminal, path).await?,
-            None => None,
-        },
+        session: session.map(String::from),
+        options: config.json.as_ref().map(ToString::to_string),
     };
-    let swept = drive(terminal, &launch, session, &plan).await;
+    let swept = async {
+        start(terminal, &launch).await?;
+        terminal.declare(&list("reads"), &list("mutations")).await?;
+        folder.ignore_itself(terminal).await?;
+        let pages = learn(terminal, &plan, &mut config).await?;
+        check_calls(&plan, &pages)?;
+        sweep::run(terminal, &plan, &pages).await
+    };
+    let swept = swept.await;
     terminal.quit().await;
     let mut report = swept?;
     accepted.mark(&mut report);
     folder.write(terminal, &report).await?;
     let stdout = format!("{}{}\nThe contact sheet is {}\n", report.news(), report.summary(), folder.sheet());
-    Ok(Exit { code: report.has_news().into(), stdout, stderr: report.notes() })
+    let code = if report.is_whole() { report.has_news().into() } else { 2 };
+    Ok(Exit { code, stdout, stderr: report.notes() })
 }
 
 async fn accepted(terminal: &impl Terminal, folder: &Folder, path: &str) -> Fallible<Accepted> {
@@ -139,26 +166,7 @@ async fn accepted(terminal: &impl Terminal, folder: &Folder, path: &str) -> Fall
     Accepted::read(terminal, path).await
 }
 
-/// The options of a JSON file. Those of a module stay with the driver.
-async fn configure(terminal: &impl Terminal, path: &str) -> Fallible<Option<String>> {
-    if path.to_ascii_lowercase().ends_with(".json") {
-        return Ok(Some(given::object(terminal, path).await?.to_string()));
-    }
-    terminal.read(path, 0).await?.ok_or_else(|| format!("there is no file {path}"))?;
-    let loaded = terminal.configure(path).await;
-    match loaded.map_err(|why| format!("{path} could not be loaded as a JavaScript module: {why}"))? {
-        true => Ok(None),
-        false => Err(format!("{path} has no default export")),
-    }
-}
-
-/// `session` is the path of the storage state.
-async fn drive(
-    terminal: &impl Terminal,
-    launch: &Launch,
-    session: Option<&str>,
-    plan: &Plan,
-) -> Fallible<Report> {
+async fn start(terminal: &impl Terminal, launch: &Launch) -> Fallible<()> {
     match terminal.launch(launch).await.map_err(|log| unstarted(&log))?.as_deref() {
         Some("playwright") => {
             return Err("a sweep needs playwright-core. Install it: npm install --save-dev playwright-core"
@@ -173,16 +181,41 @@ async fn drive(
         }
         None => {}
     }
-    if let Some((path, state)) = session.zip(launch.storage_state.as_ref()) {
+    if let Some((path, state)) = launch.session.as_ref().zip(launch.storage_state.as_ref()) {
         terminal.try_state(state).await.map_err(|error| {
             let error = error.replacen("Error setting storage state:\n", "", 1);
             format!("{path} is not a storage state that Playwright takes: {}", gist(&error))
         })?;
     }
-    terminal.prepare(launch).await?;
-    let pages = sweep::learn(terminal, plan).await?;
-    check_calls(plan, &pages)?;
-    sweep::run(terminal, plan, &pages).await
+    terminal.prepare(launch).await
+}
+
+/// Learns the pages, and asks about each refused call that may only read. One that is let through can lead to more.
+async fn learn(terminal: &impl Terminal, plan: &Plan, config: &mut Config) -> Fallible<Vec<Page>> {
+    let mut asked = std::collections::HashSet::new();
+    loop {
+        let pages = sweep::learn(terminal, plan).await?;
+        let (mut reads, mut mutations) = (Vec::new(), Vec::new());
+        for key in pages.iter().flat_map(|page| &page.doubted).filter(|key| asked.insert((*key).clone())) {
+            let question =
+                format!("{} was not sent. Does it only read, or does it write? [r/w/skip] ", key::label(key));
+            let (list, keys) = match terminal
+                .ask_person(&printable_line(&question))
+                .await?
+                .map(|said| said.trim().to_lowercase())
+                .as_deref()
+            {
+                Some("r" | "read" | "reads") => ("reads", &mut reads),
+                Some("w" | "write" | "writes") => ("mutations", &mut mutations),
+                _ => continue,
+            };
+            keys.push(key.clone());
+            terminal.tell(&crate::escape::printable(&config.record(terminal, list, key).await?)).await;
+        }
+        if !terminal.declare(&reads, &mutations).await? {
+            return Ok(pages);
+        }
+    }
 }
 
 /// Tells the program's first complaint in Playwright's log, or else Playwright's own.
@@ -199,6 +232,10 @@ fn gist(error: &str) -> &str {
 
 /// A sweep of nothing would pass for one that found nothing.
 fn check_calls(plan: &Plan, pages: &[Page]) -> Fallible<()> {
+    // The report says why such a page was not checked.
+    if pages.iter().any(|page| !page.doubted.is_empty()) {
+        return Ok(());
+    }
     let reads: std::collections::BTreeSet<_> =
         pages.iter().flat_map(|page| &page.reads).map(String::as_str).collect();
     if reads.is_empty() {

@@ -6,13 +6,14 @@ use serde::Serialize;
 use super::Layer;
 use super::overrides::Overrides;
 use super::panel::plain;
-use super::rows::{host, title};
+use super::rows::title;
 use crate::recipe::{Recipe, State, key};
-use crate::status::{Effect, Question, ReportRow, Snapshot, Source};
+use crate::status::{Effect, Exposure, ReportRow, Snapshot, Source, Verdict};
 use crate::words::{counted, digits};
 
 /// How many calls a sentence names before it counts the rest.
 const NAMED: usize = 3;
+const MOCKED: &str = "This page has shown mocked data";
 
 /// The reminder that a mock is on.
 #[derive(Default, Serialize)]
@@ -37,6 +38,17 @@ impl Banner {
         Self { title: title.to_owned(), ..Self::default() }
     }
 
+    /// The banner of a page with no mock on, if one has left anything behind.
+    pub(super) fn without_mock(page: &Snapshot) -> Option<Self> {
+        let has_answers = page.standing.iter().any(|standing| standing.verdict != Verdict::Reads);
+        let title = match page.exposure {
+            Exposure::Mocked => MOCKED,
+            _ if has_answers || !page.held.is_empty() => "No mock is on in this tab",
+            _ => return None,
+        };
+        Some(Self { holding: holding(page), ..Self::saying(title) })
+    }
+
     pub(super) fn new(recipe: &Recipe, page: &Snapshot) -> Self {
         let first = recipe.calls.first().filter(|_| page.applies);
         let mut layers = if page.applies { layers(recipe, page) } else { Vec::new() };
@@ -44,14 +56,16 @@ impl Banner {
             (Some(first), _) => label(&first.key).to_owned(),
             (None, Some(route)) if !page.applies => ["The mock is for another route, ", route].concat(),
             (None, _) if !layers.is_empty() => layers.remove(0),
+            (None, _) if page.exposure == Exposure::Mocked => MOCKED.to_owned(),
             (None, _) => "The mock names no calls".to_owned(),
         };
+        let copy = page.copies.first().map(|(id, source)| format!("{id} is a made-up copy of {source}."));
         Self {
             title,
             state: first.map(|first| first.state),
             more: first.map_or(0, |_| recipe.calls.len() as u32 - 1),
             layers,
-            notes: if page.applies { notes(page) } else { Vec::new() },
+            notes: copy.into_iter().chain(if page.applies { notes(page) } else { Vec::new() }).collect(),
             holding: holding(page),
         }
     }
@@ -125,34 +139,4 @@ fn sentence(lead: &str, all: &mut dyn Iterator<Item = &str>, end: &str) -> Optio
     names.truncate(NAMED);
     let last = if rest > 0 { [&digits(rest), " more"].concat() } else { names.pop()?.to_owned() };
     Some([lead, &names.join(", "), if names.is_empty() { "" } else { " and " }, &last, end].concat())
-}
-
-/// The question about the oldest write that waits.
-#[derive(Serialize)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockQuestion"))]
-pub struct Ask {
-    pub id: u32,
-    /// What would run.
-    pub operations: Vec<String>,
-    /// Why it is held, where it would go, and what else waits.
-    pub text: String,
-}
-
-impl Ask {
-    pub(super) fn first(questions: &[Question]) -> Option<Self> {
-        let (first, later) = questions.split_first()?;
-        let mut text = [
-            "This page has shown mocked data, which this write could save to ",
-            host(&first.origin),
-            ". Your answer holds until the mock changes.",
-        ]
-        .concat();
-        if first.waiting > 1 {
-            text += &[" ", &digits(first.waiting), " requests wait on it."].concat();
-        }
-        if !later.is_empty() {
-            text += &[" Next: ", &counted(later.len(), "more question"), "."].concat();
-        }
-        Some(Self { id: first.id, operations: first.operations.clone(), text })
-    }
 }

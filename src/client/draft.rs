@@ -93,6 +93,8 @@ pub struct Draft {
     pub route: String,
     /// The sentence behind it.
     pub request: Option<String>,
+    /// The `reads` of the recipe that it began as.
+    pub reads: Vec<String>,
     /// How many changes have been made by hand.
     pub edits: u32,
     next_id: u32,
@@ -125,6 +127,7 @@ impl Draft {
         self.everywhere = recipe.route.is_none();
         self.route = recipe.route.as_deref().unwrap_or(route).to_owned();
         self.request = recipe.request.clone();
+        self.reads = recipe.reads.clone();
     }
 
     /// Sets the calls and the layers that `recipe` names, and leaves the rest.
@@ -284,7 +287,8 @@ impl Draft {
         }
         let calls: Vec<_> = self.lines.iter().filter_map(Line::json).collect();
         let json = Object::new()
-            .raw("version", "3")
+            .raw("version", "4")
+            .raw("reads", &crate::layers::list(&self.reads))
             .raw("calls", &array(&calls))
             .raw_if("flags", self.overrides.object(Layer::Flag).as_deref())
             .raw_if("as", self.overrides.shown_as().as_deref())

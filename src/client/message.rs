@@ -2,8 +2,9 @@
 
 use super::{Layer, List, Modifier, Store};
 use crate::recipe::{RawJson, State};
+use crate::status::Verdict;
 
-/// What a reviewer can do. A number is a row's `id`, except in `Answer`, where it is a question's.
+/// What a reviewer can do. A number is a row's `id`, except in `Answer`, where it is the question's.
 #[derive(Clone)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(Debug))]
 pub enum Message {
@@ -64,7 +65,13 @@ pub enum Message {
     /// Tries again to load the short link that failed.
     Retry,
     Release,
-    Answer(u32, bool),
+    /// Ticks a row of the question, or leaves it out of the answer.
+    Choose(u32, bool),
+    /// Ticks "Don't ask again".
+    Remember(bool),
+    Answer(u32, Verdict),
+    /// Takes back a standing answer, by its name.
+    TakeBack(String),
     Dismiss,
 }
 
@@ -96,7 +103,9 @@ pub enum Command {
     Warn(String),
     Retry,
     Release,
-    Answer(u32, bool),
+    /// Answer these questions, and with `true` later ones too.
+    Answer(Vec<u32>, Verdict, bool),
+    TakeBack(String),
     Dismiss,
 }
 

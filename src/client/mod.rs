@@ -10,6 +10,7 @@ mod message;
 mod modifier;
 mod overrides;
 mod panel;
+mod question;
 mod rows;
 mod search;
 mod sentence;
@@ -19,9 +20,9 @@ mod view;
 use crate::json::{Doc, Node};
 use crate::layers::{Identity, Rules};
 use crate::recipe::{Recipe, State};
-use crate::status::{Comparison, Snapshot};
+use crate::status::{Comparison, Snapshot, Verdict};
 use crate::words::{digits, mentions};
-pub use banner::{Ask, Banner};
+pub use banner::Banner;
 pub use comments::{Comment, Comments, Setting};
 pub use compare::{CodeLine, Sides};
 use draft::Draft;
@@ -29,6 +30,7 @@ pub use message::{Command, Job, Message};
 pub use modifier::Modifier;
 pub use overrides::Layer;
 pub use panel::{Choice, Flag, LayerList, LayerRow};
+pub use question::{Ask, AskRow, StandingRow};
 pub use rows::{Field, Group, Row, Tone};
 pub use search::{List, SearchView};
 pub use share::{Store, Stored, is_recipe};
@@ -63,6 +65,7 @@ pub struct Client {
     /// How many rows of each [`List`] are folded out.
     unfolded: [usize; 3],
     folded: bool,
+    ticks: question::Ticks,
     notice: Option<Notice>,
     /// What to say once the clipboard has taken its text.
     copying: Option<Notice>,
@@ -84,10 +87,14 @@ impl Client {
         if moved || changed || page.applies != self.page.applies {
             self.applied = page.recipe.as_deref().and_then(|json| Recipe::parse(json).ok());
             self.draft = Draft::new(self.applied.as_ref().filter(|_| page.applies), &page.route);
+            self.draft.reads = self.applied.iter().flat_map(|recipe| recipe.reads.clone()).collect();
             (self.menu, self.details, self.search) = (None, None, None);
             self.notice.take_if(|_| moved);
             self.folded &= !changed;
             self.forget_sentence();
+        }
+        if page.questions.is_empty() {
+            self.ticks = question::Ticks::default();
         }
         if page.report != self.page.report {
             self.compared = None;
@@ -182,7 +189,10 @@ impl Client {
             Message::Fold(folded) => self.folded = folded,
             Message::Retry => return Some(Command::Retry),
             Message::Release => return Some(Command::Release),
-            Message::Answer(question, send) => return Some(Command::Answer(question, send)),
+            Message::Choose(row, chosen) => self.ticks.choose(row, chosen),
+            Message::Remember(remember) => self.ticks.remember = remember,
+            Message::Answer(question, verdict) => return self.answer(question, verdict),
+            Message::TakeBack(name) => return Some(Command::TakeBack(name)),
             Message::Dismiss => return Some(Command::Dismiss),
         }
         None
@@ -263,9 +273,21 @@ impl Client {
         self.compared = Some((row, comparison.map(Sides::new)));
     }
 
-    /// The draft, if it is valid and says anything.
+    /// The draft, if it is valid and says anything; or on a made-up item's page, the mock that made it up.
     fn shareable(&self) -> Option<Recipe> {
-        self.draft.recipe().ok().filter(|recipe| !says_nothing(recipe))
+        let made_it_up = || (!self.page.copies.is_empty()).then(|| self.applied.clone().unwrap_or_default());
+        let draft = Some(self.draft.recipe().ok()?).filter(|recipe| !says_nothing(recipe));
+        Some(self.for_others(draft.or_else(made_it_up)?))
+    }
+
+    /// A recipe with what another browser needs to open this page under it.
+    fn for_others(&self, mut recipe: Recipe) -> Recipe {
+        for standing in self.page.standing.iter().filter(|standing| standing.verdict == Verdict::Reads) {
+            if !recipe.reads.contains(&standing.name) {
+                recipe.reads.push(standing.name.clone());
+            }
+        }
+        Recipe { copies: self.page.copies.clone(), ..recipe }
     }
 
     fn apply(&self) -> Option<Command> {

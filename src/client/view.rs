@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{
-    Ask, Banner, Client, Comments, Group, Layer, LayerList, LayerRow, List, Row, SearchView, Tone,
-    says_nothing,
+    Ask, Banner, Client, Comments, Group, Layer, LayerList, LayerRow, List, Row, SearchView, StandingRow,
+    Tone, says_nothing,
 };
 use crate::layers::Identity;
 use crate::recipe::{key, link};
@@ -71,6 +71,8 @@ pub struct View {
     /// Whether the banner is folded to a chip.
     pub folded: bool,
     pub question: Option<Ask>,
+    /// The answers that hold for later requests too.
+    pub standing: Vec<StandingRow>,
     /// What went wrong on the page, in whole sentences.
     pub problems: Vec<String>,
     /// The key that opens and closes the box.
@@ -120,12 +122,15 @@ impl Client {
                 Some(line) => Notice::of(&["Fix ", key::label(&line.key), " to apply."], Tone::Error),
                 None => Notice::of(&[&fault.message], Tone::Error),
             });
-        let can_copy = recipe.as_ref().is_ok_and(|recipe| !says_nothing(recipe));
+        let says_anything = recipe.as_ref().is_ok_and(|recipe| !says_nothing(recipe));
         let mocks_background = rows.iter().any(|row| row.group == Group::Background && row.state.is_some());
         let can_retry = self.page.short_link == Some(ShortLink::Failed);
         let banner = match self.page.short_link {
             Some(ShortLink::Loading) => Some(Banner::saying("Loading the shared mock…")),
-            _ => self.applied.as_ref().map(|recipe| Banner::new(recipe, &self.page)),
+            _ => {
+                let of_mock = self.applied.as_ref().map(|recipe| Banner::new(recipe, &self.page));
+                of_mock.or_else(|| Banner::without_mock(&self.page))
+            }
         };
         View {
             open: self.open,
@@ -148,16 +153,20 @@ impl Client {
             menu: self.menu,
             background: self.unfolded(List::Calls) > 0 || mocks_background || !filter.is_empty(),
             everywhere: self.draft.everywhere,
-            can_apply: can_copy || (recipe.is_ok() && self.page.applies),
+            can_apply: says_anything || (recipe.is_ok() && self.page.applies),
             can_apply_in_place: recipe.is_ok() && self.needs_no_reload(),
-            can_copy,
-            can_turn_off: banner.is_some() || can_retry || link::read(&self.page.url).is_some(),
+            can_copy: says_anything || (recipe.is_ok() && !self.page.copies.is_empty()),
+            can_turn_off: banner.is_some()
+                || can_retry
+                || self.page.guarding
+                || link::read(&self.page.url).is_some(),
             can_retry,
             can_dismiss: !self.page.problems.is_empty(),
             notice: self.notice.clone().or(blocked),
             banner,
             folded: self.folded,
-            question: Ask::first(&self.page.questions),
+            question: self.question(),
+            standing: self.standing(),
             problems: can_retry
                 .then(|| NOT_LOADED.to_owned())
                 .into_iter()

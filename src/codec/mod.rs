@@ -5,6 +5,7 @@ pub mod graphql;
 mod input;
 pub mod purpose;
 pub mod rest;
+mod rpc;
 pub mod trpc;
 
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use crate::http::{self, Headers, Request, Response};
 use crate::json::Node;
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
+use crate::safety::Evidence;
 pub use input::Param;
 pub use purpose::Purpose;
 
@@ -39,13 +41,43 @@ pub struct Call {
     pub key: String,
     /// What it runs, as the question before a write names it.
     pub operation: String,
-    pub write: bool,
+    /// Where its key is only an address that many operations share, a key for each that it runs.
+    pub keys: Vec<String>,
+    pub access: Access,
+    /// Why it is harmless, once the safety policy has been asked.
+    pub evidence: Option<Evidence>,
     pub purpose: Purpose,
     /// Its arguments: JSON, or a form's fields.
     pub input: Vec<u8>,
     /// What else tells it from another call of the same key, such as a query string. `None` when
     /// the arguments could not be read, so that nothing can be said to be the same call.
     pub variant: Option<String>,
+}
+
+impl Call {
+    /// Whether nothing shows that it only reads.
+    pub fn is_write(&self) -> bool {
+        !self.evidence.is_some_and(Evidence::is_read)
+    }
+
+    /// The keys that `reads` must have for it to count as a read.
+    pub fn declarable(&self) -> &[String] {
+        if self.keys.is_empty() { std::slice::from_ref(&self.key) } else { &self.keys }
+    }
+}
+
+/// What a call's protocol says that it does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Access {
+    Read,
+    Mutation,
+    /// It runs these methods of an RPC protocol.
+    Methods(Vec<String>),
+    /// It is a plain POST, which may do anything.
+    Posted,
+    /// The protocol has both kinds, and this request does not say which it is.
+    #[default]
+    Unstated,
 }
 
 /// How one request's calls travel. Positions are those of `Split::calls`.

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
+use super::rpc::{self, Methods};
+use super::{Access, Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
 use crate::http::{self, Headers, Request, Response, Url};
-use crate::json::{Doc, Kind, Node};
 use crate::recipe::{Entry, key, path};
 use crate::reshape::{Dialect, failure};
 use crate::words::{listed, mentions};
@@ -43,33 +43,36 @@ fn method_of(request: &Request) -> String {
 fn call(request: &Request) -> Call {
     let url = Url::new(&request.url);
     let key = key_of(request, &[]);
-    let safe = http::is_safe(&request.method);
     let input = request.body.clone().unwrap_or_default();
-    let variant = (safe || request.body.is_some()).then(|| Url { fragment: None, ..url }.write());
-    let (operation, write, purpose) = if let Some(action) = request.headers.get("next-action") {
-        (["server action ", action].concat(), true, Purpose::Data)
-    } else if let Some(methods) = rpc_methods(&input) {
-        let write = !methods.iter().all(|method| purpose::reads(method));
-        let purpose = match methods.as_slice() {
-            [only] => purpose::of_names(&only.split(['.', '/']).collect::<Vec<_>>(), write),
-            _ => Purpose::Data,
-        };
-        (methods.join(", "), write, purpose)
-    } else {
-        let method = key::rest(&key).unwrap_or_default().0;
-        let write = !safe && (method != "POST" || !purpose::path_reads(&url));
-        (key::label(&key).to_owned(), write, purpose::of_request(request, method, write))
+    let variant = (!request.partial).then(|| Url { fragment: None, ..url }.write());
+    let method = key::rest(&key).unwrap_or_default().0;
+    let access = match method {
+        "POST" => Access::Posted,
+        _ if http::is_safe(method) => Access::Read,
+        _ => Access::Mutation,
     };
-    Call { key, operation, write, purpose, input, variant }
-}
-
-/// The methods of a JSON-RPC request or batch.
-fn rpc_methods(body: &[u8]) -> Option<Vec<String>> {
-    let doc = mentions(body, "jsonrpc").then(|| Doc::parse(body))?.ok()?;
-    let method = |call: Node| call.get("jsonrpc").and(call.string("method")).map(String::from);
-    match doc.root().kind() {
-        Kind::Array => doc.root().children().map(method).collect(),
-        _ => Some(vec![method(doc.root())?]),
+    let (operation, purpose) = (key::label(&key).to_owned(), purpose::of_request(request, method));
+    let call = Call { key, operation, access, purpose, input, variant, ..Call::default() };
+    if call.access != Access::Posted {
+        return call;
+    }
+    if let Some(action) = request.headers.get("next-action") {
+        let (operation, keys) = (format!("server action {action}"), vec![format!("action:{action}")]);
+        return Call { operation, keys, access: Access::Unstated, purpose: Purpose::Data, ..call };
+    }
+    match rpc::methods(request) {
+        Some(Methods { shared_by: Some(protocol), names }) => Call {
+            operation: names.join(", "),
+            keys: names.iter().map(|name| format!("{protocol}:{name}")).collect(),
+            purpose: match names.as_slice() {
+                [only] => purpose::of_names(&only.split(['.', '/']).collect::<Vec<_>>(), true),
+                _ => Purpose::Data,
+            },
+            access: Access::Methods(names),
+            ..call
+        },
+        Some(Methods { names, .. }) => Call { access: Access::Methods(names), ..call },
+        None => call,
     }
 }
 

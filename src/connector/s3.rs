@@ -86,8 +86,10 @@ impl<M: Machine + Http> S3<M> {
         let url = self.sign(action, SIGNED_FOR)?;
         let (content_type, body) = body.unzip();
         let headers = Headers::from_iter(content_type.map(|content_type| ("content-type", content_type)));
-        let sent =
-            self.machine.send(Request { method: method.to_owned(), url, headers, body }, MAX_RECORD_BYTES);
+        let sent = self.machine.send(
+            Request { method: method.to_owned(), url, headers, body, partial: false },
+            MAX_RECORD_BYTES,
+        );
         sent.await.map_err(|cause| format!("{} could not be reached: {cause}", self.bucket.base_url()))
     }
 

@@ -17,6 +17,8 @@ pub struct Request {
     pub headers: Headers,
     /// `None` when there is no body, or when it is not text that can be read ahead.
     pub body: Option<Vec<u8>>,
+    /// Whether it has content that `body` lacks, such as a file or a stream.
+    pub partial: bool,
 }
 
 /// A whole response.
@@ -34,7 +36,12 @@ pub fn is_ok(status: u16) -> bool {
 
 /// Whether the method is one that HTTP defines as changing nothing.
 pub fn is_safe(method: &str) -> bool {
-    matches!(method, "GET" | "HEAD" | "OPTIONS")
+    matches!(method, "GET" | "HEAD" | "OPTIONS" | "QUERY" | "SEARCH" | "REPORT" | "PROPFIND")
+}
+
+/// Whether a browser sends a body with this method.
+pub fn has_body(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD")
 }
 
 /// Whether a `Content-Type` is `application/json` or any `+json` type.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Inventory, Print, Recording, Seen, mask::mask};
 use crate::http::{Headers, Response};
-use crate::json::{Node, Object, array};
+use crate::json::{self, Node, Object, array};
 use crate::reshape::Dialect;
 use crate::status::SeenCall;
 use crate::words::{digits, listed, mentions, number, split};
@@ -60,11 +60,14 @@ impl Inventory {
 }
 
 fn row(seen: &Seen) -> Object {
-    seen.call.members().text("route", &seen.route).raw("used", &digits(seen.used))
+    Object::new()
+        .raw("call", &json::write(&seen.call))
+        .text("route", &seen.route)
+        .raw("used", &digits(seen.used))
 }
 
 fn read_row(row: Node, same_page: bool) -> Option<Seen> {
-    let mut call = SeenCall::read(row)?;
+    let mut call = serde_json::from_slice::<SeenCall>(row.get("call")?.raw()).ok()?;
     call.hits *= u32::from(same_page);
     let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));
     let used = u32::try_from(row.get("used")?.as_u64()?).ok()?.into();

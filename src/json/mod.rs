@@ -12,3 +12,8 @@ pub use edits::Edits;
 pub use index::{Doc, Error, MAX_BYTES, MAX_DEPTH};
 pub use node::{Children, Kind, Node};
 pub use text::{quote, unescape};
+
+/// Plain data of our own as JSON, which cannot fail.
+pub fn write(data: &impl serde::Serialize) -> String {
+    serde_json::to_string(data).unwrap_or_default()
+}

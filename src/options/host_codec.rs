@@ -6,7 +6,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::Given;
-use crate::codec::{Answer, Call, Codec, Failure, Split, Wire, purpose, rest::Rest};
+use crate::codec::{Access, Answer, Call, Codec, Failure, Split, Wire, purpose, rest::Rest};
 use crate::http::{self, Headers, Request, Response};
 use crate::js;
 use crate::plain;
@@ -46,16 +46,27 @@ impl Codec for HostCodec {
                 return None;
             }
             let (operation, input) = (key::label(&key).to_owned(), js::get(given, "input"));
-            let write = js::get(given, "write")
-                .as_bool()
-                .unwrap_or(!http::is_safe(&request.method) && !purpose::reads(&operation));
-            let purpose = purpose::of_names(&operation.split(['.', '/']).collect::<Vec<_>>(), write);
+            let access = match js::get(given, "write").as_bool() {
+                Some(true) => Access::Mutation,
+                None if !http::is_safe(&request.method) => Access::Unstated,
+                _ => Access::Read,
+            };
+            let names: Vec<_> = operation.split(['.', '/']).collect();
+            let purpose = purpose::of_names(&names, access != Access::Read);
             let input = if input.is_undefined() {
                 request.body.clone().unwrap_or_default()
             } else {
                 js::json_text(&input).ok()?.into_bytes()
             };
-            Some(Call { key, operation, write, purpose, input, variant: Some(request.url.clone()) })
+            Some(Call {
+                key,
+                operation,
+                access,
+                purpose,
+                input,
+                variant: Some(request.url.clone()),
+                ..Call::default()
+            })
         };
         let calls = given.iter().map(call).collect::<Option<_>>()?;
         Some(Split {
@@ -140,7 +151,7 @@ fn headers_of(given: &JsValue) -> Option<Headers> {
 }
 
 fn plain_request(request: &Request) -> JsValue {
-    let Request { method, url, headers, body } = request;
+    let Request { method, url, headers, body, .. } = request;
     let body = body.as_deref().map(text).unwrap_or_default();
     js::object(&[
         ("method", &method.into()),

@@ -97,6 +97,7 @@ impl Given {
             .map_or(Some(true), |plan| plan.as_bool())
             .map_or_else(|| refuse("plan", "true or false"), Ok)?;
         options.reads = texts(option("reads"), "reads")?.into_iter().map(spelled).collect();
+        options.mutations = texts(option("mutations"), "mutations")?.into_iter().map(spelled).collect();
         options.paths = texts(option("paths"), "paths")?;
         options.error_body = option("errorBody").as_ref().map(js::json_text).transpose()?;
         if options.error_body.as_ref().is_some_and(|json| Doc::parse(json.as_bytes()).is_err()) {

@@ -1,7 +1,7 @@
 //! The box: the field, the calls and the layers in their sections, and the buttons that act on the draft.
 
 use super::dom::{El, el, icon, text};
-use super::{comments, menu, panel, row};
+use super::{comments, menu, notices, panel, row};
 use crate::client::{Group, List, Message, Notice, View};
 use crate::words::digits;
 
@@ -121,7 +121,10 @@ fn body(view: &View) -> El {
         .maybe(titled("div.section[id=typed]", "Add a call", Group::Typed))
         .maybe(titled("div.section[id=any]", "Every write not set above", Group::Any))
         .maybe(telemetry);
-    calls.maybe(panel::draw(view))
+    let answers = (!view.standing.is_empty()).then(|| {
+        el("div.section[id=answers]").text("h3", "Not asked about").each(&view.standing, notices::standing)
+    });
+    calls.maybe(panel::draw(view)).maybe(answers)
 }
 
 fn foot(view: &View) -> El {

@@ -147,7 +147,7 @@ fn key(screen: &Screen, event: &Event) -> Option<()> {
         return None;
     }
     let handled = match target {
-        _ if event.key() == QUESTION_KEY => screen.host.focus(".question button").then_some(()),
+        _ if event.key() == QUESTION_KEY => screen.host.focus("#block").then_some(()),
         Some(target) => key_inside(screen, event, &target),
         None => None,
     };

@@ -23,6 +23,7 @@ const STYLES: &str = concat!(
     include_str!("css/comments.css"),
     include_str!("css/menu.css"),
     include_str!("css/notices.css"),
+    include_str!("css/question.css"),
 );
 
 type OnMutation = Closure<dyn Fn(JsValue)>;

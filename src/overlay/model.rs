@@ -9,6 +9,7 @@ use super::session::Session;
 use crate::client::{Client, Layer, List, Message, Modifier};
 use crate::js::{self, Outcome};
 use crate::recipe::State;
+use crate::status::Verdict;
 
 /// The model behind `createMockClient`.
 #[wasm_bindgen]
@@ -97,7 +98,11 @@ fn message(action: &str, args: &JsValue) -> Outcome<Message> {
         "replay" => Message::Replay(first),
         "retry" => Message::Retry,
         "release" => Message::Release,
-        "answer" => Message::Answer(id?, js::flag(args, "1")),
+        "choose" => Message::Choose(id?, js::flag(args, "1")),
+        "setRemember" => Message::Remember(on),
+        "answer" if value.as_deref() == Some("reads") => Message::Answer(id?, Verdict::Reads),
+        "answer" => Message::Answer(id?, if js::flag(args, "1") { Verdict::Send } else { Verdict::Block }),
+        "takeBack" => Message::TakeBack(first),
         "dismiss" => Message::Dismiss,
         _ => return Err(refuse("a newer build", &[])),
     })

@@ -4,7 +4,8 @@ use super::dialog::{BACK, leaf};
 use super::dom::{El, el, icon, text};
 use super::events::QUESTION_KEY;
 use super::row;
-use crate::client::{Banner, Message, View};
+use crate::client::{AskRow, Banner, Message, StandingRow, View};
+use crate::status::Verdict;
 use crate::words::digits;
 
 fn sign() -> El {
@@ -13,7 +14,7 @@ fn sign() -> El {
 
 /// The corner that holds problems and the banner.
 pub fn dock(view: &View) -> El {
-    el("div.dock").maybe(problems(view)).maybe(view.banner.as_ref().map(|one| banner(one, view.folded)))
+    el("div.dock").maybe(problems(view)).maybe(view.banner.as_ref().map(|one| banner(one, view)))
 }
 
 /// The way in where there is no key to press. The styles show it only on a touch screen.
@@ -22,12 +23,15 @@ pub fn launcher(view: &View) -> Option<El> {
         .then(|| el("button.launcher[aria-label=Open Maple Mock]").sends(&Message::Open).child(leaf()))
 }
 
-fn banner(banner: &Banner, folded: bool) -> El {
+fn banner(banner: &Banner, view: &View) -> El {
+    let folded = view.folded;
+    // That a call only reads changes nothing on screen, so the box alone lists those.
+    let answers: Vec<_> = view.standing.iter().filter(|row| row.verdict != Verdict::Reads).collect();
     // One element folded or not, so that it keeps the focus.
     let fold = el("button.fold").flag("aria-expanded", !folded).sends(&Message::Fold(!folded));
     let (status, lead) = (el("div.banner[role=status]").when("data-folded", folded), el("div.lead"));
     if folded {
-        let warns = banner.holding.is_some() || !banner.notes.is_empty();
+        let warns = banner.holding.is_some() || !banner.notes.is_empty() || !answers.is_empty();
         let chip = fold.attr("title", "Unfold the banner").child(leaf()).text("span", "Mock on");
         return status.child(lead.child(chip.maybe(warns.then(sign))));
     }
@@ -55,7 +59,8 @@ fn banner(banner: &Banner, folded: bool) -> El {
     });
     let lines = el("div.extra")
         .each(&banner.layers, |line| text("p.note", line))
-        .each(&banner.notes, |note| text("p.note.warning", note));
+        .each(&banner.notes, |note| text("p.note.warning", note))
+        .each(&answers, |row| standing(row));
     let lead = lead.child(leaf()).child(headline).child(buttons).child(fold.child(icon(BACK)));
     status.child(lead).maybe(holding).maybe(lines.filled())
 }
@@ -75,16 +80,61 @@ fn problems(view: &View) -> Option<El> {
 /// a new element, so the focus on one answer does not pass to the next.
 pub fn question(view: &View) -> Option<El> {
     let question = view.question.as_ref()?;
-    let operations =
-        el("div.operations").each(&question.operations, |one| text("code", &[one, " "].concat()));
-    let words = el("div.words")
-        .text("strong", "Send this to the real server? ")
-        .child(operations)
-        .text("p.note", &question.text);
+    let requests: u32 = question.rows.iter().map(|row| row.waiting).sum();
+    let title = match requests {
+        1 => "Send this to the real server? ".to_owned(),
+        _ => format!("Send these {requests} requests to the real server? "),
+    };
+    let rows = el("div.operations").each(&question.rows, |row| waiting(row, question.rows.len() > 1));
+    let remember = tick("Don't ask again", question.remember, &Message::Remember(!question.remember))
+        .attr("title", "Send or Block then holds until the mock changes")
+        .text("span", "Don't ask again");
+    let words = el("div.words").text("strong", &title).child(rows).text("p.note", &question.text);
+    let keys = el("span.keys").text("kbd", QUESTION_KEY).text("span", " to answer by keyboard");
+    let answer = |label, verdict| {
+        text(
+            if verdict == question.suggested { "button.answer.primary" } else { "button.answer.plain" },
+            label,
+        )
+        .sends(&Message::Answer(question.id, verdict))
+        .flag("aria-disabled", !question.rows.iter().any(|row| row.chosen))
+    };
     let buttons = el("div.buttons")
-        .child(el("span.keys").text("kbd", QUESTION_KEY).text("span", " to answer by keyboard"))
-        .button(true, "button.primary", "Block", &Message::Answer(question.id, false))
-        .button(true, "button.plain", "Send", &Message::Answer(question.id, true));
-    let card = el("div.question[role=alert]").attr("id", &row::id("question", question.id));
-    Some(card.child(sign()).child(words).child(buttons))
+        .child(
+            answer("This only reads", Verdict::Reads)
+                .attr("title", "Never asked again on this site. Links say so too"),
+        )
+        .child(answer("Block", Verdict::Block).attr("id", "block"))
+        .child(answer("Send", Verdict::Send));
+    let card = el("div.question[role=alert]").attr("id", &row::id("question", question.rows.first()?.id));
+    Some(card.child(sign()).child(words).child(el("div.options").child(remember).child(keys)).child(buttons))
+}
+
+/// A row of the question. Among several, each can be left out of the answer.
+fn waiting(row: &AskRow, is_one_of_several: bool) -> El {
+    let line = match is_one_of_several {
+        true => tick(&row.operations.join(", "), row.chosen, &Message::Choose(row.id, !row.chosen)),
+        false => el("div.tick"),
+    };
+    let times = if row.waiting > 1 { format!("{} times ", row.waiting) } else { String::new() };
+    line.child(
+        el("span.names")
+            .each(&row.operations, |one| text("code", &format!("{one} ")))
+            .text("span.note", &times),
+    )
+}
+
+fn tick(label: &str, is_ticked: bool, message: &Message) -> El {
+    let mark = el("span.mark").child(icon("path[d=m4 8.5 2.7 2.7L12 5.5]"));
+    el("button.tick[role=checkbox]")
+        .attr("aria-label", label)
+        .flag("aria-checked", is_ticked)
+        .sends(message)
+        .child(mark)
+}
+
+/// A standing answer, and the way to take it back.
+pub fn standing(row: &StandingRow) -> El {
+    let back = text("button.link", "Ask again").attr("aria-description", &row.text);
+    el("div.standing").text("p.note", &row.text).child(back.sends(&Message::TakeBack(row.name.clone())))
 }

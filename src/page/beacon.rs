@@ -20,12 +20,8 @@ struct Beacon(Cell<bool>);
 fn send_beacon(call: &Invocation, _: &str) -> Outcome {
     let Ok(url) = body::absolute(&call.arg(0)) else { return call.pass() };
     super::layers::before_request();
-    let mut request = Request {
-        method: "POST".to_owned(),
-        url,
-        body: body::of_request(&call.arg(1), ""),
-        ..Request::default()
-    };
+    let head = Request { method: "POST".to_owned(), url, ..Request::default() };
+    let mut request = body::with_content(head, &call.arg(1));
     request.headers.set("content-type", &js::text(&call.arg(1), "type").unwrap_or_default());
     let Some(Decision::Mock(flight)) = state::begin(request, false, false) else { return call.pass() };
     let beacon = Rc::new(Beacon(Cell::new(false)));

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::state;
-use crate::http::{self, Url};
+use crate::http::{self, Request, Url};
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
 pub use crate::plain::*;
@@ -45,24 +45,22 @@ pub fn snapshot(content: &JsValue) -> Outcome {
     }
 }
 
-/// Whether a body that takes time to read may hold calls or made-up ids. Forms matter only to a mock.
+/// Whether a body that takes time to read may say what its request is. A form with files matters only to a mock.
 pub fn is_worth_reading(media_type: &str) -> bool {
-    let is_form = ["text/plain", "multipart/form-data", "application/x-www-form"]
-        .iter()
-        .any(|form| media_type.starts_with(form));
     http::is_json(media_type)
-        || media_type.starts_with("application/graphql")
-        || (is_form && !state::is_idle())
+        || ["application/graphql", "text/plain", "application/x-www-form"]
+            .iter()
+            .any(|start| media_type.starts_with(start))
+        || (media_type.starts_with("multipart/form-data") && !state::is_idle())
 }
 
-/// A request's body as text, if it can be had at once. A form is given as its fields, URL-encoded.
-pub fn of_request(body: &JsValue, media_type: &str) -> Option<Vec<u8>> {
+/// A request with as much of `content` as can be had at once.
+pub fn with_content(request: Request, content: &JsValue) -> Request {
     let most = if state::is_idle() { MAX_SPLIT } else { MAX_BYTES };
-    let text = match class(body).as_str() {
-        "URLSearchParams" => js::call(body, "toString", &[]).ok()?,
-        "FormData" => return Some(fields(body, most).into_bytes()),
-        _ if body.is_string() || (size(body) > 0 && is_worth_reading(media_type)) => body.clone(),
-        _ => return None,
-    };
-    (size(&text) <= most).then(|| bytes(&text))
+    crate::plain::with_content(request, content, most)
+}
+
+/// The promise of any body as a Blob.
+pub fn as_blob(content: &JsValue) -> Outcome {
+    js::call(&js::construct("Response", &[content])?, "blob", &[])
 }

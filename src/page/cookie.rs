@@ -6,10 +6,10 @@ use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 use super::{hook, host, state, storage};
+use crate::http::Url;
 use crate::js;
 use crate::layers::cookie::{self, MAX_BYTES};
 use crate::recipe::{Recipe, link};
-use crate::words::mentions;
 
 /// Set and removed in `localStorage`, for the event that other tabs then get.
 pub const SIGNAL: &str = "maple-mock-cookie";
@@ -41,9 +41,8 @@ pub fn be_wary() {
 
 /// The cookie's value now.
 pub fn found() -> JsValue {
-    // Most pages have none, and are spared splitting the rest.
-    let cookies = js::text(&js::global("document"), "cookie").filter(|all| mentions(all, link::PARAM));
-    cookies.as_deref().and_then(cookie::value).into()
+    let cookies = js::text(&js::global("document"), "cookie").unwrap_or_default();
+    cookie::value(&cookies, Url::new(&state::address()).host()).into()
 }
 
 /// The value that this tab wants it to have.
@@ -51,8 +50,8 @@ pub fn wanted() -> JsValue {
     host::kept("cookie")
 }
 
-fn line(value: Option<&str>) -> String {
-    cookie::line(value, state::address().starts_with("https"))
+fn line(name: &str, value: Option<&str>) -> String {
+    cookie::line(name, value, state::address().starts_with("https"))
 }
 
 /// The calls that the server has made for this tab's pages, which are those that the cookie may name.
@@ -78,7 +77,7 @@ fn server_calls() -> Vec<String> {
 pub fn follow(recipe: Option<&Recipe>) -> bool {
     let server_calls = server_calls();
     let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls));
-    let fits = line(value.as_deref()).len() <= MAX_BYTES;
+    let fits = line(link::PARAM, value.as_deref()).len() <= MAX_BYTES;
     host::keep("cookie", &value.filter(|_| fits).into());
     if wanted().is_string() || found().is_string() {
         be_wary();
@@ -91,7 +90,11 @@ pub fn follow(recipe: Option<&Recipe>) -> bool {
 pub fn assert() {
     if is_wary() && found() != wanted() {
         let value = wanted().as_string();
-        js::set(&js::global("document"), "cookie", &line(value.as_deref()).into());
+        let address = state::address();
+        let owner = value.as_ref().map(|_| Url::new(&address).host());
+        for line in [line(cookie::OWNER, owner), line(link::PARAM, value.as_deref())] {
+            js::set(&js::global("document"), "cookie", &line.into());
+        }
         for method in ["setItem", "removeItem"].into_iter().filter(|_| value.is_some()) {
             js::run(&js::global("localStorage"), method, &[&SIGNAL.into(), &"1".into()]);
         }

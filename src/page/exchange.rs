@@ -2,12 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::thread::LocalKey;
 
 use wasm_bindgen::prelude::*;
 
-use super::{host, state};
+use super::{body, host, state};
 use crate::http::Response;
-use crate::js;
+use crate::js::{self, Outcome};
+use crate::json::MAX_BYTES;
 use crate::resolve::{Changes, Flight, Session, Step};
 
 /// How one way of making requests sends, answers and fails.
@@ -18,6 +20,14 @@ pub trait Transport {
     fn respond(self: Rc<Self>, exchange: &Rc<Exchange>, response: Response);
     /// Fails as the platform does when there is no network.
     fn fail(self: Rc<Self>, exchange: &Rc<Exchange>);
+    /// The promise of the request's whole body, as a Blob.
+    fn content(&self) -> Outcome {
+        Err(JsValue::NULL)
+    }
+    /// Whether the browser would still send the request once the page is gone.
+    fn outlives_page(&self) -> bool {
+        false
+    }
 }
 
 /// A flight on its transport.
@@ -31,6 +41,8 @@ pub struct Exchange {
 thread_local! {
     /// The exchanges that wait for the reviewer, a shape or a short link.
     static PARKED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
+    /// Those that wait for a delay to end, and must leave sooner if the page does.
+    static DELAYED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Exchange {
@@ -41,6 +53,11 @@ impl Exchange {
     /// Asks the session about this flight.
     pub fn ask<T>(&self, question: impl FnOnce(&mut Session, &mut Flight) -> T) -> Option<T> {
         state::change(|session| Some(question(session, &mut *self.flight.try_borrow_mut().ok()?)))?
+    }
+
+    /// Reads something of this flight.
+    pub fn flight<T>(&self, reader: impl FnOnce(&Flight) -> T) -> Option<T> {
+        self.flight.try_borrow().ok().map(|flight| reader(&flight))
     }
 
     pub fn is_over(&self) -> bool {
@@ -55,7 +72,7 @@ impl Exchange {
     /// Notes that the page gave the request up.
     pub fn abandon(self: &Rc<Self>) {
         if !self.over.replace(true) {
-            PARKED.with_borrow_mut(|parked| parked.retain(|other| !Rc::ptr_eq(other, self)));
+            take(&PARKED, |other| Rc::ptr_eq(other, self));
             self.ask(|session, flight| session.abandon(flight));
         }
     }
@@ -64,14 +81,36 @@ impl Exchange {
         if self.is_over() {
             return;
         }
-        let exchange = self.clone();
         match self.ask(Session::advance).unwrap_or(Step::Fail) {
-            Step::Park => PARKED.with_borrow_mut(|parked| parked.push(exchange)),
-            Step::Delay(ms) => host::later(ms, move || exchange.advance()),
+            Step::Park => PARKED.with_borrow_mut(|parked| parked.push(self.clone())),
+            Step::Delay(ms) => self.delay(ms),
+            Step::Read => self.read_body(),
             Step::Send(changes) => self.transport.clone().send(self, changes),
             Step::Respond(response) => self.settle(Some(response)),
             Step::Fail => self.settle(None),
         }
+    }
+
+    fn delay(self: &Rc<Self>, ms: u32) {
+        let exchange = self.clone();
+        DELAYED.with_borrow_mut(|delayed| delayed.push(self.clone()));
+        host::later(ms, move || {
+            take(&DELAYED, |other| Rc::ptr_eq(other, &exchange)).iter().for_each(Self::advance)
+        });
+    }
+
+    fn read_body(self: &Rc<Self>) {
+        let bytes = self.transport.content().and_then(|blob| {
+            host::then(&blob, |blob| {
+                let blob = blob.ok().filter(|blob| js::number(blob, "size") <= MAX_BYTES as f64);
+                js::call(&blob.unwrap_or_default(), "arrayBuffer", &[])
+            })
+        });
+        let exchange = self.clone();
+        host::when(bytes, move |bytes| {
+            exchange.ask(|_, flight| flight.give_body(bytes.as_ref().ok().map(body::bytes)));
+            exchange.advance();
+        });
     }
 
     /// No network answers in the tick that asked: a page may abort first, and one that retries at
@@ -90,6 +129,23 @@ impl Exchange {
 /// Gives every parked exchange another turn, in the order that the page made them.
 pub fn wake() {
     PARKED.take().iter().for_each(Exchange::advance);
+}
+
+/// Sends the requests that are meant to outlive the page, or says why not, since it is being left.
+pub fn hurry() {
+    for exchange in
+        [&DELAYED, &PARKED].into_iter().flat_map(|list| take(list, |one| one.transport.outlives_page()))
+    {
+        exchange.ask(|_, flight| flight.hurry());
+        exchange.advance();
+    }
+}
+
+fn take(
+    list: &'static LocalKey<RefCell<Vec<Rc<Exchange>>>>,
+    wanted: impl Fn(&Rc<Exchange>) -> bool,
+) -> Vec<Rc<Exchange>> {
+    list.with_borrow_mut(|list| list.extract_if(.., |exchange| wanted(exchange)).collect())
 }
 
 /// Notes a function that fails a request which the page is waiting on, for the next instance to

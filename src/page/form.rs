@@ -15,6 +15,10 @@ use crate::resolve::{Changes, Decision};
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, &["submit"], on_submit),
     Hooks(Place::Methods("HTMLFormElement"), &["submit"], submit),
+    Hooks(Place::Events, &["click", "keydown"], watch_roots),
+    Hooks(Place::Methods("HTMLFormElement"), &["requestSubmit"], request_submit),
+    Hooks(Place::Methods("Element"), &["attachShadow"], attach_shadow),
+    Hooks(Place::Loose, &["onSubmit"], on_submit),
     Hooks(Place::Loose, &["afterHandlers"], after_handlers),
     Hooks(Place::Loose, &["onNavigate"], on_navigate),
 ];
@@ -22,13 +26,43 @@ pub const HOOKS: &[Hooks] = &[
 thread_local! {
     /// Whether a form is being submitted again, after the reviewer's "Send".
     static REPEATING: Cell<bool> = const { Cell::new(false) };
-    /// Whether the next navigation by a form has been judged already.
-    static JUDGED: Cell<bool> = const { Cell::new(false) };
+    /// The form that was last let through, whose navigation need not be judged again.
+    static JUDGED: Cell<Option<JsValue>> = const { Cell::new(None) };
 }
 
-/// A form in a shadow root, or one whose handler silences later listeners, is caught as it navigates.
+/// A form whose handler silences later listeners is caught as it navigates.
 pub fn watch_navigation() {
     hook::listen(&js::global("navigation"), "navigate", &hook::function("onNavigate"));
+}
+
+/// A `submit` event does not leave its shadow root, so each root that may have one is listened to.
+fn watch_root(root: &JsValue) {
+    if js::get(root, "mode").is_string() && js::get(root, "host").is_object() {
+        js::run(root, "addEventListener", &[&"submit".into(), &hook::function("onSubmit"), &JsValue::TRUE]);
+    }
+}
+
+fn watch_roots(call: &Invocation, _: &str) -> Outcome {
+    let path = js::call(&call.arg(0), "composedPath", &[])?;
+    // With no shadow root on its way, an event began at its target.
+    if js::get(&path, "0") != js::get(&call.arg(0), "target") {
+        js::items(&path).iter().for_each(watch_root);
+    }
+    Ok(JsValue::UNDEFINED)
+}
+
+fn request_submit(call: &Invocation, _: &str) -> Outcome {
+    watch_root(&call_form(&call.receiver(), "getRootNode", &[]).unwrap_or_default());
+    call.pass()
+}
+
+/// No event shows a closed root from outside.
+fn attach_shadow(call: &Invocation, _: &str) -> Outcome {
+    let root = call.pass()?;
+    if js::get(&root, "mode") == "closed" {
+        watch_root(&root);
+    }
+    Ok(root)
 }
 
 /// Whether the form is really submitted is known only after the page's handlers, so listeners are
@@ -48,7 +82,8 @@ fn on_submit(call: &Invocation, _: &str) -> Outcome {
 
 fn after_handlers(call: &Invocation, _: &str) -> Outcome {
     let event = call.arg(0);
-    let is_last = js::flag(&event, "cancelBubble") || js::get(&event, "currentTarget") == js::globals();
+    let path = js::items(&js::call(&event, "composedPath", &[])?);
+    let is_last = js::flag(&event, "cancelBubble") || path.last() == Some(&js::get(&event, "currentTarget"));
     let submits = js::flag(&event, "isTrusted") && !js::flag(&event, "defaultPrevented");
     if is_last && submits && !may_submit(js::get(&event, "target"), js::get(&event, "submitter")) {
         js::call(&event, "preventDefault", &[])?;
@@ -70,7 +105,7 @@ fn on_navigate(call: &Invocation, _: &str) -> Outcome {
     state::change(|session| {
         session.leaving_for(&js::text(&js::get(&event, "destination"), "url").unwrap_or_default())
     });
-    if !js::get(&event, "formData").is_object() || JUDGED.replace(false) || !source.is_object() {
+    if !js::get(&event, "formData").is_object() || !source.is_object() {
         return Ok(JsValue::UNDEFINED);
     }
     let (form, submitter) = if body::class(&source) == "HTMLFormElement" {
@@ -78,10 +113,10 @@ fn on_navigate(call: &Invocation, _: &str) -> Outcome {
     } else {
         (js::get(&source, "form"), source)
     };
-    if !may_submit(form, submitter) {
+    if JUDGED.take().as_ref() != Some(&form) && !may_submit(form, submitter) {
         js::call(&event, "preventDefault", &[])?;
     }
-    JUDGED.set(false);
+    JUDGED.set(None);
     Ok(JsValue::UNDEFINED)
 }
 
@@ -106,13 +141,19 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
     };
     // Listing the fields fires the page's `formdata` handlers once more, so only a mock does it.
     let fields = (!state::is_idle()).then(|| js::construct("FormData", &[&form, &submitter]).ok()).flatten();
-    let body = fields.and_then(|fields| body::of_request(&fields, ""));
-    let request = Request { method: "POST".to_owned(), url, body, ..Request::default() };
+    let head = Request { method: "POST".to_owned(), url, partial: true, ..Request::default() };
+    let request = fields.as_ref().map_or(head.clone(), |fields| body::with_content(head, fields));
     let Some(Decision::Mock(flight)) = state::begin(request, true, false) else {
-        JUDGED.set(true);
+        JUDGED.set(Some(form));
         return true;
     };
-    let held = Rc::new(Form { form, submitter, is_held: Cell::new(false), passes: Cell::new(false) });
+    let held = Rc::new(Form {
+        form,
+        submitter,
+        fields: fields.unwrap_or_default(),
+        is_held: Cell::new(false),
+        passes: Cell::new(false),
+    });
     Exchange::new(*flight, held.clone(), true).advance();
     held.is_held.set(true);
     held.passes.get()
@@ -121,15 +162,20 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
 struct Form {
     form: JsValue,
     submitter: JsValue,
+    fields: JsValue,
     /// Whether the browser's own submission has been stopped.
     is_held: Cell<bool>,
     passes: Cell<bool>,
 }
 
 impl Transport for Form {
+    fn content(&self) -> Outcome {
+        body::as_blob(&self.fields)
+    }
+
     fn send(self: Rc<Self>, _: &Rc<Exchange>, _: Changes) {
         self.passes.set(true);
-        JUDGED.set(true);
+        JUDGED.set(Some(self.form.clone()));
         if self.is_held.get() {
             REPEATING.set(true);
             // A form made only to be submitted is gone by now, and one out of the document cannot be.

@@ -6,16 +6,17 @@ use js_sys::{Object, Reflect, Symbol};
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{endpoint, exchange, host, layers, lifecycle, options, overlay, state};
+use super::{endpoint, exchange, host, layers, lifecycle, memory, options, overlay, state};
 use crate::flags::seen;
 use crate::js::{self, Outcome};
+use crate::json;
 use crate::recipe::Recipe;
-use crate::status::{HANDLE_KEY, ReportRow};
+use crate::status::{HANDLE_KEY, Verdict};
 
 #[rustfmt::skip]
 const MEMBERS: &[&str] = &[
     "current", "report", "snapshot", "comparison", "calls", "recorded", "shape", "subscribe", "apply", "turnOff",
-    "retry", "release", "answer", "dismiss", "warn", "configure", "dispose", "standDown", "flags", "identity",
+    "retry", "release", "answer", "takeBack", "dismiss", "warn", "configure", "dispose", "standDown", "flags", "identity",
     "writes",
 ];
 
@@ -51,16 +52,16 @@ fn member(call: &Invocation, name: &str) -> Outcome {
     }
     let data = state::read(|session| match name {
         "current" => session.current(&page).map(Recipe::to_json),
-        "report" => Some(ReportRow::all_to_json(&session.report())),
+        "report" => Some(json::write(&session.report())),
         "snapshot" => {
             let mut snapshot = session.snapshot(&page);
             if let Some(recipe) = session.current(&page) {
                 snapshot.layers.unanswered = layers::unanswered(recipe);
             }
-            Some(snapshot.to_json())
+            Some(json::write(&snapshot))
         }
         "writes" => Some(crate::layers::list(session.writes_as())),
-        "comparison" => session.comparison(number as usize).map(|both| both.to_json()),
+        "comparison" => session.comparison(number as usize).map(|both| json::write(&both)),
         "calls" => Some(session.all_calls()),
         "recorded" => session.recorded(&text),
         _ => None,
@@ -87,6 +88,24 @@ fn member(call: &Invocation, name: &str) -> Outcome {
             layers::follow();
             None
         }
+        "answer" => {
+            let verdict = match call.arg(1) {
+                given if given == "reads" => Verdict::Reads,
+                given if given.is_truthy() => Verdict::Send,
+                _ => Verdict::Block,
+            };
+            let for_good = js::flag(&call.arg(2), "remember");
+            let questions = js::items(&js::call(&js::array(&[&first]), "flat", &[])?);
+            for question in questions.iter().filter_map(JsValue::as_f64) {
+                state::change(|session| session.answer(question as u32, verdict, for_good));
+            }
+            (verdict == Verdict::Reads).then(memory::keep_reads);
+            None
+        }
+        "takeBack" => {
+            take_back(&text);
+            None
+        }
         "dispose" => {
             lifecycle::dispose();
             None
@@ -94,7 +113,6 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         _ => {
             state::change(|session| match name {
                 "release" => session.release(first.as_string().as_deref()),
-                "answer" => session.answer(number as u32, call.arg(1).is_truthy()),
                 _ => session.dismiss(),
             });
             None
@@ -104,6 +122,17 @@ fn member(call: &Invocation, name: &str) -> Outcome {
         exchange::wake();
     }
     Ok(result.unwrap_or_default())
+}
+
+/// Takes back a standing answer, be it the reviewer's or in the recipe's `reads`.
+fn take_back(name: &str) {
+    state::change(|session| session.take_back(name));
+    memory::keep_reads();
+    let recipe = state::read(|session| session.recipe().cloned()).flatten();
+    if let Some(mut recipe) = recipe.filter(|recipe| recipe.reads.iter().any(|key| key == name)) {
+        recipe.reads.retain(|key| key != name);
+        lifecycle::apply_in_place(Some(recipe));
+    }
 }
 
 /// Applies a recipe or turns the mock off, once the host has had its turn to clear its caches.

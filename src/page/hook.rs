@@ -55,12 +55,15 @@ pub struct Hooks(pub Place, pub &'static [&'static str], pub Handler);
 /// The hooks, in groups that are put in place together.
 const GROUPS: &[(&str, &[Hooks])] = &[
     ("fetch", fetch::HOOKS),
+    ("recovery", fetch::RECOVERY_HOOKS),
     ("watch", watch::HOOKS),
     ("streams", watch::STREAM_HOOKS),
     ("xhr", xhr::HOOKS),
     ("beacon", beacon::HOOKS),
     ("form", form::HOOKS),
     ("storage", storage::HOOKS),
+    ("memory", super::memory::HOOKS),
+    ("stores", super::memory::STORE_HOOKS),
     ("life", lifecycle::HOOKS),
     ("tabs", super::layers::HOOKS),
     ("history", overlay::HOOKS),

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{cookie, exchange, form, handle, host, layers, options, overlay, state, storage};
+use super::{cookie, exchange, form, handle, host, layers, memory, options, overlay, state, storage};
 use crate::js::{self, Outcome};
 use crate::recipe::{Recipe, link};
 use crate::resolve::{self, Arrival};
@@ -16,8 +16,11 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Loose, &["layersChanged"], layers::on_change),
 ];
 
+const NOT_KEPT: &str = "The mock is too long for the address and storage is blocked or full, so the page was not \
+    reloaded. It is in force for the requests still to come, until this page is left.";
+
 /// What every installation patches.
-const PATCHES: &[&str] = &["fetch", "watch", "xhr", "beacon", "form", "storage", "life"];
+const PATCHES: &[&str] = &["fetch", "watch", "xhr", "beacon", "form", "storage", "memory", "life"];
 
 /// Installs, and gives the handle. Each function is compiled as it is first called, so a page with no options
 /// and no sign of a mock calls as few as it can.
@@ -36,11 +39,13 @@ pub fn install(given: &JsValue) -> JsValue {
     host::keep("recipe", &json.as_deref().into());
     host::keep("instance", &js::object(&[]));
     state::open(recipe);
-    options.into_iter().for_each(options::Checked::apply);
     if let Some(id) = opening.as_ref().and_then(|opening| opening.id.as_deref()) {
         host::keep("shortLink", &id.into());
         follow_short_link();
     }
+    storage::take_inventory();
+    memory::recall();
+    options.into_iter().for_each(options::Checked::apply);
     PATCHES.iter().for_each(|group| hook::install(group));
     form::watch_navigation();
     overlay::watch_shortcut();
@@ -57,6 +62,10 @@ pub fn install(given: &JsValue) -> JsValue {
         state::change(|session| opening.problem.iter().for_each(|problem| session.problem(problem)));
     }
     let handle = handle::publish();
+    if !state::is_idle() {
+        state::changed();
+    }
+    super::bypass::watch(true);
     layers::arrive(may_have_mock);
     handle
 }
@@ -77,6 +86,7 @@ pub fn adopt(recipe: Option<Recipe>, address: &str) {
     show_address(address);
     state::change(|session| session.take_recipe(recipe));
     layers::follow();
+    super::bypass::watch(false);
     exchange::wake();
 }
 
@@ -105,8 +115,10 @@ pub fn recover(cause: &str) {
     }
     reopen();
     layers::resume();
-    let message =
-        ["Maple Mock failed and started afresh; any request that it held was rejected. ", cause].concat();
+    let message = format!(
+        "Maple Mock failed and started afresh. Any answer that it was reshaping went through unchanged, and any \
+         request that it held was rejected. {cause}"
+    );
     // A page with no mock on has lost nothing, and is not interrupted.
     if state::is_idle() {
         options::warn(&message)
@@ -120,14 +132,13 @@ pub fn recover(cause: &str) {
 fn reopen() {
     host::keep("instance", &js::object(&[]));
     state::open(host::kept("recipe").as_string().and_then(|json| Recipe::parse(&json).ok()));
+    memory::recall();
     if let Ok(options) = options::read(&JsValue::UNDEFINED) {
         options.apply();
     }
     follow_short_link();
     check_asking();
-    if host::is("guarding") {
-        state::read(|session| session.start_guarding());
-    }
+    super::bypass::watch(false);
 }
 
 /// Undoes the installation. Held calls go on, and writes that were waiting for an answer fail.
@@ -139,6 +150,7 @@ pub fn dispose() {
     exchange::wake();
     storage::save();
     overlay::unmount();
+    super::bypass::stop();
     layers::dispose();
     handle::withdraw();
     hook::uninstall();
@@ -177,14 +189,23 @@ pub fn check_asking() {
 /// Reloads into a recipe, or into none. Patching each data library's cache in place would take an
 /// integration per library; after a reload they all fetch again.
 pub fn reload_into(recipe: Option<&Recipe>) -> Outcome {
+    let address = resolve::address(&state::address(), recipe);
+    let is_kept = storage::write(storage::RECIPE, recipe.map(Recipe::to_json).as_deref());
+    if recipe.is_some() && !is_kept && link::read(&address).is_none() {
+        apply_in_place(recipe.cloned());
+        state::problem(NOT_KEPT);
+        return Ok(JsValue::UNDEFINED);
+    }
+    if recipe.is_none() {
+        memory::turn_off();
+    }
     state::read(|session| session.forget_answers());
     set_unloading(true);
     storage::save();
-    storage::write(storage::RECIPE, recipe.map(Recipe::to_json).as_deref());
     storage::write(storage::CHANGED, Some("1"));
     cookie::follow(recipe);
     // To navigate to the same address with a hash would not load anything.
-    show_address(&resolve::address(&state::address(), recipe));
+    show_address(&address);
     reload()
 }
 
@@ -211,7 +232,9 @@ fn before_unload(call: &Invocation, _: &str) -> Outcome {
 
 fn page_hide(_: &Invocation, _: &str) -> Outcome {
     set_unloading(true);
+    exchange::hurry();
     storage::save();
+    memory::leave();
     if host::is("cleared") && !host::is("reloading") {
         storage::write(storage::RECIPE, host::kept("recipe").as_string().as_deref());
     }
@@ -226,7 +249,9 @@ fn page_show(call: &Invocation, _: &str) -> Outcome {
     if !js::flag(&call.arg(0), "persisted") {
         return Ok(JsValue::UNDEFINED);
     }
+    storage::take_inventory();
     state::restore(true);
+    memory::recall();
     cookie::be_wary();
     let stored = storage::read(storage::RECIPE);
     if storage::read(storage::CHANGED).is_none() || stored == host::kept("recipe").as_string() {

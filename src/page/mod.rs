@@ -5,6 +5,7 @@
 
 mod beacon;
 mod body;
+mod bypass;
 mod cookie;
 mod endpoint;
 mod engine;
@@ -16,6 +17,7 @@ mod hook;
 mod host;
 mod layers;
 mod lifecycle;
+mod memory;
 mod options;
 mod overlay;
 mod response;

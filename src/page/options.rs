@@ -8,7 +8,7 @@ use crate::js::{self, Outcome};
 use crate::options::{Given, refuse};
 use crate::resolve::Options;
 
-const NAMES: &str = "logger ignore codecs shortcut writes reads paths errorBody calls route shape plan standIn identity flags \
+const NAMES: &str = "logger ignore codecs shortcut writes reads mutations paths errorBody calls route shape plan standIn identity flags \
     onApply onTurnOff";
 
 /// `standIn`, in the installation that took a stand-in's place.
@@ -33,6 +33,11 @@ pub fn read(changes: &JsValue) -> Outcome<Checked> {
     let given = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &in_force().0, changes])?;
     if self::given("standIn") == REPLACED {
         js::set(&given, "writes", &self::given("writes"));
+        for name in ["reads", "mutations"].into_iter().filter(|name| js::get(changes, name).is_array()) {
+            let inherited =
+                Some(self::given(name)).filter(JsValue::is_array).unwrap_or_else(|| js::array(&[]).into());
+            js::set(&given, name, &js::call(&inherited, "concat", &[&js::get(changes, name)])?);
+        }
     }
     let mut options = Given(given.clone()).read_without_rules()?;
     options.flag_sources = sources::read(&js::get(&given, "flags"))?;
@@ -45,7 +50,7 @@ pub fn read(changes: &JsValue) -> Outcome<Checked> {
     Ok(Checked { options, given })
 }
 
-/// A stand-in's options, for the installation that replaces it. Its `writes` then holds for good.
+/// A stand-in's options, for the installation that replaces it. Its `writes`, `reads` and `mutations` then hold for good.
 pub fn bequeath() -> Option<JsValue> {
     (given("standIn") == true)
         .then(|| in_force().0)

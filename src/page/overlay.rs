@@ -23,6 +23,8 @@ const EDITORS: &str = "input textarea select textbox searchbox combobox listbox 
 const BUTTONS: &str = "button checkbox radio range submit reset file color image";
 /// Changes within a frame of each other are told together.
 const NOTIFY_MS: u32 = 16;
+/// How long mocked data may be on screen, and a write may wait, with no banner or question to say so.
+const LOAD_MS: u32 = 5000;
 
 thread_local! {
     static NOTIFYING: Cell<bool> = const { Cell::new(false) };
@@ -83,6 +85,11 @@ fn load(again: bool) {
     if js::global("document").is_object() && (stage.is_undefined() || (again && stage == "failed")) {
         host::keep("overlay", &"loading".into());
         hook::load("loadOverlay", "mounted", "notMounted");
+        host::later(LOAD_MS, || {
+            if host::kept("overlay") == "loading" {
+                give_up(&js::error("TimeoutError", "it did not arrive within 5 s"));
+            }
+        });
     }
 }
 
@@ -92,6 +99,8 @@ fn mounted(call: &Invocation, _: &str) -> Outcome {
         Err(error) => return Ok(give_up(&error)),
     };
     host::keep("mounted", &overlay);
+    host::keep("overlay", &"mounted".into());
+    js::run(&host::kept("alert"), "remove", &[]);
     super::lifecycle::check_asking();
     if host::is("wanted") { js::call(&overlay, "toggle", &[]) } else { Ok(JsValue::UNDEFINED) }
 }
@@ -108,13 +117,11 @@ fn give_up(error: &JsValue) -> JsValue {
     options::warn(&message);
     super::lifecycle::check_asking();
     exchange::wake();
-    if !state::is_idle() {
+    if !state::is_idle() && !host::is("alert") {
         let notice = ["A mock is on, and writes of mocked data are blocked. ", &message].concat();
-        drop(js::apply(
-            &host::lent("alert"),
-            &JsValue::UNDEFINED,
-            &[&notice.into(), &js::get(&handle::published(), "turnOff")],
-        ));
+        let turn_off = js::get(&handle::published(), "turnOff");
+        let alert = js::apply(&host::lent("alert"), &JsValue::UNDEFINED, &[&notice.into(), &turn_off]);
+        host::keep("alert", &alert.unwrap_or_default());
     }
     JsValue::UNDEFINED
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{body, host, options, overlay, storage};
+use super::{body, memory, options, overlay, storage};
 use crate::http::Request;
 use crate::recipe::Recipe;
 use crate::resolve::{Decision, Session, Situation, Ticket};
@@ -77,9 +77,7 @@ pub fn catch_up() {
 
 /// Takes up the stored inventory, unless that has been done since `again` was last true.
 pub fn restore(again: bool) {
-    if let Some(stored) =
-        (!RESTORED.replace(true) || again).then(|| storage::read(storage::INVENTORY)).flatten()
-    {
+    if let Some(stored) = (!RESTORED.replace(true) || again).then(storage::inventory).flatten() {
         read(|session| session.restore(&stored, false));
     }
 }
@@ -88,15 +86,10 @@ pub fn is_restored() -> bool {
     RESTORED.get()
 }
 
-fn changed() {
-    let Some((untold, news, guarding)) =
-        read(|session| (session.take_untold(), session.has_news(), session.is_guarding()))
-    else {
-        return;
-    };
-    if guarding {
-        host::keep("guarding", &JsValue::TRUE);
-    }
+/// Tells whoever needs to know that the session has changed.
+pub fn changed() {
+    let Some((untold, news)) = read(|session| (session.take_untold(), session.has_news())) else { return };
+    memory::follow();
     if read(|session| session.wants_shapes()) == Some(true) {
         super::endpoint::load_shapes();
     }
@@ -120,7 +113,7 @@ pub fn address() -> String {
     Location::href().as_string().unwrap_or_default()
 }
 
-fn is_ours(request: &Request) -> bool {
+pub fn is_ours(request: &Request) -> bool {
     let is_own = read(|session| session.options.is_own(&request.url));
     is_own == Some(false) && request.url.starts_with("http") && !options::ignores(request)
 }

@@ -39,6 +39,12 @@ pub struct Recipe {
     pub route: Option<String>,
     /// The reviewer's words, for display only.
     pub request: Option<String>,
+    /// The keys of calls that only read, though nothing on the wire shows it.
+    #[cfg_attr(feature = "types", ts(optional, as = "Option<Vec<String>>"))]
+    pub reads: Vec<String>,
+    /// Each made-up id in the link's address, with the real id of the item that it copies.
+    #[cfg_attr(feature = "types", ts(optional, type = "Record<string, string>"))]
+    pub copies: Vec<(String, String)>,
 }
 
 /// Validated JSON text that this build carries without acting on it.
@@ -94,7 +100,13 @@ pub struct Wanted {
 impl Recipe {
     /// The lowest version that can say this recipe, so that as many readers as possible open it.
     pub fn version(&self) -> u8 {
-        if self.calls.iter().any(Entry::needs_version_3) { 3 } else { 2 }
+        if !self.reads.is_empty() || !self.copies.is_empty() {
+            4
+        } else if self.calls.iter().any(Entry::needs_version_3) {
+            3
+        } else {
+            2
+        }
     }
 
     /// Whether it has a state that reshapes an answer.

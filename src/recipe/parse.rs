@@ -81,21 +81,60 @@ impl Check {
     fn recipe(&mut self, root: Node) -> Recipe {
         let version = root.get("version").and_then(|version| version.as_u64());
         match version {
-            Some(1..=3) => {}
-            Some(4..) => {
-                self.fail("version", "is newer than this build, which reads versions 1 to 3");
+            Some(1..=4) => {}
+            Some(5..) => {
+                self.fail("version", "is newer than this build, which reads versions 1 to 4");
                 return Recipe::default();
             }
-            _ => self.fail("version", "must be the number 1, 2 or 3"),
+            _ => self.fail("version", "must be the number 1, 2, 3 or 4"),
         }
-        let calls = self.calls(root.get("calls"), version == Some(3));
+        let calls = self.calls(root.get("calls"), version >= Some(3));
         let flags = self.object(root, "flags").map(|flags| self.keyed(flags, "flags", false));
         let shown_as = self.object(root, "as").map(|identity| self.identity(identity));
         let route = self.text(root, "route");
         if route.as_ref().is_some_and(|route| !route.starts_with('/')) {
             self.fail("route", "must start with /");
         }
-        Recipe { calls, flags, shown_as, route, request: self.text(root, "request") }
+        let recipe = Recipe {
+            calls,
+            flags,
+            shown_as,
+            route,
+            request: self.text(root, "request"),
+            ..Recipe::default()
+        };
+        // To an earlier version these fields are unknown, and so dropped.
+        if version < Some(4) {
+            return recipe;
+        }
+        Recipe { reads: self.reads(root.get("reads")), copies: self.copies(root), ..recipe }
+    }
+
+    fn reads(&mut self, given: Option<Node>) -> Vec<String> {
+        let mut reads = Vec::new();
+        if given.is_some_and(|list| list.kind() != Kind::Array || list.len() > MAX_CALLS) {
+            self.fail("reads", "must be a list of at most 500 keys");
+            return reads;
+        }
+        for (index, read) in given.into_iter().flat_map(Node::children).enumerate() {
+            match key::typed(&read.as_str().unwrap_or_default(), State::Empty) {
+                Ok(entry) if reads.contains(&entry.key) => {}
+                Ok(entry) => reads.push(entry.key),
+                Err(problem) => self.fail(&format!("reads.{index}"), problem),
+            }
+        }
+        reads
+    }
+
+    fn copies(&mut self, root: Node) -> Vec<(String, String)> {
+        let mut copies = Vec::new();
+        for copy in self.object(root, "copies").into_iter().flat_map(Node::children) {
+            match copy.as_str().filter(|source| !source.is_empty() && !copy.raw_key().is_empty()) {
+                Some(source) => copies.push((copy.key().into(), source.into())),
+                None => self.fail(&format!("copies.{}", copy.key()), "must be the real id, as text"),
+            }
+        }
+        copies
     }
 
     fn calls(&mut self, calls: Option<Node>, may_repeat: bool) -> Vec<Entry> {
@@ -113,7 +152,7 @@ impl Check {
             let Some(entry) = self.entry(call) else { continue };
             let repeats = |held: &Entry| held.key == entry.key && (!may_repeat || held.same_target(&entry));
             if entries.iter().any(repeats) {
-                self.fail("key", "is repeated; only version 3 allows that, with another query or origin");
+                self.fail("key", "is repeated; from version 3 it may be, with another query or origin");
             }
             entries.push(entry);
         }

@@ -1,9 +1,9 @@
 //! The closed set of states. A new one is appended, since menus list them in this order.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What a call is made to look like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum State {

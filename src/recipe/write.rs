@@ -6,6 +6,8 @@ use crate::words::digits;
 
 impl Recipe {
     pub fn to_json(&self) -> String {
+        let reads = array(&self.reads.iter().map(|key| quote(key)).collect::<Vec<_>>());
+        let copies = self.copies.iter().fold(Object::new(), |all, (id, source)| all.text(id, source)).end();
         Object::new()
             .raw("version", &digits(self.version()))
             .raw("calls", &array(&self.calls.iter().map(Entry::to_json).collect::<Vec<_>>()))
@@ -13,6 +15,8 @@ impl Recipe {
             .raw_if("as", self.shown_as.as_deref())
             .text_if("route", self.route.as_deref())
             .text_if("request", self.request.as_deref())
+            .raw_if("reads", (!self.reads.is_empty()).then_some(&reads))
+            .raw_if("copies", (!self.copies.is_empty()).then_some(&copies))
             .end()
     }
 }

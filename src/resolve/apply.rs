@@ -111,7 +111,7 @@ impl Session {
                 (reshaped, source, flight.borrowed) = (lent, Source::Recording, true);
             }
         }
-        let Reshaped { body, headers, changed, note, made_up, sampled, .. } = reshaped;
+        let Reshaped { body, headers, changed, note, made_up, mut shared, sampled } = reshaped;
         let source = if sampled { Source::Schema } else { source };
         let note = if stand_in.is_some() { [&note, "; ", &failed(live.status)].concat() } else { note };
         let effect = if changed { Effect::Changed } else { Effect::Unchanged };
@@ -125,15 +125,19 @@ impl Session {
         if !changed && stand_in.is_none() {
             return opened;
         }
-        self.guard.armed = true;
-        self.made_up.add(made_up);
         let body = body.unwrap_or_else(|| before.body.clone());
+        // A sample's ids are as likely to be a real record's as any.
+        if stand_in.is_some() && source == Source::Schema {
+            shared.extend(reshape::identities(&before.body, before.dialect.unwrap_or_default()));
+        }
+        self.start_guarding();
+        self.add_made_up(made_up, &shared);
         Some(Answer { headers, body, frame: before.frame.clone(), ..*before })
     }
 
     /// The answer of a read that was sent for the sources of made-up ids, under those ids again.
     fn open_made_up(&mut self, flight: &Flight, planned: &Planned, live: &Answer) -> Option<Answer> {
-        self.guard.armed = true;
+        self.start_guarding();
         let body = reshape::open(
             &live.body,
             &asked_url(flight, &planned.call),
@@ -145,9 +149,12 @@ impl Session {
 
     /// An answer made from a read's shape. A GraphQL shape does not say which fields were selected.
     fn sample(&self, planned: &Planned) -> Option<Answer> {
-        let Call { key, write, .. } = &planned.call;
+        let key = &planned.call.key;
         let (body, dialect) = reshape::sample(
-            self.shapes.of(key).filter(|_| !write && !key.starts_with("graphql:"))?.as_bytes(),
+            self.shapes
+                .of(key)
+                .filter(|_| !planned.call.is_write() && !key.starts_with("graphql:"))?
+                .as_bytes(),
         )?;
         Some(Answer { headers: codec::json_headers(None), dialect: Some(dialect), ..Answer::new(200, body) })
     }
@@ -184,7 +191,7 @@ impl Session {
             url: &asked_url(flight, &planned.call),
             dialect: answer.dialect.unwrap_or_default(),
             recording,
-            find_shared: false,
+            find_shared: true,
         };
         if flight.request.method == "HEAD" {
             return reshape::reshape_head(&answer.headers, state, &options);

@@ -1,14 +1,12 @@
 //! A flight's way to the server: held, delayed, asked about, and then sent without the calls that
 //! must never arrive.
 
-use super::flight::{Changes, Flight, Part, Planned, Stage, Step};
-use super::guard::Verdict;
+use super::flight::{Changes, Flight, Part, Planned, Stage, Step, Whole};
 use super::{Session, Situation, Ticket};
 use crate::codec::Framing;
 use crate::codec::trpc::{Lines, Slot};
-use crate::http::Url;
-use crate::recipe::{Entry, State, key};
-use crate::reshape::{Dialect, MadeUp};
+use crate::recipe::{State, key};
+use crate::reshape::Dialect;
 use crate::status::{Effect, HeldCall};
 use crate::words::digits;
 
@@ -28,17 +26,17 @@ impl Session {
                 (flight.request.clone(), flight.ticket.clone());
             let ticket = self.ticket(route, origin, &request, &whole, wire);
             self.flights += 1;
-            let (lines, made_up) = (Some(Lines::late(position, superjson)), flight.made_up.clone());
             Flight {
                 id: self.flights,
                 request,
                 calls,
                 ticket,
                 stage: Stage::New,
-                made_up,
-                lines,
+                page: flight.page.clone(),
+                whole: Whole::Unasked,
+                made_up: Vec::new(),
+                lines: Some(Lines::late(position, superjson)),
                 is_late: true,
-                waits_at: None,
                 ..*flight
             }
         };
@@ -50,9 +48,21 @@ impl Session {
         if self.is_waiting() && flight.can_wait {
             return Step::Park;
         }
-        if let Some(page) = flight.waits_at.take() {
-            let situation = Situation { page: &page, can_wait: true, can_stream: flight.can_stream };
-            *flight = self.plan(std::mem::take(&mut flight.request), situation);
+        if flight.awaits_recipe {
+            let situation =
+                Situation { page: &flight.page, can_wait: flight.can_wait, can_stream: flight.can_stream };
+            *flight = Flight {
+                by_itself: flight.by_itself,
+                ..self.plan(std::mem::take(&mut flight.request), situation)
+            };
+        }
+        if self.report.is_held(flight.id) {
+            return Step::Park;
+        }
+        self.guard.withdraw(flight.id);
+        // A flight that has just been released is not held again.
+        if self.judge_again(flight) && flight.stage == Stage::Ready {
+            flight.stage = Stage::New;
         }
         if flight.stage == Stage::New {
             if self.lacks_shapes(flight) && flight.can_wait {
@@ -85,6 +95,25 @@ impl Session {
         self.depart(flight)
     }
 
+    /// Puts a flight that has waited under the recipe that is now in force. Says whether a state has changed.
+    fn judge_again(&mut self, flight: &mut Flight) -> bool {
+        if std::mem::replace(&mut flight.recipe, self.recipes) == self.recipes || !flight.is_claimed {
+            return false;
+        }
+        let Flight { calls, request, ticket: Ticket { origin, .. }, page, .. } = flight;
+        let mut has_changed = false;
+        for planned in calls.iter_mut().filter(|planned| planned.is_sent()) {
+            let entry = self.naming(&planned.call, request, origin, page).map(|(_, entry)| entry);
+            if entry != planned.named.as_ref().map(|(_, entry)| entry) {
+                planned.named = self.take_row(&planned.call, request, origin, page);
+                has_changed = true;
+            }
+            planned.layer = None;
+        }
+        self.plan_layers(flight, &flight.page.clone(), true);
+        has_changed
+    }
+
     /// Holds a flight that has a `loading` call. False if it has one and cannot wait.
     fn hold(&mut self, flight: &Flight) -> bool {
         let is_loading = |planned: &&Planned| planned.state() == Some(State::Loading);
@@ -103,7 +132,8 @@ impl Session {
             .map(|planned| planned.call.key.clone())
             .collect();
         for planned in flight.own().filter(is_loading) {
-            self.report.hold(flight.id, HeldCall { key: planned.call.key.clone(), with: with.clone() });
+            let call = HeldCall { key: planned.call.key.clone(), with: with.clone() };
+            self.report.hold(flight.id, call, planned.call.is_write());
         }
         let labels = with.iter().map(|key| key::label(key)).collect::<Vec<_>>().join(", ");
         let note = if with.is_empty() { String::new() } else { ["holds its batch: ", &labels].concat() };
@@ -119,64 +149,25 @@ impl Session {
             return Step::Fail;
         }
         self.answer_failures(flight);
-        let (sent, writes) = (flight.sent(), flight.writes());
-        let verdict = match flight.made_up.first() {
-            Some(MadeUp { id, .. }) if !writes.is_empty() => {
-                return self.refuse(&writes, &["it carries ", id, ", an id that the mock made up"].concat());
-            }
-            _ if self.may_hide_a_failure(flight) => {
-                return self.refuse(
-                    &writes,
-                    "its body could not be read, and may hold an operation that is mocked as failed",
-                );
-            }
-            _ if self.short_link.is_some() && !writes.is_empty() => {
-                return self.refuse(&writes, "the shared mock, which may have stopped it, has not loaded");
-            }
-            _ => self.guard.judge(
-                flight.id,
-                &flight.ticket.origin,
-                &writes,
-                self.options.writes,
-                flight.can_wait,
-            ),
-        };
-        match verdict {
-            Verdict::Send => {}
-            Verdict::Wait => return Step::Park,
-            Verdict::Blocked => return Step::Fail,
-            Verdict::Refused(reason) => {
-                return self.refuse(&writes, &["the page has mocked data, and ", reason].concat());
-            }
+        if let Err(step) = self.clear(flight) {
+            return step;
         }
+        let sent = flight.sent();
         self.open_lines(flight);
         if sent.is_empty() {
             return flight.join(Vec::new(), None).map_or(Step::Fail, Step::Respond);
         }
         let Some(request) = flight.outgoing(&sent, &self.made_up) else {
-            let operations: Vec<_> = flight.own().map(|planned| planned.call.operation.as_str()).collect();
             return self.refuse(
-                &operations,
+                flight,
                 "the request cannot be split, and a mocked call in it must not reach the server",
             );
         };
         flight.ticket = flight.ticket.only(&sent);
         self.sending(&flight.ticket);
         self.count_writes(flight);
+        self.departures.count(&request.url);
         Step::Send(Changes::between(&flight.request, request))
-    }
-
-    /// Whether a flight may be a GraphQL operation that must not be sent. Only its body would say,
-    /// and that of a beacon's Blob or a streamed upload cannot be read.
-    pub(super) fn may_hide_a_failure(&self, flight: &Flight) -> bool {
-        let withholds = |entry: &Entry| {
-            entry.key.starts_with("graphql:") && entry.state.body().is_none() && entry.state != State::Slow
-        };
-        let path = Url::new(&flight.request.url).path;
-        flight.request.body.is_none()
-            && !flight.writes().is_empty()
-            && path.rsplit('/').any(|segment| segment == "graphql" || segment == "gql")
-            && self.recipe().is_some_and(|recipe| recipe.calls.iter().any(withholds))
     }
 
     fn open_lines(&mut self, flight: &mut Flight) {
@@ -191,11 +182,6 @@ impl Session {
         let recorded = flight.calls.iter().find_map(|planned| self.last_dialect(flight, &planned.call));
         let superjson = recorded.map_or(superjson, |dialect| dialect == Dialect::Superjson);
         flight.lines = Some(Lines::opening(flight.calls.iter().map(slot).collect(), superjson));
-    }
-
-    fn refuse(&mut self, operations: &[&str], reason: &str) -> Step {
-        self.problem(&[&operations.join(", "), " was not sent: ", reason, "."].concat());
-        Step::Fail
     }
 
     /// Reports on every call of the flight's own that is in one state.
@@ -214,7 +200,7 @@ impl Session {
         self.report.let_go(flight.id);
         self.guard.withdraw(flight.id);
         for (row, entry) in flight.own().filter_map(|planned| planned.named.as_ref()) {
-            // To be given up on is what these two are for.
+            // A page that gives up on `loading` or `slow` has seen that state, so the hit counts.
             if !matches!(entry.state, State::Loading | State::Slow) {
                 self.report.refund(*row);
             }

@@ -1,7 +1,6 @@
 //! A request that has been taken over, and what is planned for each of its calls.
 
-use super::guard::Verdict;
-use super::{Session, Situation, Ticket, made_up};
+use super::{Session, Situation, Ticket};
 use crate::codec::trpc::Lines;
 use crate::codec::{Answer, Call};
 use crate::http::{Request, Response};
@@ -9,6 +8,7 @@ use crate::inventory::Print;
 use crate::layers::ShownAs;
 use crate::recipe::{Entry, RawJson, State};
 use crate::reshape::MadeUp;
+use crate::safety::MadeUpIds;
 
 /// How long `slow` takes when the recipe does not say.
 const SLOW_MS: u32 = 3000;
@@ -23,7 +23,16 @@ pub struct Flight {
     pub(super) stage: Stage,
     pub(super) can_wait: bool,
     pub(super) can_stream: bool,
-    /// The made-up ids that it carries.
+    /// Whether the page made it before any click or key.
+    pub(super) by_itself: bool,
+    /// Whether a codec claims it, so that a recipe can name it.
+    pub(super) is_claimed: bool,
+    /// The page's address when it was made.
+    pub(super) page: String,
+    /// Which of the session's recipes it was last judged by.
+    pub(super) recipe: u32,
+    pub(super) whole: Whole,
+    /// The made-up ids that it reads.
     pub(super) made_up: Vec<MadeUp>,
     /// The rewriter of a streamed batch.
     pub(super) lines: Option<Lines>,
@@ -33,8 +42,15 @@ pub struct Flight {
     pub(super) borrowed: bool,
     /// Whether it was made under `as`.
     pub(super) is_shown_as: bool,
-    /// The page's address, while it waits for a short link's recipe or the identity rules.
-    pub(super) waits_at: Option<String>,
+    /// Whether it waits for a short link's recipe or the identity rules.
+    pub(super) awaits_recipe: bool,
+}
+
+/// The whole of a body that its request has only in part.
+pub(super) enum Whole {
+    Unasked,
+    Unreadable,
+    Read(Vec<u8>),
 }
 
 /// One call of a flight.
@@ -78,6 +94,8 @@ pub enum Step {
     Park,
     /// Advance it again after this many milliseconds.
     Delay(u32),
+    /// Read the whole of the request's body, give it to `Flight::give_body`, and advance it again.
+    Read,
     /// Send the page's request with these changes, and report to `Session::reading`.
     Send(Changes),
     /// Answer with this. For a stream, it is the first piece.
@@ -130,7 +148,7 @@ impl Planned {
 
 impl Flight {
     pub(super) fn new(
-        session: &mut Session,
+        session: &Session,
         request: Request,
         calls: Vec<Call>,
         rows: Vec<Option<(usize, Entry)>>,
@@ -147,9 +165,6 @@ impl Flight {
             }
         });
         let calls: Vec<_> = calls.collect();
-        // Telemetry may mention a made-up id as it mentions anything else on the page.
-        let concerned = calls.iter().any(|planned| !planned.call.write || planned.call.purpose.may_save());
-        let made_up = if concerned { session.made_up.find(&request) } else { Vec::new() };
         let (id, can_wait) = (session.flights, situation.can_wait);
         Self {
             id,
@@ -159,24 +174,28 @@ impl Flight {
             stage: Stage::New,
             can_wait,
             can_stream,
-            made_up,
+            by_itself: session.guard.is_untouched,
+            is_claimed: false,
+            page: situation.page.to_owned(),
+            recipe: session.recipes,
+            whole: Whole::Unasked,
+            made_up: Vec::new(),
             lines: None,
             is_late: false,
             borrowed: false,
             is_shown_as: false,
-            waits_at: None,
+            awaits_recipe: false,
         }
     }
 
-    /// Whether there is nothing to do but send it.
-    pub(super) fn is_plain(&self, session: &Session) -> bool {
-        let verdict = session.guard.settled(&self.ticket.origin, &self.writes(), session.options.writes);
-        self.made_up.is_empty()
-            && self.waits_at.is_none()
-            && !session.may_hide_a_failure(self)
-            && (session.short_link.is_none() || self.writes().is_empty())
-            && self.calls.iter().all(|planned| planned.named.is_none() && planned.layer.is_none())
-            && matches!(verdict, Some(Verdict::Send))
+    /// Takes the body that `Step::Read` asked for, or `None` if it cannot be had.
+    pub fn give_body(&mut self, body: Option<Vec<u8>>) {
+        self.whole = body.map_or(Whole::Unreadable, Whole::Read);
+    }
+
+    /// Ends its waiting, since the page is being left. It must then be advanced.
+    pub fn hurry(&mut self) {
+        self.can_wait = false;
     }
 
     /// Whether its answer is a stream that the page reads as it comes.
@@ -202,14 +221,10 @@ impl Flight {
     /// The calls that go to the server and could save the page's data.
     pub(super) fn saving(&self) -> impl Iterator<Item = &Call> {
         let calls = self.calls.iter().filter(|planned| planned.is_sent()).map(|planned| &planned.call);
-        calls.filter(|call| call.write && call.purpose.may_save())
+        calls.filter(|call| call.evidence.is_none())
     }
 
-    pub(super) fn writes(&self) -> Vec<&str> {
-        self.saving().map(|call| call.operation.as_str()).collect()
-    }
-
-    pub(super) fn outgoing(&self, sent: &[usize], ledger: &made_up::Ledger) -> Option<Request> {
+    pub(super) fn outgoing(&self, sent: &[usize], ledger: &MadeUpIds) -> Option<Request> {
         if !self.is_rewritten() {
             return Some(self.request.clone());
         }

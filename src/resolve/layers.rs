@@ -53,7 +53,7 @@ impl Session {
         self.warn_once(note);
     }
 
-    fn warn_once(&mut self, warning: &str) {
+    pub(super) fn warn_once(&mut self, warning: &str) {
         if add_once(&mut self.layers.warned, warning) {
             self.untold.push(warning.to_owned());
         }

@@ -1,14 +1,23 @@
 //! What the box may ask of the inventory besides this route's calls.
 
+use serde::Serialize;
+
 use super::Session;
 use crate::inventory::mask::mask;
-use crate::json::array;
+use crate::json;
+use crate::status::SeenCall;
 
 impl Session {
     /// The calls of every route, newest first, as JSON.
     pub fn all_calls(&self) -> String {
+        #[derive(Serialize)]
+        struct Routed<'a> {
+            #[serde(flatten)]
+            call: &'a SeenCall,
+            route: &'a str,
+        }
         let seen = self.inventory.newest_first().into_iter();
-        array(&seen.map(|seen| seen.call.members().text("route", &seen.route).end()).collect::<Vec<_>>())
+        json::write(&seen.map(|seen| Routed { call: &seen.call, route: &seen.route }).collect::<Vec<_>>())
     }
 
     /// A call's last real answer, masked as stored bodies are.

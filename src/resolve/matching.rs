@@ -7,6 +7,15 @@ use crate::codec::{Call, Purpose};
 use crate::http::{Request, Url};
 use crate::recipe::Entry;
 use crate::recipe::key::{self, ANY_READS, ANY_WRITES};
+use crate::safety::Evidence;
+
+/// The key that names a call if no other does. No name takes a write out of `any:writes`.
+pub(super) fn any_key(call: &Call) -> Option<&'static str> {
+    match call.evidence {
+        None | Some(Evidence::Repeat) => Some(ANY_WRITES),
+        Some(evidence) => (evidence.is_read() && call.purpose == Purpose::Data).then_some(ANY_READS),
+    }
+}
 
 impl Session {
     /// The row of the most specific entry that names a call, unless `skip` or `times` lets it through.
@@ -24,14 +33,20 @@ impl Session {
     }
 
     /// The most specific entry that names a call, with its position.
-    fn naming(&self, call: &Call, request: &Request, origin: &str, page: &str) -> Option<(usize, &Entry)> {
-        if call.purpose == Purpose::Subscription {
+    pub(super) fn naming(
+        &self,
+        call: &Call,
+        request: &Request,
+        origin: &str,
+        page: &str,
+    ) -> Option<(usize, &Entry)> {
+        if call.purpose == Purpose::Subscription && !call.is_write() {
             return None;
         }
         let path = Url::new(&request.url).path;
         let as_rest = ["rest:", &request.method, " /"].concat();
         let params = LazyCell::new(|| call.all_params(request));
-        let any = (call.purpose == Purpose::Data).then_some(if call.write { ANY_WRITES } else { ANY_READS });
+        let any = any_key(call);
         let naming = self.current(page)?.calls.iter().enumerate().filter_map(|(row, entry)| {
             // A REST key also names whatever another protocol sends by that method and path.
             let own = key::closeness(&entry.key, &call.key, path).map(|closeness| (true, closeness));

@@ -2,13 +2,15 @@
 //! what it decides, and hold no rule of their own.
 
 mod apply;
+mod clearance;
 mod depart;
+mod departures;
 mod flight;
 mod guard;
 mod layers;
 mod listing;
-mod made_up;
 mod matching;
+pub mod memory;
 mod options;
 mod record;
 mod reply;
@@ -19,13 +21,13 @@ mod serving;
 mod shapes;
 mod tab;
 
-use std::rc::Rc;
-
-use crate::codec::{Call, Codec, Framing, Purpose, Split, rest};
+use crate::codec::{Call, Purpose, Split};
 use crate::http::{Request, Url};
 use crate::inventory::Inventory;
-use crate::recipe::{Recipe, key, path};
-use crate::status::{SeenCall, ShortLink, Snapshot};
+use crate::recipe::{Recipe, path};
+use crate::reshape::MadeUp;
+use crate::safety::{Evidence, MadeUpIds};
+use crate::status::{Exposure, SeenCall, ShortLink, Snapshot};
 pub use flight::{Changes, Flight, Step};
 pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
@@ -48,13 +50,18 @@ pub struct Session {
     inventory: Inventory,
     recorder: record::Recorder,
     guard: guard::Guard,
-    made_up: made_up::Ledger,
+    made_up: MadeUpIds,
+    /// Whether they all come from a mock that is off.
+    made_up_is_over: bool,
+    departures: departures::Departures,
     layers: layers::Ledger,
     served: Vec<served::Served>,
     problems: Vec<String>,
     /// Problems that the console has not been told yet.
     untold: Vec<String>,
     flights: u32,
+    /// How many recipes have been put in force.
+    recipes: u32,
 }
 
 /// Where a request is made, and what its transport can do.
@@ -79,24 +86,29 @@ pub enum Decision {
 impl Session {
     /// `keep` puts a recorded answer wherever the edge holds bodies.
     pub fn new(recipe: Option<Recipe>, keep: Keep) -> Self {
-        let mut report = report::Report::default();
-        report.follow(None, recipe.as_ref());
-        Self {
+        let mut session = Self {
             options: Options::default(),
-            report,
-            recipe,
+            report: report::Report::default(),
+            recipe: None,
             short_link: None,
             shapes: shapes::Shapes::default(),
             inventory: Inventory::default(),
             recorder: record::Recorder::new(keep),
             guard: guard::Guard::default(),
-            made_up: made_up::Ledger::default(),
+            made_up: MadeUpIds::default(),
+            made_up_is_over: false,
+            departures: departures::Departures::default(),
             layers: layers::Ledger::default(),
             served: Vec::new(),
             problems: Vec::new(),
             untold: Vec::new(),
             flights: 0,
+            recipes: 0,
+        };
+        if recipe.is_some() {
+            session.take_recipe(recipe);
         }
+        session
     }
 
     /// Holds every request until `take_recipe` or `lose_short_link`.
@@ -108,8 +120,18 @@ impl Session {
     pub fn take_recipe(&mut self, recipe: Option<Recipe>) {
         self.report.follow(self.recipe.as_ref(), recipe.as_ref());
         self.forget_answers();
+        let copies = recipe.iter().flat_map(|recipe| recipe.copies.clone());
+        self.add_made_up(copies.map(|(id, source)| MadeUp { id, source }).collect(), &[]);
+        self.recipes += 1;
         self.layers.notes.clear();
         (self.recipe, self.short_link) = (recipe, None);
+    }
+
+    fn add_made_up(&mut self, ids: Vec<MadeUp>, shared: &[String]) {
+        if !ids.is_empty() || !shared.is_empty() {
+            self.made_up.add(ids, shared);
+            self.made_up_is_over = false;
+        }
     }
 
     /// Gives up on a short link. The parked flights must then be advanced.
@@ -129,15 +151,19 @@ impl Session {
 
     /// Whether every request is sure to pass, so that an edge may send it before asking.
     pub fn is_idle(&self) -> bool {
-        self.recipe.is_none() && self.short_link.is_none() && !self.guard.armed
+        self.recipe.is_none()
+            && self.short_link.is_none()
+            && !self.is_guarding()
+            && !self.knows_made_up(false)
     }
 
     /// Lists a request's calls and decides its fate.
     pub fn begin(&mut self, request: Request, situation: Situation) -> Decision {
         let flight = self.plan(request, situation);
-        if flight.is_plain(self) {
+        if self.is_plain(&flight) {
             self.sending(&flight.ticket);
             self.count_writes(&flight);
+            self.departures.count(&flight.request.url);
             return Decision::Pass(flight.ticket);
         }
         Decision::Mock(Box::new(flight))
@@ -153,20 +179,19 @@ impl Session {
     /// A request's calls, whether they were listed, and its ticket.
     fn list(&mut self, request: &Request, page: &str, is_due: bool) -> (Vec<Call>, bool, Ticket) {
         let source = self.options.flag_sources.iter().find(|source| source.claims(request)).cloned();
-        let (Split { mut calls, wire }, claimed) = self.split(request, page, source.is_none());
+        let named = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
+        let (Split { mut calls, wire }, claimed) = match source {
+            Some(_) => (crate::codec::rest::split(request), false),
+            None => self.options.split(request, named, &self.policy(request)),
+        };
         let claimed = claimed && is_due;
         let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
         let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
         for call in &mut calls {
-            if wire.framing() == Framing::Bare && !self.options.paths.is_empty() {
-                let key = rest::key_of(request, &self.options.paths);
-                if call.operation == key::label(&call.key) {
-                    key::label(&key).clone_into(&mut call.operation);
-                }
-                call.key = key;
+            if source.is_some() {
+                call.evidence = Some(Evidence::Flags);
             }
-            call.write &= source.is_none() && !self.options.is_read(call, url.path);
             if claimed {
                 let background = matches!(call.purpose, Purpose::Background | Purpose::Subscription);
                 let (key, origin) = (call.key.clone(), origin.clone());
@@ -175,15 +200,18 @@ impl Session {
                     SeenCall {
                         key,
                         origin,
-                        write: call.write,
+                        write: call.is_write(),
                         background,
-                        exempt: call.purpose != Purpose::Data,
+                        exempt: matching::any_key(call).is_none(),
                         server: false,
                         hits: 0,
                         status: None,
                     },
                 );
             }
+        }
+        if calls.iter().any(|call| call.evidence.is_none()) {
+            self.guard.learn(request);
         }
         let mut ticket = self.ticket(route, origin, request, &calls, wire);
         ticket.source = source;
@@ -203,22 +231,11 @@ impl Session {
         if !waits {
             self.plan_layers(&mut flight, situation.page, claimed);
         }
-        Flight { waits_at: waits.then(|| situation.page.to_owned()), ..flight }
+        Flight { awaits_recipe: waits, is_claimed: claimed, ..flight }
     }
 
     fn is_waiting(&self) -> bool {
         self.short_link == Some(ShortLink::Loading) || self.layers.awaits_rules
-    }
-
-    /// A request that none of the host's codecs claims is not mocked, but its writes are still held.
-    fn split(&self, request: &Request, page: &str, is_data: bool) -> (Split, bool) {
-        let named = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
-        let claim =
-            |codec: &Rc<dyn Codec>| codec.split(request, named).filter(|split| !split.calls.is_empty());
-        match self.options.codecs.iter().filter(|_| is_data).find_map(claim) {
-            Some(split) => (split, true),
-            None => (rest::split(request), false),
-        }
     }
 
     /// Everything that the box and the banner show.
@@ -235,7 +252,16 @@ impl Session {
             held: self.report.held(),
             questions: self.guard.questions(),
             problems: self.problems.clone(),
-            guarding: self.guard.armed,
+            guarding: self.is_guarding(),
+            exposure: self.guard.exposure,
+            standing: self.standing(),
+            reads: self.options.reads.clone(),
+            copies: self
+                .made_up
+                .in_address(page)
+                .into_iter()
+                .map(|MadeUp { id, source }| (id, source))
+                .collect(),
             shortcut: self.options.shortcut.clone(),
             endpoint: self.options.endpoint().to_owned(),
             endpoint_known: self.options.route.is_some(),
@@ -247,7 +273,12 @@ impl Session {
 
     /// Whether there is a banner, a problem or a question to show.
     pub fn has_news(&self) -> bool {
-        !self.is_idle() || !self.problems.is_empty()
+        self.recipe.is_some()
+            || self.short_link.is_some()
+            || self.guard.exposure == Exposure::Mocked
+            || !self.guard.standing.is_empty()
+            || !self.problems.is_empty()
+            || !self.guard.questions().is_empty()
     }
 
     /// Tells the reviewer and the console that something went wrong.

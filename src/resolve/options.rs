@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::codec::{self, Call, Codec};
-use crate::http::Url;
+use crate::codec::{self, Call, Codec, Framing, Purpose, Split, rest};
+use crate::http::{Request, Url};
 use crate::layers::{Rules, flag};
-use crate::recipe::key;
+use crate::recipe::{Entry, key};
+use crate::safety::{self, Evidence, Policy};
 
 /// A host's options.
 #[derive(Clone)]
@@ -16,6 +17,8 @@ pub struct Options {
     pub paths: Vec<String>,
     /// Keys or operations that only read, though they are posted.
     pub reads: Vec<String>,
+    /// Keys or operations that write, whatever their form says.
+    pub mutations: Vec<String>,
     pub writes: Writes,
     /// The JSON of the API's errors, for when none was recorded.
     pub error_body: Option<String>,
@@ -61,11 +64,12 @@ pub struct CallHints {
 
 impl Default for Options {
     fn default() -> Self {
-        let (paths, reads, calls, error_body) = Default::default();
+        let (paths, reads, mutations, calls, error_body) = Default::default();
         Self {
             codecs: codec::defaults(),
             paths,
             reads,
+            mutations,
             writes: Writes::Ask,
             error_body,
             calls,
@@ -93,10 +97,37 @@ impl Options {
             && url.path.strip_prefix(base.path).is_some_and(|rest| rest.starts_with(under))
     }
 
-    pub fn is_read(&self, call: &Call, path: &str) -> bool {
-        self.reads
-            .iter()
-            .any(|read| *read == call.operation || key::closeness(read, &call.key, path).is_some())
+    /// The safety policy, with what the host has said and nothing else.
+    pub fn policy(&self) -> Policy<'_> {
+        Policy { reads: &self.reads, mutations: &self.mutations, ..Policy::default() }
+    }
+
+    /// A request's calls, each with the policy's evidence, and whether a codec claims them. One that none
+    /// claims is not mocked, but it is still judged. `named` is the recipe in force.
+    pub fn split(&self, request: &Request, named: &[Entry], policy: &Policy) -> (Split, bool) {
+        let claim =
+            |codec: &Rc<dyn Codec>| codec.split(request, named).filter(|split| !split.calls.is_empty());
+        let claimed = self.codecs.iter().find_map(claim);
+        let is_claimed = claimed.is_some();
+        let mut split = claimed.unwrap_or_else(|| rest::split(request));
+        for call in &mut split.calls {
+            if split.wire.framing() == Framing::Bare && !self.paths.is_empty() {
+                let key = rest::key_of(request, &self.paths);
+                if call.operation == key::label(&call.key) {
+                    key::label(&key).clone_into(&mut call.operation);
+                }
+                call.key = key;
+            }
+            call.evidence = policy.evidence(call, request);
+            call.purpose = match call.evidence {
+                Some(Evidence::Telemetry) => Purpose::Background,
+                Some(Evidence::Protocol) if safety::is_for_telemetry(request) => Purpose::Background,
+                Some(Evidence::Renewal) => Purpose::Token,
+                Some(Evidence::Flags) => Purpose::Session,
+                _ => call.purpose,
+            };
+        }
+        (split, is_claimed)
     }
 
     pub(super) fn hints(&self, call: &Call, path: &str) -> Option<&CallHints> {

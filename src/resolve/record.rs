@@ -10,7 +10,7 @@ use super::Session;
 use crate::codec::{Call, Framing, Purpose, Wire, Worth, purpose};
 use crate::http::{self, Request, Response};
 use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
-use crate::json::{Doc, Node, Object};
+use crate::json::{self, Doc, Node, Object};
 use crate::layers::flag;
 use crate::recipe::secret::is_secret_name;
 use crate::reshape::Dialect;
@@ -22,7 +22,7 @@ pub type Keep = fn(Response) -> Rc<dyn Kept>;
 /// The most bytes that are brought into wasm memory only to be listed or recorded.
 pub const MAX_SPLIT: usize = 512 * 1024;
 /// The version of what `store` writes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Words of headers, other than credentials, that say whose data is asked for.
 const WHOSE: &str =
     "auth tenant org organization organisation user account workspace role impersonate profile";
@@ -134,9 +134,9 @@ impl Session {
             let print = call
                 .variant
                 .as_ref()
-                .filter(|_| !call.write)
+                .filter(|_| !call.is_write())
                 .map(|variant| Print { who, what: what(variant) });
-            Noted { key: call.key.clone(), write: call.write, purpose: call.purpose, print }
+            Noted { key: call.key.clone(), write: call.is_write(), purpose: call.purpose, print }
         };
         let names = [&route, &origin].into_iter().chain(calls.iter().map(|call| &call.key));
         let calls_hash = hash(&mut names.map(String::as_bytes));
@@ -239,12 +239,12 @@ impl Session {
         self.inventory.trim();
     }
 
-    /// What the tab's storage should hold beside a recipe of `recipe_size` bytes.
-    pub fn store(&mut self, recipe_size: usize) -> String {
+    /// What the tab's storage should hold beside `others` bytes of ours.
+    pub fn store(&mut self, others: usize) -> String {
         self.digest();
-        let made_up = self.made_up.store();
-        let calls = self.inventory.store(MAX_STORED.saturating_sub(recipe_size + made_up.len() + 100));
-        Object::new().raw("version", &digits(VERSION)).raw("madeUp", &made_up).raw("calls", &calls).end()
+        let repeats = json::write(&self.guard.repeats);
+        let calls = self.inventory.store(MAX_STORED.saturating_sub(others + repeats.len() + 100));
+        Object::new().raw("version", &digits(VERSION)).raw("repeats", &repeats).raw("calls", &calls).end()
     }
 
     /// Takes up what was stored, by this page or by an earlier one of its tab.
@@ -255,8 +255,7 @@ impl Session {
         if let Some(calls) = stored.and_then(|stored| stored.get("calls")) {
             self.inventory = Inventory::restore(calls, same_page);
         }
-        if let Some(ids) = stored.and_then(|stored| stored.get("madeUp")).filter(|_| !self.is_idle()) {
-            self.made_up.restore(ids);
-        }
+        let repeats = stored.and_then(|stored| stored.get("repeats")).into_iter().flat_map(Node::children);
+        self.guard.repeats = repeats.filter_map(Node::as_u64).collect();
     }
 }

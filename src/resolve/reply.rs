@@ -32,6 +32,11 @@ pub enum Reading {
 }
 
 impl Flight {
+    /// Whether the server's response would answer the page's whole request.
+    pub fn is_sent_whole(&self) -> bool {
+        !self.is_partial() && !self.is_late
+    }
+
     fn is_partial(&self) -> bool {
         self.calls.iter().any(|planned| !planned.is_sent())
     }

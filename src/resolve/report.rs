@@ -20,8 +20,8 @@ pub struct Report {
     rows: Vec<Row>,
     /// The row of each entry of the recipe.
     current: Vec<usize>,
-    /// The flights that `loading` holds, each with the calls that hold it.
-    held: Vec<(u32, HeldCall)>,
+    /// The flights that `loading` holds, each with the calls that hold it and whether they write.
+    held: Vec<(u32, HeldCall, bool)>,
     compared: Vec<Compared>,
 }
 
@@ -61,7 +61,8 @@ impl Report {
             }
         }
         if next.is_none() {
-            self.held.clear();
+            // Only Release sends a write that was held.
+            self.held.retain(|(.., is_write)| *is_write);
         }
     }
 
@@ -135,20 +136,20 @@ impl Report {
         self.compared.clear();
     }
 
-    pub fn hold(&mut self, flight: u32, call: HeldCall) {
-        self.held.push((flight, call));
+    pub fn hold(&mut self, flight: u32, call: HeldCall, is_write: bool) {
+        self.held.push((flight, call, is_write));
     }
 
     pub fn is_held(&self, flight: u32) -> bool {
-        self.held.iter().any(|(held, _)| *held == flight)
+        self.held.iter().any(|(held, ..)| *held == flight)
     }
 
     pub fn let_go(&mut self, flight: u32) {
-        self.held.retain(|(held, _)| *held != flight);
+        self.held.retain(|(held, ..)| *held != flight);
     }
 
     pub fn held(&self) -> Vec<HeldCall> {
-        self.held.iter().map(|(_, call)| call.clone()).collect()
+        self.held.iter().map(|(_, call, _)| call.clone()).collect()
     }
 }
 
@@ -170,6 +171,6 @@ impl Session {
 
     /// Lets held calls go on: those with this key, or all. Their flights must then be advanced.
     pub fn release(&mut self, key: Option<&str>) {
-        self.report.held.retain(|(_, call)| key.is_some_and(|key| key != call.key));
+        self.report.held.retain(|(_, call, _)| key.is_some_and(|key| key != call.key));
     }
 }

@@ -5,7 +5,7 @@ use super::Session;
 use crate::json::{Doc, Node};
 use crate::layers::cookie;
 use crate::recipe::Recipe;
-use crate::status::{Effect, ReportRow, SeenCall};
+use crate::status::{Effect, ReportRow, SeenCall, Snapshot};
 
 /// What the page is told when a server may have had another recipe than this tab's.
 pub const OTHER_MOCK: &str = "Another tab's mock, or an earlier one, was on when this page was requested, so \
@@ -19,11 +19,7 @@ pub struct Served {
     /// `None` when it fetched nothing, and so does not say what recipe it had.
     recipe: Option<Recipe>,
     /// A row for each call of `recipe`.
-    report: Vec<Option<ReportRow>>,
-}
-
-fn items<'a>(parent: Option<Node<'a>>, name: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    parent.and_then(|parent| parent.get(name)).into_iter().flat_map(Node::children)
+    report: Vec<ReportRow>,
 }
 
 impl Session {
@@ -46,18 +42,26 @@ impl Session {
     fn hear_server(&mut self, told: String) -> Served {
         let doc = Doc::parse(told.as_bytes()).ok();
         let root = doc.as_ref().map(Doc::root);
-        let session = root.and_then(|root| root.get("session")).filter(|session| !session.is_empty());
-        let recipe = session.and_then(|session| session.string("recipe"));
-        self.guard.armed |= session.and_then(|session| session.get("guarding")?.as_bool()) == Some(true);
+        let member = |name| root.and_then(|root| root.get(name));
+        let session: Option<Snapshot> =
+            member("session").and_then(|session| serde_json::from_slice(session.raw()).ok());
+        let is_told = session.is_some();
+        let Snapshot { recipe, guarding, calls, report, problems, .. } = session.unwrap_or_default();
+        if guarding {
+            self.start_guarding();
+        }
         if recipe.is_some() && self.recipe.is_none() && self.short_link.is_none() {
             self.problem(OTHER_MOCK);
         }
-        let calls = items(session, "calls").filter_map(SeenCall::read).collect();
-        let flags = items(root, "flags").filter_map(Node::as_str).map(String::from).collect();
-        let recipe = session.map(|_| recipe.and_then(|json| Recipe::parse(&json).ok()).unwrap_or_default());
-        let report = items(session, "report").map(ReportRow::read).collect();
-        items(session, "problems").filter_map(Node::as_str).for_each(|problem| self.problem(&problem));
-        root.and_then(|root| root.get("madeUp")).into_iter().for_each(|ids| self.made_up.restore(ids));
+        problems.iter().for_each(|problem| self.problem(problem));
+        member("madeUp").into_iter().for_each(|ids| self.made_up.adopt(ids));
+        let flags = member("flags")
+            .into_iter()
+            .flat_map(Node::children)
+            .filter_map(Node::as_str)
+            .map(String::from)
+            .collect();
+        let recipe = is_told.then(|| recipe.and_then(|json| Recipe::parse(&json).ok()).unwrap_or_default());
         Served { told, calls, flags, recipe, report }
     }
 
@@ -87,7 +91,7 @@ impl Session {
         let Some(recipe) = self.recipe() else { return rows };
         for served in &self.served {
             let theirs = served.recipe.iter().flat_map(|recipe| &recipe.calls).zip(&served.report);
-            for (entry, told) in theirs.filter_map(|(entry, told)| Some((entry, told.as_ref()?))) {
+            for (entry, told) in theirs {
                 let at = recipe.calls.iter().position(|own| own == entry);
                 let Some(row) = at.and_then(|at| rows.get_mut(at)).filter(|_| told.hits > 0) else {
                     continue;
@@ -113,7 +117,7 @@ impl Session {
     }
 
     pub(super) fn server_note(&self, page: &str) -> Option<String> {
-        let is_mocked = |served: &Served| served.report.iter().flatten().any(|row| row.hits > 0);
+        let is_mocked = |served: &Served| served.report.iter().any(|row| row.hits > 0);
         let note = if self.is_server_behind(page) {
             "The server rendered this page without the mock as it now is."
         } else if self.recipe.is_some() && self.current(page).is_none() && self.served.iter().any(is_mocked) {

@@ -2,7 +2,7 @@
 //! gives the page. `served` is the page's side of that.
 
 use super::{Flight, Session};
-use crate::json::Object;
+use crate::json::{self, Object};
 use crate::recipe::{Recipe, State, path};
 use crate::status::{Effect, SeenCall};
 use crate::words::digits;
@@ -10,13 +10,16 @@ use crate::words::digits;
 /// How long a server waits for `loading` or a delay. A page that has not been sent has no Turn off.
 pub const MAX_WAIT_MS: u32 = 10_000;
 
+/// The most characters of made-up ids in what a page is told.
+const MAX_TOLD_IDS: usize = 450_000;
+
 impl Recipe {
     /// What a server's `fetch` applies. It knows no route, and its own guards must see the real identity.
     pub fn on_a_server(&self, changes_bodies: bool) -> Self {
         let mut calls = self.calls.clone();
         calls.retain(|entry| changes_bodies || entry.state.body().is_none());
         calls.iter_mut().for_each(|entry| entry.delay_ms = entry.delay_ms.map(|ms| ms.min(MAX_WAIT_MS)));
-        Self { calls, ..Self::default() }
+        Self { calls, reads: self.reads.clone(), ..Self::default() }
     }
 }
 
@@ -31,7 +34,7 @@ impl Session {
     pub fn end_hold(&mut self, flight: &Flight) -> bool {
         self.report.let_go(flight.id);
         let is_held_write = |state, write| state == Some(State::Loading) && write;
-        let write = flight.own().find(|planned| is_held_write(planned.state(), planned.call.write));
+        let write = flight.own().find(|planned| is_held_write(planned.state(), planned.call.is_write()));
         if let Some(write) = write {
             self.problem(&[&write.call.operation, " was not sent: it is mocked as loading."].concat());
         }
@@ -56,6 +59,9 @@ impl Session {
             row.effect = if snapshot.held.is_empty() { Effect::Changed } else { Effect::Held };
             row.note = ["on the server, for ", &digits(MAX_WAIT_MS / 1000), " s"].concat();
         }
-        Object::new().raw("session", &snapshot.to_json()).raw("madeUp", &self.made_up.store()).end()
+        Object::new()
+            .raw("session", &json::write(&snapshot))
+            .raw("madeUp", &self.made_up.store(MAX_TOLD_IDS, |_| true))
+            .end()
     }
 }

@@ -195,7 +195,7 @@ impl Fetching {
             Decision::Mock(mut flight) => self.fly(&mut flight).await,
         };
         resolver.ask(Session::drop_bodies);
-        if resolver.ask(|session| session.is_guarding()) {
+        if resolver.ask(|session| session.has_mocked_data()) {
             js::set(scope, "changed", &JsValue::TRUE);
         }
         answer
@@ -244,6 +244,10 @@ impl Transport for Fetching {
         js::set(&scope, "holdsUntil", &end.into());
         resolver::pause(&self.signal(), Some((end - now) as u32)).await?;
         Ok(!resolver::is_aborted(self) && self.calls.resolver.ask(|session| session.end_hold(flight)))
+    }
+
+    async fn content(&self) -> Outcome {
+        self.outgoing.content().await
     }
 
     async fn send(&self, changes: Changes) -> Outcome {

@@ -160,7 +160,7 @@ pub fn headers_of(message: &JsValue) -> Headers {
 /// A `Request`, without its body.
 pub fn head_of(request: &JsValue) -> Request {
     let [method, url] = ["method", "url"].map(|name| js::text(request, name).unwrap_or_default());
-    Request { method: method.to_ascii_uppercase(), url, headers: headers_of(request), body: None }
+    Request { method: method.to_ascii_uppercase(), url, headers: headers_of(request), ..Request::default() }
 }
 
 /// A `Response`.

@@ -9,7 +9,6 @@ use super::mark;
 use super::resolver::{self, Landing, Resolver, Setup, Transport};
 use super::task::spawn;
 use crate::connector::Machine;
-use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::plain;
 use crate::recipe::{Recipe, link};
@@ -56,8 +55,8 @@ impl Handled {
         if resolver.setup.given.ignores(&head) {
             return Ok(false.into());
         }
-        let body = resolver::readable_body(&self.request, &head.headers).await;
-        let Decision::Mock(mut flight) = resolver.begin(Request { body, ..head }) else {
+        let Decision::Mock(mut flight) = resolver.begin(resolver::with_body(head, &self.request).await)
+        else {
             return Ok(false.into());
         };
         match resolver.fly(self, &mut flight).await? {
@@ -79,6 +78,10 @@ impl Transport for Handled {
 
     async fn hold(&self, _: &Flight) -> Outcome<bool> {
         resolver::pause(&self.signal(), None).await.map(|()| false)
+    }
+
+    async fn content(&self) -> Outcome {
+        resolver::content(&self.request).await
     }
 
     async fn send(&self, changes: Changes) -> Outcome {

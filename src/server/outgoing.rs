@@ -59,20 +59,31 @@ impl Outgoing {
             method,
             url,
             headers: headers.as_ref().map(plain::headers).unwrap_or_default(),
-            body: None,
+            ..Request::default()
         })
     }
 
     /// Adds the body as the codecs take it. A stream can be read only once, so it is left unread.
     pub async fn with_body(&self, head: Request) -> Request {
-        let body = match option(&self.init, "body") {
-            Some(body) => bytes_of(body).await,
-            None if js::flag(&self.input, "body") => {
-                resolver::readable_body(&self.input, &head.headers).await
+        match option(&self.init, "body") {
+            Some(body) if is_blob(&body) => {
+                plain::with_content(head, &self.content().await.unwrap_or(body), MAX_BYTES)
             }
-            None => None,
-        };
-        Request { body, ..head }
+            Some(body) => plain::with_content(head, &body, MAX_BYTES),
+            None if js::flag(&self.input, "body") => resolver::with_body(head, &self.input).await,
+            None => head,
+        }
+    }
+
+    /// The whole body as a buffer, if reading it leaves it there to be sent.
+    pub async fn content(&self) -> Outcome {
+        match option(&self.init, "body") {
+            Some(body) if is_blob(&body) || plain::class(&body) == "FormData" => {
+                wait(js::call(&js::construct("Response", &[&body])?, "arrayBuffer", &[])).await
+            }
+            Some(body) => Err(body),
+            None => resolver::content(&self.input).await,
+        }
     }
 
     /// The caller's own, unless there is something to change.
@@ -111,14 +122,7 @@ impl Outgoing {
     }
 }
 
-async fn bytes_of(body: JsValue) -> Option<Vec<u8>> {
-    let whole = match plain::class(&body).as_str() {
-        "FormData" => return Some(plain::fields(&body, MAX_BYTES).into_bytes()),
-        "URLSearchParams" => js::call(&body, "toString", &[]).ok()?,
-        "Blob" | "File" if js::number(&body, "size") <= MAX_BYTES as f64 => {
-            wait(js::call(&body, "arrayBuffer", &[])).await.ok()?
-        }
-        _ => body,
-    };
-    (1..=MAX_BYTES).contains(&plain::size(&whole)).then(|| plain::bytes(&whole))
+/// Whether a body is a Blob that is small enough to read.
+fn is_blob(body: &JsValue) -> bool {
+    matches!(plain::class(body).as_str(), "Blob" | "File") && js::number(body, "size") <= MAX_BYTES as f64
 }

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::identity;
 use crate::escape;
+use crate::http::Headers;
 use crate::js::{self, Outcome};
 use crate::json::{Object, quote};
 use crate::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
@@ -13,26 +14,29 @@ use crate::options::refuse;
 #[wasm_bindgen(js_name = requestRecipe)]
 pub fn request_recipe(request: &JsValue, url: Option<String>) -> Result<JsValue, JsValue> {
     let url = js::text(request, "url").or_else(|| js::text(&js::get(request, "url"), "href")).or(url);
-    let recipe = cookie::of_request(&url.unwrap_or_default(), &cookies(request)?);
+    let recipe = cookie::of_request(&url.unwrap_or_default(), &headers(request)?);
     Ok(recipe.map(|recipe| js::parse(&recipe.to_json())).unwrap_or_default())
 }
 
-/// The `Cookie` header of a `Request`, of Node's request, or of a bare `Headers`.
-fn cookies(request: &JsValue) -> Outcome<String> {
-    let headers = js::get(request, "headers");
-    let value = match [request, &headers]
-        .into_iter()
-        .find(|headers| js::get(headers, "getSetCookie").is_function())
-    {
-        Some(headers) => js::call(headers, "get", &[&"cookie".into()])?,
-        None if headers.is_object() => {
-            js::call(&headers, "get", &[&"cookie".into()]).unwrap_or_else(|_| js::get(&headers, "cookie"))
-        }
-        None => {
-            return refuse("the request", "a Request, its Headers or { url, headers }, and not a promise");
-        }
-    };
-    Ok(js::texts(&value).join("; "))
+/// The headers of a `Request`, of Node's request, or of a bare `Headers`, that bear on its cookie.
+fn headers(request: &JsValue) -> Outcome<Headers> {
+    let given = Some(request.clone()).filter(|bare| js::get(bare, "getSetCookie").is_function());
+    let given = given.unwrap_or_else(|| js::get(request, "headers"));
+    if !given.is_object() {
+        return refuse("the request", "a Request, its Headers or { url, headers }, and not a promise");
+    }
+    let mut headers = Headers::default();
+    for name in cookie::HEADERS {
+        let value = match js::get(&given, "get").is_function() {
+            true => js::call(&given, "get", &[&name.into()])?,
+            false => js::get(&given, name),
+        };
+        Some(js::texts(&value).join("; "))
+            .filter(|text| !text.is_empty())
+            .iter()
+            .for_each(|text| headers.set(name, text));
+    }
+    Ok(headers)
 }
 
 /// A host's identity, as a recipe has the page shown it.

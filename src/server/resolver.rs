@@ -17,7 +17,7 @@ use crate::recipe::Recipe;
 use crate::resolve::{Changes, Decision, Flight, Options, Reading, Session, Situation, Step, Writes};
 
 /// The options that every resolver takes.
-const NAMES: &str = "logger ignore codecs writes reads paths errorBody calls shape schemas";
+const NAMES: &str = "logger ignore codecs writes reads mutations paths errorBody calls shape schemas";
 
 /// A host's options, checked once for any number of sessions.
 pub struct Setup {
@@ -51,6 +51,8 @@ pub trait Transport {
     fn signal(&self) -> JsValue;
     /// Waits for as long as `loading` lasts. False if the request is then to fail.
     async fn hold(&self, flight: &Flight) -> Outcome<bool>;
+    /// The whole of its body, as a buffer.
+    async fn content(&self) -> Outcome;
     /// Gives the promise of a `Response`.
     async fn send(&self, changes: Changes) -> Outcome;
 }
@@ -103,6 +105,11 @@ impl Resolver {
             match self.ask(|session| session.advance(flight)) {
                 Step::Park if self.look_up_shapes().await? || transport.hold(flight).await? => {}
                 Step::Delay(ms) => pause(&transport.signal(), Some(ms)).await?,
+                Step::Read => {
+                    let content =
+                        transport.content().await.ok().filter(|content| plain::size(content) <= MAX_BYTES);
+                    flight.give_body(content.as_ref().map(plain::bytes));
+                }
                 Step::Send(changes) => return self.forward(transport, flight, changes).await,
                 Step::Respond(response) => return Ok(Landing::Made(response, None)),
                 Step::Park | Step::Fail => break,
@@ -199,16 +206,17 @@ pub async fn content(request: &JsValue) -> Outcome {
     Ok(if plain::size(&buffer) == 0 { JsValue::NULL } else { buffer })
 }
 
-/// A `Request`'s body as the codecs take it.
-pub async fn readable_body(request: &JsValue, headers: &Headers) -> Option<Vec<u8>> {
-    if headers.content_type().starts_with("multipart/form-data") {
-        let copy = js::call(request, "clone", &[]).ok()?;
-        return Some(
-            plain::fields(&wait(js::call(&copy, "formData", &[])).await.ok()?, MAX_BYTES).into_bytes(),
-        );
+/// The head of a `Request`, with its body as the codecs take it.
+pub async fn with_body(head: Request, request: &JsValue) -> Request {
+    let read = if head.headers.content_type().starts_with("multipart/form-data") {
+        wait(js::call(request, "clone", &[]).and_then(|copy| js::call(&copy, "formData", &[]))).await
+    } else {
+        content(request).await
+    };
+    match read {
+        Ok(content) => plain::with_content(head, &content, MAX_BYTES),
+        Err(_) => Request { partial: true, ..head },
     }
-    let buffer = content(request).await.ok()?;
-    (1..=MAX_BYTES).contains(&plain::size(&buffer)).then(|| plain::bytes(&buffer))
 }
 
 pub fn is_aborted(transport: &impl Transport) -> bool {

@@ -11,10 +11,12 @@ use crate::http::Request;
 use crate::js::{self, Outcome};
 use crate::options::Given;
 use crate::plain;
-use crate::platform::{Fallible, Files};
+use crate::platform::{Clock, Fallible, Files};
 use crate::recipe::link;
 use crate::resolve::Options;
-use crate::sweep::{self, Accepted, Asked, Browser, Folder, Look, Plan, Report, Seen, Step, Tab, Visit};
+use crate::sweep::{
+    self, Accepted, Asked, Browser, Folder, Look, Plan, Report, Seen, Step, Tab, Visit, session,
+};
 
 const NAMES: &str = "urls states calls viewports accept mock";
 
@@ -22,6 +24,10 @@ impl Browser for Lent {
     async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>> {
         let seen: Option<_> = read(&self.ask("visit", &[&js::data(visits)]).await?)?;
         seen.ok_or_else(|| "the browser was closed before the sweep had ended".to_owned())
+    }
+
+    async fn declare(&self, reads: &[String], mutations: &[String]) -> Fallible<bool> {
+        Ok(self.ask("declare", &[&js::data(reads), &js::data(mutations)]).await?.is_truthy())
     }
 }
 
@@ -75,6 +81,14 @@ impl Driver for Lent {
         self.ask("prepare", &[&js::data(launch)]).await.map(drop)
     }
 
+    async fn ask_person(&self, question: &str) -> Fallible<Option<String>> {
+        Ok(self.ask("askPerson", &[&question.into()]).await?.as_string())
+    }
+
+    async fn tell(&self, text: &str) {
+        drop(self.ask("tell", &[&text.into()]).await);
+    }
+
     async fn quit(&self) {
         drop(self.ask("quit", &[]).await);
     }
@@ -86,6 +100,32 @@ fn read<T: DeserializeOwned>(value: &JsValue) -> Fallible<T> {
 
 fn thrown(problem: String) -> JsValue {
     js::error("TypeError", &format!("Maple Mock: {problem}."))
+}
+
+fn request_of(given: &JsValue) -> Request {
+    Request {
+        body: super::option(given, "body").as_ref().map(plain::bytes),
+        ..super::machine::head_of(given)
+    }
+}
+
+/// A task that writes what an answer renewed into a storage state's file, and gives its cookies if they changed.
+#[wasm_bindgen(js_name = renewSession)]
+pub fn renew_session(
+    lent: JsValue,
+    path: String,
+    request: &JsValue,
+    body: Vec<u8>,
+    cookies: Vec<String>,
+) -> u32 {
+    let (lent, request) = (Lent(lent), request_of(request));
+    spawn(async move {
+        let answered = session::Answered { request, body, cookies, at: lent.now() / 1000 };
+        let renewed = session::write_back(&lent, &path, &answered).await;
+        let cookies = renewed
+            .map_err(|why| thrown(format!("the session could not be written back to {path}: {why}")))?;
+        Ok(cookies.as_ref().map(super::value).unwrap_or_default())
+    })
 }
 
 /// What a sweep remembers of its requests.
@@ -106,9 +146,14 @@ impl Traffic {
 
     /// Takes `{ kind, method, url, headers, body }`, with the headers as pairs.
     pub fn fate(&mut self, tab: u32, given: &JsValue) -> JsValue {
-        let body = super::option(given, "body").as_ref().map(plain::bytes);
-        let request = Request { body, ..super::machine::head_of(given) };
-        js::data(&self.0.fate(&self.1, tab, &request, &js::text(given, "kind").unwrap_or_default()))
+        js::data(&self.0.fate(&self.1, tab, &request_of(given), &js::text(given, "kind").unwrap_or_default()))
+    }
+
+    /// Takes the options again, and says whether their `reads` or `mutations` have grown.
+    pub fn configure(&mut self, options: JsValue) -> Result<bool, JsValue> {
+        let before = std::mem::replace(&mut self.1, Given(options).read()?);
+        let is_new = |keys: &[String], known: &[String]| keys.iter().any(|key| !known.contains(key));
+        Ok(is_new(&self.1.reads, &before.reads) || is_new(&self.1.mutations, &before.mutations))
     }
 
     pub fn answered(&mut self, key: &str, status: u16) {
@@ -180,6 +225,7 @@ pub fn merge_sweeps(lent: JsValue, out: String, parts: Vec<String>) -> u32 {
     let merged = async move {
         let (lent, report) = (Lent(lent), Report::merge(&parts)?);
         let folder = Folder::claim(&lent, &out).await?;
+        folder.ignore_itself(&lent).await?;
         for path in report.pictures().filter(|path| Folder::is_picture(path)) {
             let bytes = lent.ask("picture", &[&path.into()]).await?;
             lent.write(&folder.file(path), &plain::bytes(&bytes)).await?;

@@ -40,6 +40,20 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Keeps the report out of git, since it shows real data. The folder may hold other files, which stay in.
+    pub async fn ignore_itself(&self, files: &impl Files) -> Fallible<()> {
+        let path = self.file(".gitignore");
+        let held = files.read(&path, MAX_BYTES).await?;
+        let mut text = held.as_deref().map_or("/.gitignore\n".into(), String::from_utf8_lossy).into_owned();
+        let lines = FILES.into_iter().chain([PICTURES]).map(|name| format!("/{name}"));
+        let missing: Vec<_> = lines.filter(|line| !text.lines().any(|held| held == line)).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        text += if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        files.write(&path, (text + &missing.join("\n") + "\n").as_bytes()).await
+    }
+
     /// Whether a path is one that a sweep gives a screenshot, and so stays inside the folder.
     pub fn is_picture(path: &str) -> bool {
         let name = path.strip_prefix(PICTURES).and_then(|name| name.strip_suffix(".png"));

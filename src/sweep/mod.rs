@@ -10,6 +10,7 @@ mod page;
 mod plan;
 mod report;
 mod rounds;
+pub mod session;
 mod sheet;
 mod traffic;
 mod visit;
@@ -32,10 +33,25 @@ pub use visit::{Look, LookCall, LookRow, Refusal, Seen, Spill, Visit};
 pub trait Browser {
     /// What each visit showed, in their order.
     async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>>;
+    /// Adds to the `reads` and the `mutations` of later visits, and says whether any of them is new.
+    async fn declare(&self, reads: &[String], mutations: &[String]) -> Fallible<bool>;
 }
 
 /// Opens every page with no mock, to learn its calls and how it really looks.
 pub async fn learn(browser: &impl Browser, plan: &Plan) -> Fallible<Vec<Page>> {
+    let pages = open(browser, plan).await?;
+    // An app that has Maple Mock may have `reads` of its own, which only its pages can tell.
+    let refusing =
+        pages.iter().map(|page| &page.real).filter(|real| real.refused.iter().any(|one| !one.background));
+    let own = refusing.flat_map(|real| &real.look).flat_map(|look| &look.reads);
+    if browser.declare(&own.cloned().collect::<Vec<_>>(), &[]).await? {
+        open(browser, plan).await
+    } else {
+        Ok(pages)
+    }
+}
+
+async fn open(browser: &impl Browser, plan: &Plan) -> Fallible<Vec<Page>> {
     let mut visits: Vec<_> = plan.pages().map(|(url, viewport)| Visit::real(url, viewport)).collect();
     let mut pages = Vec::new();
     // The runs open the address that a page ended on, so that is the one to compare them with.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use siphasher::sip::SipHasher13;
 
 use super::rounds::Pace;
-use super::visit::{Seen, Visit};
+use super::visit::{Seen, Visit, flag};
 use super::{Plan, Viewport};
 use crate::escape::printable_line;
 use crate::http::Url;
@@ -27,6 +27,10 @@ pub struct Page {
     /// Every read that it makes, and those of them to sweep.
     pub reads: Vec<String>,
     pub keys: Vec<String>,
+    /// Those of its reads that are reads only because someone says so.
+    declared: Vec<String>,
+    /// The keys of its refused calls that may only read. While there are any, it is not what its users see.
+    pub doubted: Vec<String>,
     /// What someone who reads the report should know about it.
     pub notes: Vec<String>,
 }
@@ -71,13 +75,9 @@ impl Page {
             served
                 .map(|call| format!("{} is made by the server, so it is not swept.", key::label(&call.key))),
         );
-        for refusal in real.refused.iter().filter(|refusal| !refusal.background) {
-            let note = format!(
-                "{} was not sent. If it only reads, list it in the `reads` option.",
-                refusal.operation
-            );
-            notes.extend(known.insert(note.clone()).then_some(note));
-        }
+        notes.extend(real.withheld().into_iter().filter(|note| known.insert(note.clone())));
+        let doubted = real.refused.iter().flat_map(|refusal| refusal.doubted.clone());
+        let doubted = doubted.filter(|key| known.insert(format!("doubted {key}"))).collect();
         Ok(Self {
             opened: visit.url.clone(),
             url: look.url.clone(),
@@ -85,6 +85,8 @@ impl Page {
             viewport: visit.viewport,
             screenshot: visit.screenshot.clone().unwrap_or_default(),
             keys: keys.iter().filter(|key| plan.wants(key)).cloned().collect(),
+            declared: keys.iter().filter(|key| look.reads.contains(key)).cloned().collect(),
+            doubted,
             reads: keys,
             notes,
             real,
@@ -106,13 +108,27 @@ impl Page {
         self
     }
 
+    /// Why it does not count as checked, if it does not.
+    pub(super) fn unchecked(&self) -> Option<String> {
+        let labels: Vec<_> = self.doubted.iter().map(|key| key::label(key)).collect();
+        (!labels.is_empty()).then(|| {
+            format!(
+                "{} may only read, and was not sent. Say that it reads with {}, or that it writes with {}.",
+                labels.join(", "),
+                flag("reads", &self.doubted),
+                flag("mutations", &self.doubted)
+            )
+        })
+    }
+
     /// The address to show to others.
     pub fn address(&self) -> String {
         public(&self.opened)
     }
 
     fn recipe(&self, key: &str, state: State) -> Recipe {
-        Recipe { calls: vec![Entry::new(key, state)], route: Some(self.route.clone()), ..Recipe::default() }
+        let (route, reads) = (Some(self.route.clone()), self.declared.clone());
+        Recipe { calls: vec![Entry::new(key, state)], route, reads, ..Recipe::default() }
     }
 
     pub(super) fn link(&self, key: &str, state: State) -> String {

@@ -46,6 +46,10 @@ pub struct Real {
     pub viewport: String,
     pub screenshot: String,
     pub notes: Vec<String>,
+    /// False if what was swept may not be the page that its users see. `reason` then says why, and the fix.
+    pub checked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 impl Run {
@@ -62,6 +66,8 @@ impl Report {
             viewport: page.viewport.to_string(),
             screenshot: page.screenshot.clone(),
             notes: page.notes.clone(),
+            checked: page.doubted.is_empty(),
+            reason: page.unchecked(),
         });
     }
 
@@ -73,6 +79,11 @@ impl Report {
         seen: &Seen,
         findings: Vec<Finding>,
     ) {
+        if let Some(Real { notes, .. }) = self.pages.last_mut() {
+            for note in seen.withheld() {
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
+        }
         let unchanged = seen.why_unchanged();
         let run = Run {
             route: page.route.clone(),
@@ -117,9 +128,24 @@ impl Report {
         self.runs.iter().any(Run::has_news)
     }
 
-    /// The new findings, each run with its link.
+    fn unchecked(&self) -> impl Iterator<Item = (&Real, &String)> {
+        self.pages.iter().filter_map(|page| Some((page, page.reason.as_ref()?)))
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.unchecked().next().is_none()
+    }
+
+    /// The pages that were not checked, and the new findings, each run with its link.
     pub fn news(&self) -> String {
         let mut lines = Vec::new();
+        for (page, reason) in self.unchecked() {
+            lines.extend([
+                format!("{} at {} was not checked", page.route, page.viewport),
+                format!("  {reason}"),
+                String::new(),
+            ]);
+        }
         for run in self.runs.iter().filter(|run| run.has_news()) {
             lines.push(format!(
                 "{} at {} · {} · {}",
@@ -164,6 +190,10 @@ impl Report {
             0 => String::new(),
             count => format!(" Skipped {} that would change nothing.", counted(count, "state")),
         };
-        format!("{} in {}.{skipped}", self.verdict(), counted(self.runs.len(), "run"))
+        let unchecked = match self.unchecked().count() {
+            0 => String::new(),
+            count => format!(" {} could not be checked.", counted(count, "page")),
+        };
+        format!("{} in {}.{skipped}{unchecked}", self.verdict(), counted(self.runs.len(), "run"))
     }
 }

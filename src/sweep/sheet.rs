@@ -46,7 +46,13 @@ pub fn draw(report: &Report) -> String {
         for call in cells.chunk_by(is_same_call) {
             found.extend(faults(call).into_iter().map(|(run, others)| (page, run, others)));
         }
-        let class = if cells.iter().any(|(run, _)| run.has_news()) { "broken" } else { "" };
+        let class = if cells.iter().any(|(run, _)| run.has_news()) {
+            "broken"
+        } else if page.reason.is_some() {
+            "unchecked"
+        } else {
+            ""
+        };
         let (route, size) = (escape(&page.route), size(&page.viewport));
         links += &format!(r##"<a class="{class}" href="#page-{number}">{route} <small>{size}</small></a>"##);
         sections += &section(number, page, &cells);
@@ -55,7 +61,13 @@ pub fn draw(report: &Report) -> String {
     let cards: String = found.iter().map(|(page, run, others)| card(page, run, others)).collect();
     let host = escape(report.pages.first().map_or("", |page| Url::new(&page.url).host()));
     let (verdict, runs) = (report.verdict(), counted(report.runs.len(), "run"));
-    let mood = if report.has_news() { "broken" } else { "sound" };
+    let mood = if report.has_news() {
+        "broken"
+    } else if report.is_whole() {
+        "sound"
+    } else {
+        "unchecked"
+    };
     format!(
         r#"{START}<html lang="en">
 <meta charset="utf-8">
@@ -113,11 +125,16 @@ fn section(number: usize, page: &Real, cells: &[Cell]) -> String {
         format!("<h3>{label} <small>{codec}</small></h3>\n<div class=\"tiles\">{tiles}</div>\n")
     };
     let rows: String = cells.chunk_by(is_same_call).map(row).collect();
-    let notes: String =
-        page.notes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, escape(note))).collect();
+    let reason = page.reason.as_ref().map(|reason| format!("Not checked. {reason}"));
+    let class = if reason.is_some() { r#" class="unchecked""# } else { "" };
+    let notes: String = reason
+        .iter()
+        .chain(&page.notes)
+        .map(|note| format!(r#"<p class="note">{}</p>"#, escape(note)))
+        .collect();
     let (route, size, shape) = (escape(&page.route), size(&page.viewport), shape(&page.viewport));
     format!(
-        "<section id=\"page-{number}\" {shape}><h2>{route} <small>{size}</small></h2>{notes}\n{rows}</section>\n"
+        "<section id=\"page-{number}\"{class} {shape}><h2>{route} <small>{size}</small></h2>{notes}\n{rows}</section>\n"
     )
 }
 

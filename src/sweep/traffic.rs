@@ -1,5 +1,5 @@
-//! The fate of every request that leaves a swept page: refused if it writes, and otherwise sent
-//! once and replayed from then on.
+//! The fate of every request that leaves a swept page: refused unless the safety policy
+//! passes it, and otherwise sent once and replayed from then on.
 //!
 //! The page's own guard holds writes only once it has been given mocked data, and knows nothing of
 //! workers and frames. This one stands in the browser's network.
@@ -10,9 +10,10 @@ use serde::Serialize;
 use siphasher::sip128::SipHasher13;
 
 use super::Refusal;
-use crate::codec::{Call, Purpose, rest};
+use crate::codec::{Call, Purpose};
 use crate::http::{self, Request, Url};
 use crate::resolve::Options;
+use crate::safety::{self, Evidence, Guess};
 use crate::words::{listed, split};
 
 /// How often a read is sent again while its answer is one that a second try may change.
@@ -23,6 +24,8 @@ timestamp date time trace traceparent tracestate traceid baggage span spanid b3 
 correlation idempotency session invocation";
 /// Kinds of request that stay open, or that the browser must make for itself.
 const LIVE: &str = "document eventsource websocket media";
+/// Kinds of request whose answer no script reads.
+const ONE_WAY: &str = "document ping cspreport";
 
 /// What the browser does with a request.
 #[derive(Debug, PartialEq, Serialize)]
@@ -62,20 +65,32 @@ impl Traffic {
 
     /// `kind` is the browser's type of resource, such as `fetch` or `image`.
     pub fn fate(&mut self, options: &Options, tab: u32, request: &Request, kind: &str) -> Fate {
-        let url = Url::new(&request.url);
-        let claimed = options
-            .codecs
-            .iter()
-            .find_map(|codec| codec.split(request, &[]).filter(|it| !it.calls.is_empty()));
-        let calls = claimed.unwrap_or_else(|| rest::split(request)).calls;
-        let writes =
-            |call: &&Call| call.write && call.purpose != Purpose::Token && !options.is_read(call, url.path);
-        if let Some(call) = calls.iter().find(|call| writes(call) || signs_out(call)) {
-            let (session, background) =
-                (call.purpose == Purpose::SignIn, call.purpose == Purpose::Background);
-            return Fate::Refuse {
-                refusal: Refusal { operation: call.operation.clone(), session, background },
+        let policy = options.policy();
+        let calls = options.split(request, &[], &policy).0.calls;
+        // Telemetry does no harm, but nobody wants a sweep's in their figures.
+        let passes =
+            |call: &&Call| call.evidence.is_some_and(|why| why != Evidence::Telemetry) && !signs_out(call);
+        let refused: Vec<_> = calls.iter().filter(|call| !passes(call)).collect();
+        let may_read = |call: &&Call| {
+            !listed(ONE_WAY, kind)
+                && !policy.is_mutation(call, request)
+                && safety::guess(call, request) != Guess::Writes
+        };
+        if !refused.is_empty() {
+            let refusal = Refusal {
+                operation: refused.iter().map(|call| call.operation.as_str()).collect::<Vec<_>>().join(", "),
+                session: refused.iter().any(|call| call.purpose == Purpose::SignIn),
+                background: refused.iter().all(|call| call.purpose == Purpose::Background),
+                doubted: refused
+                    .iter()
+                    .copied()
+                    .filter(|call| call.evidence.is_none())
+                    .filter(may_read)
+                    .flat_map(Call::declarable)
+                    .cloned()
+                    .collect(),
             };
+            return Fate::Refuse { refusal };
         }
         let streams = request.headers.get("accept") == Some("text/event-stream")
             || calls.iter().any(|call| call.purpose == Purpose::Subscription);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Viewport;
 use super::rounds::Pace;
 use crate::escape::printable_line;
+use crate::recipe::key;
 
 /// A page to open.
 #[derive(Clone, Serialize)]
@@ -83,6 +84,23 @@ impl Seen {
         self.row().filter(|row| row.effect == "unchanged").map(|row| row.note.as_str())
     }
 
+    /// A note about each request that was kept from the server, by the network or by the page's own guard.
+    pub(super) fn withheld(&self) -> Vec<String> {
+        let by_network = self.refused.iter().filter(|refusal| !refusal.background);
+        let named = |call: &&LookCall| {
+            self.refused.iter().any(|refusal| refusal.operation.ends_with(key::label(&call.key)))
+        };
+        let by_guard = self
+            .rounds
+            .iter()
+            .flatten()
+            .filter(|call| call.write && !call.background && !call.server && call.status.is_none());
+        let by_guard = by_guard
+            .filter(|call| !named(call))
+            .map(|call| format!("{} was not sent.", key::label(&call.key)));
+        by_network.map(Refusal::note).chain(by_guard).collect()
+    }
+
     pub(super) fn note(&self) -> &str {
         self.row().map_or("", |row| &row.note)
     }
@@ -97,6 +115,25 @@ pub struct Refusal {
     pub session: bool,
     /// Whether it is telemetry, which nobody needs telling about.
     pub background: bool,
+    /// The keys of its calls that may only read, and that nobody has said anything about.
+    pub doubted: Vec<String>,
+}
+
+impl Refusal {
+    fn note(&self) -> String {
+        match self.doubted.as_slice() {
+            [] => format!("{} was not sent.", self.operation),
+            keys => {
+                format!("{} was not sent. If it only reads, give {}.", self.operation, flag("reads", keys))
+            }
+        }
+    }
+}
+
+/// An option of the command with these keys, quoted for a shell.
+pub(super) fn flag(name: &str, keys: &[String]) -> String {
+    let one = |key: &String| format!("--{name} '{}'", key.replace('\'', r"'\''"));
+    keys.iter().map(one).collect::<Vec<_>>().join(" ")
 }
 
 /// A page at one moment.
@@ -109,6 +146,8 @@ pub struct Look {
     /// Why Maple Mock is not running in it.
     pub problem: Option<String>,
     pub calls: Vec<LookCall>,
+    /// The `reads` that Maple Mock has there, the app's own included.
+    pub reads: Vec<String>,
     /// What became of the recipe's call.
     pub row: Option<LookRow>,
     /// Each text that can be seen.

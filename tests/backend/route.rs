@@ -91,8 +91,12 @@ impl Site {
     ) -> (u16, Value) {
         let (method, path) = line.split_once(' ').unwrap();
         let url = format!("https://preview.test/api/maple/mock/{path}");
-        let request =
-            Request { method: method.into(), url, headers: headers.iter().copied().collect(), body: None };
+        let request = Request {
+            method: method.into(),
+            url,
+            headers: headers.iter().copied().collect(),
+            ..Request::default()
+        };
         let response = now(self.route.answer(self, &request, &mut Pieces(body)));
         assert_eq!(response.headers.get("cache-control"), Some("no-store"));
         let body: Value = serde_json::from_slice(&response.body).unwrap();

@@ -1,5 +1,7 @@
 //! Copies, the banner, questions and the comparison.
 
+use maple_mock::status::Verdict;
+
 use super::*;
 
 #[test]
@@ -93,14 +95,36 @@ fn the_banner_says_what_did_not_happen() {
 }
 
 #[test]
-fn questions_are_asked_one_at_a_time() {
-    let ask = |id| Question { id, operations: vec!["member.remove".into()], origin: APP.into(), waiting: 3 };
-    let question = open(Snapshot { questions: vec![ask(7), ask(8)], ..page(&[]) }).view().question.unwrap();
-    assert_eq!(question.id, 7);
-    assert!(
-        question.text.contains("app.test")
-            && question.text.ends_with("3 requests wait on it. Next: 1 more question.")
+fn one_question_lists_all_that_waits_and_is_answered_for_the_rows_that_are_ticked() {
+    let ask = |id, name: &str| Question {
+        id,
+        operations: vec![name.into()],
+        origin: APP.into(),
+        waiting: 1,
+        seems_read: id == 7,
+    };
+    let mut client =
+        open(Snapshot { questions: vec![ask(7, "order.list"), ask(8, "order.remove")], ..page(&[]) });
+    let question = client.view().question.unwrap();
+    assert_eq!(
+        (question.operations, question.suggested),
+        (vec!["order.list".into(), "order.remove".into()], Verdict::Block)
     );
+    assert!(question.text.contains("app.test"));
+
+    // What came to wait after the question was drawn is not answered with it.
+    assert_eq!(
+        client.update(Message::Answer(7, Verdict::Send)),
+        Some(Command::Answer(vec![7], Verdict::Send, false))
+    );
+    client.update(Message::Choose(8, false));
+    assert_eq!(client.view().question.unwrap().suggested, Verdict::Reads);
+    client.update(Message::Remember(true));
+    assert_eq!(
+        client.update(Message::Answer(8, Verdict::Block)),
+        Some(Command::Answer(vec![7], Verdict::Block, true))
+    );
+    assert!(!client.view().question.unwrap().remember);
 }
 
 #[test]

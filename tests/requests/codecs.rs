@@ -10,10 +10,6 @@ fn keys(line: &str) -> String {
     calls(line).into_iter().map(|call| call.key).collect::<Vec<_>>().join(" ")
 }
 
-fn is_held(line: &str) -> bool {
-    calls(line).iter().any(|call| call.write && call.purpose.may_save())
-}
-
 #[test]
 fn a_request_s_form_picks_its_codec() {
     for (line, expected) in [
@@ -44,89 +40,6 @@ fn a_request_s_form_picks_its_codec() {
     ] {
         assert_eq!(keys(line), expected, "{line}");
     }
-}
-
-#[test]
-fn reads_sign_in_and_telemetry_are_not_held() {
-    for line in [
-        "OPTIONS /a",
-        "POST /orders/search",
-        "POST /index/_search",
-        "POST /databases/7/query",
-        "POST /pkg.Users/GetUser",
-        "POST /v1/docs:batchGet",
-        "POST /api/users.list",
-        "POST /api/trpc/member.listAll",
-        r#"POST /rpc {"jsonrpc":"2.0","method":"user.get"}"#,
-        r#"POST /x {"query":"query Remove { a }"}"#,
-        r#"POST /x {"query":"mutation M { signIn { a } }"}"#,
-        r#"POST /x {"operationName":"FeedQuery","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#,
-        "POST /api/auth/callback/credentials",
-        "POST /api/auth/refresh",
-        "POST /v1/accounts:signInWithPassword",
-        "DELETE /session",
-        "POST /v1/client/sessions/sess_2a1b3c4d/tokens",
-        "POST /api/trpc/team.getMemberStatus",
-        "POST /api/trpc/product.listForUser",
-        "POST /g/collect",
-        "POST /api/7/envelope/?sentry_key=a",
-        "POST https://eu.i.posthog.com/e/",
-        "POST /_vercel/insights/view",
-    ] {
-        assert!(!is_held(line), "{line}");
-    }
-}
-
-#[test]
-fn a_write_is_not_mistaken_for_any_of_them() {
-    for line in [
-        "PUT /search",
-        "DELETE /api/token/7",
-        "POST /lists",
-        "POST /api/trpc/notification.read",
-        "POST /api/trpc/token.revoke",
-        "POST /search-alerts",
-        "POST /pages/get-started",
-        "POST /api/vitals",
-        "DELETE /api/auth/sessions",
-        r#"POST /saved {"name":"a","query":"{ users { id } }"}"#,
-        r#"POST /x {"operationName":"DeleteSavedQuery","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#,
-        "POST /boards/7/list",
-        "POST /list-items",
-        "POST /saved-search",
-        "POST /search/save",
-        "POST /notifications/read",
-        "POST /notifications/read-all",
-        "POST /getOrCreateUser",
-        "POST /findAndModify",
-        "POST /api/trpc/product.listForSale",
-        "POST /api/nft/list-on-marketplace",
-        "POST /users/7/token",
-        "POST /api/tokens",
-        "POST /api/events",
-        "POST /api/sessions",
-        "POST /payments/collect",
-        "POST /analytics/dashboards",
-        "POST /api/envelopes",
-        "POST /files/photo.png",
-        "POST /search _method=DELETE",
-        "POST /api/trpc/list.create",
-        r#"POST /rpc [{"jsonrpc":"2.0","method":"get"},{"jsonrpc":"2.0","method":"put"}]"#,
-        r#"POST /query {"jsonrpc":"2.0","method":"remove"}"#,
-        r#"POST /query {"query":"mutation Login { removeUser }"}"#,
-        r#"POST /x {"query":"query A { a } mutation B { b }"}"#,
-        r#"POST /query {"operationName":"Archive","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#,
-    ] {
-        assert!(is_held(line), "{line}");
-    }
-}
-
-#[test]
-fn a_server_action_is_known_by_its_id() {
-    let mut action = request("POST /search []");
-    action.headers.set("Next-Action", "7f3a");
-    let call = codec::rest::split(&action).calls.remove(0);
-    assert_eq!((call.operation.as_str(), call.write), ("server action 7f3a", true));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! A request's way through the core: recipe, key, codec, resolver and inventory.
 
 mod codecs;
+mod guard;
+mod made_up;
 mod paths;
+mod policy;
 mod properties;
 mod recipes;
 mod resolver;
@@ -15,12 +18,19 @@ use maple_mock::resolve::{Decision, Reading, Session, Situation, Step};
 const ORIGIN: &str = "https://app.example";
 const HERE: Situation = Situation { page: "https://app.example/", can_wait: true, can_stream: false };
 
-/// A request from a line such as `POST /api/x {"a":1}`.
-fn request(line: &str) -> Request {
+/// A request from a line such as `POST /api/x {"a":1}`. Lines that start with a tab are its headers.
+fn request(text: &str) -> Request {
+    let (line, headers) = text.split_once("\n\t").unwrap_or((text, ""));
     let mut parts = line.splitn(3, ' ');
     let (method, path) = (parts.next().unwrap().to_owned(), parts.next().unwrap());
     let url = if path.starts_with('/') { format!("{ORIGIN}{path}") } else { path.to_owned() };
-    Request { method, url, headers: Headers::default(), body: parts.next().map(Into::into) }
+    Request {
+        method,
+        url,
+        headers: Headers::from_lines(&headers.replace('\t', "")),
+        body: parts.next().map(Into::into),
+        partial: false,
+    }
 }
 
 fn json(status: u16, body: impl AsRef<[u8]>) -> Response {

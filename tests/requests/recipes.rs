@@ -148,3 +148,19 @@ fn a_typed_key_needs_no_codec_or_method() {
     );
     assert!(typed("projects").is_err() && typed("any:thing").is_err());
 }
+
+#[test]
+fn reads_and_copies_need_version_4() {
+    let json = r#"{"version":4,"calls":[],"reads":["rest:POST /api/totals"],"copies":{"4821933":"1"}}"#;
+    assert_eq!(
+        Recipe::parse(&json.replace("rest:POST /api/totals", "post /api/totals/")).unwrap().to_json(),
+        json
+    );
+    assert_eq!(Recipe::parse(&json.replace(":4,", ":3,")).unwrap().to_json(), r#"{"version":2,"calls":[]}"#);
+    let invalid =
+        Recipe::parse(r#"{"version":4,"calls":[],"reads":["totals"],"copies":{"7":1}}"#).unwrap_err();
+    assert_eq!(
+        invalid.issues.iter().map(|issue| issue.path.as_str()).collect::<Vec<_>>(),
+        ["reads.0", "copies.7"]
+    );
+}

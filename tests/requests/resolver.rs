@@ -229,7 +229,7 @@ fn made_up_ids_come_back_where_they_were_asked_for_and_nowhere_else() {
         (format!("GET /comments?postId={a}"), r#"[{"id":1}]"#, r#"[{"id":1}]"#.to_owned()),
         (format!("GET /stats?id={a}&id={b}"), r#"[{"id":1}]"#, format!(r#"[{{"id":{a}}},{{"id":{b}}}]"#)),
         (
-            format!(r#"POST /stats/lookup {{"ids":[1,{a}]}}"#),
+            format!(r#"POST /stats/search {{"ids":[1,{a}]}}"#),
             r#"{"rows":[{"id":1}]}"#,
             format!(r#"{{"rows":[{{"id":1}},{{"id":{a}}}]}}"#),
         ),

@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{
-    Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, joined, own_params, purpose, with_param,
+    Access, Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, joined, own_params, purpose,
+    with_param,
 };
 use crate::http::{self, Request, Response, Url, decode_form};
 use crate::json::{Doc, Kind, Node, Object, array};
@@ -113,7 +114,8 @@ impl Graphql {
             .or(id.clone())
             .unwrap_or_else(|| if shown.is_empty() { "__typename".to_owned() } else { shown.join(",") });
         let kind = operation.as_ref().map(|operation| operation.kind);
-        let write = self.is_write(kind, id.as_deref(), &name, request);
+        let access = self.access(kind, id.as_deref(), request);
+        let write = access != Access::Read;
         // A mutation is named by its author, so only what it runs can make it a sign-in.
         let purpose = match shown.as_slice() {
             _ if kind == Some("subscription") => Purpose::Subscription,
@@ -124,27 +126,29 @@ impl Graphql {
         Some(Call {
             key: ["graphql:", &name].concat(),
             operation: [kind.unwrap_or("persisted"), " ", &name].concat(),
-            write,
+            access,
             purpose,
             input: item.get("variables").map(|variables| variables.raw().to_vec()).unwrap_or_default(),
             variant: id
                 .as_deref()
                 .or(text.as_deref())
                 .map(|document| own_params(&url, MEMBERS) + url.path + document),
+            ..Call::default()
         })
     }
 
-    fn is_write(&self, kind: Option<&str>, id: Option<&str>, name: &str, request: &Request) -> bool {
+    fn access(&self, kind: Option<&str>, id: Option<&str>, request: &Request) -> Access {
         let mut persisted = self.persisted.borrow_mut();
         let known = persisted.iter().find(|(held, _)| Some(held.as_str()) == id).map(|(_, write)| *write);
-        let Some(kind) = kind else {
-            let says_query = purpose::reads(name) || purpose::is_called_a_query(name);
-            return known.unwrap_or(request.method != "GET" && !says_query);
-        };
-        if let Some(id) = id.filter(|_| known.is_none() && persisted.len() < MOST_REMEMBERED) {
-            persisted.push((id.to_owned(), kind == "mutation"));
+        let is_mutation = kind.map(|kind| kind == "mutation");
+        if known.is_none() && persisted.len() < MOST_REMEMBERED {
+            persisted.extend(id.map(String::from).zip(is_mutation));
         }
-        kind == "mutation"
+        match is_mutation.or(known) {
+            Some(true) => Access::Mutation,
+            None if request.method != "GET" => Access::Unstated,
+            _ => Access::Read,
+        }
     }
 }
 

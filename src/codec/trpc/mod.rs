@@ -7,7 +7,8 @@ mod lines;
 use std::rc::Rc;
 
 use super::{
-    Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined, own_params, purpose, with_param,
+    Access, Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, joined, own_params, purpose,
+    with_param,
 };
 use crate::http::{self, Request, Response, Url};
 use crate::json::{Doc, Kind, Node, Object};
@@ -114,10 +115,10 @@ impl Trpc {
 
     fn call(&self, name: &str, posted: bool) -> Call {
         let operation = self.procedure(name);
-        // Under `methodOverride` a query is posted like a mutation, and only its name tells.
-        let write = posted && !purpose::reads(&operation);
-        let purpose = purpose::of_names(&operation.split('.').collect::<Vec<_>>(), write);
-        Call { key: ["trpc:", &operation].concat(), operation, write, purpose, ..Call::default() }
+        // A POST is a mutation, or under `methodOverride` a query, and nothing on the wire tells which.
+        let access = if posted { Access::Unstated } else { Access::Read };
+        let purpose = purpose::of_names(&operation.split('.').collect::<Vec<_>>(), posted);
+        Call { key: ["trpc:", &operation].concat(), operation, access, purpose, ..Call::default() }
     }
 }
 

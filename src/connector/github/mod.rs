@@ -72,6 +72,7 @@ impl<M: Machine + Timer + Http> GitHub<M> {
             ("x-github-api-version", "2022-11-28"),
         ];
         let request = Request {
+            partial: false,
             method: method.to_owned(),
             url: format!("{}{path}", self.repository),
             headers: Headers::from_iter(

@@ -27,7 +27,7 @@ impl Session {
         let wanted = self.client.borrow().wanted_comparison();
         if let Some(row) = wanted {
             let found = of(&self.handle, "comparison", &[&(row as u32).into()]);
-            self.client.borrow_mut().compare(row, read::comparison(&found).as_ref());
+            self.client.borrow_mut().compare(row, read::data(found).ok().as_ref());
         }
         let comments = self.client.borrow_mut().wanted_comments();
         drop(self.run(comments));

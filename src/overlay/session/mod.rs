@@ -13,6 +13,7 @@ use super::{clipboard, read, store};
 use crate::client::{Client, Command, Job, Message, View};
 use crate::js::{self, Outcome};
 use crate::promise::of;
+use crate::status::Verdict;
 
 pub struct Session {
     handle: JsValue,
@@ -66,7 +67,7 @@ impl Session {
 
     /// Reads the page's snapshot.
     pub fn refresh(&self) -> Outcome<()> {
-        let snapshot = read::snapshot(&js::call(&self.handle, "snapshot", &[])?);
+        let snapshot = read::data(js::call(&self.handle, "snapshot", &[])?)?;
         self.client.borrow_mut().observe(snapshot);
         self.current.set(false);
         Ok(())
@@ -111,7 +112,18 @@ impl Session {
                 }
             }
             Command::Release => call("release", &[])?,
-            Command::Answer(question, send) => call("answer", &[&question.into(), &send.into()])?,
+            Command::Answer(questions, verdict, remember) => {
+                let send = if verdict == Verdict::Reads {
+                    js::data(&verdict)
+                } else {
+                    (verdict == Verdict::Send).into()
+                };
+                call(
+                    "answer",
+                    &[&js::data(&questions), &send, &js::object(&[("remember", &remember.into())])],
+                )?
+            }
+            Command::TakeBack(name) => call("takeBack", &[&name.into()])?,
             Command::Dismiss => call("dismiss", &[])?,
             Command::Retry => call("retry", &[])?,
             Command::Warn(message) => call("warn", &[&message.into()])?,

@@ -10,10 +10,10 @@ use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
 use super::{body, host, layers, lifecycle, state, watch};
-use crate::http::Request;
+use crate::http::{self, Request};
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
-pub use taken::Fetch;
+pub use taken::{Fetch, RECOVERY_HOOKS};
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["fetch"], fetch)];
 
@@ -51,7 +51,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
         });
         return Ok(taken.promise.clone());
     }
-    match state::begin(request, true, true) {
+    // Nothing of ours runs once the page is gone.
+    let can_wait = !(lifecycle::is_unloading() && setting(call, "keepalive").is_truthy());
+    match state::begin(request, can_wait, can_wait) {
         None => call.pass(),
         Some(Decision::Pass(ticket)) => watch::fetched(&call.pass()?, Rc::new(ticket.into())),
         Some(Decision::Mock(flight)) => {
@@ -164,7 +166,11 @@ impl Asked {
             base: body::Document::base(),
             method: setting("method").unwrap_or_default(),
             headers: setting("headers").map(|headers| js::construct("Headers", &[&headers])).transpose()?,
-            body: given("body").unwrap_or(JsValue::NULL),
+            // A Request stands for its own body, which cannot be read at once. Firefox does not show whether it has one.
+            body: given("body")
+                .filter(|body| !body.is_null())
+                .or_else(|| (is_request && !js::get(&input, "body").is_null()).then(|| input.clone()))
+                .unwrap_or(JsValue::NULL),
             address: if is_request { js::get(&input, "url") } else { input },
         })
     }
@@ -181,8 +187,8 @@ impl Asked {
         if let Some(blob_type) = js::text(&self.body, "type").filter(|_| headers.content_type().is_empty()) {
             headers.set("content-type", &blob_type);
         }
-        let body = body::of_request(&self.body, headers.content_type());
-        Ok(Request { method, url, headers, body })
+        let request = Request { method, url, headers, ..Request::default() };
+        Ok(if http::has_body(&request.method) { body::with_content(request, &self.body) } else { request })
     }
 }
 
@@ -194,13 +200,17 @@ fn has_slow_body(call: &Invocation, request: &Request) -> bool {
     } else {
         js::get(&content, "type").is_string()
     };
-    is_slow
-        && !crate::http::is_safe(&request.method)
-        && body::is_worth_reading(request.headers.content_type())
+    is_slow && http::has_body(&request.method) && body::is_worth_reading(request.headers.content_type())
 }
 
-/// The promise of a copy of a Request's body, unless it is a stream, which may never end.
+/// The promise of a copy of a Request's body, as its fields or its bytes.
 fn read_copy(source: &JsValue, request: &Request) -> Outcome {
+    let is_form = request.headers.content_type().starts_with("multipart/");
+    js::call(&copy(source)?, if is_form { "formData" } else { "arrayBuffer" }, &[])
+}
+
+/// A Request with a copy of another's body, unless that is a stream, which may never end.
+fn copy(source: &JsValue) -> Outcome {
     let copy = js::call(source, "clone", &[])?;
     // The one way to tell: a streamed body is refused in `no-cors` mode.
     let probe = js::object(&[
@@ -209,21 +219,10 @@ fn read_copy(source: &JsValue, request: &Request) -> Outcome {
         ("cache", &"default".into()),
         ("redirect", &"follow".into()),
     ]);
-    match js::construct("Request", &[&copy, &probe]) {
-        Ok(copy) if request.headers.content_type().starts_with("multipart/") => {
-            js::call(&copy, "formData", &[])
-        }
-        Ok(copy) => js::call(&copy, "arrayBuffer", &[]),
-        Err(refusal) => {
-            host::when(js::call(&js::get(&copy, "body"), "cancel", &[]), drop);
-            Err(refusal)
-        }
-    }
+    js::construct("Request", &[&copy, &probe])
+        .inspect_err(|_| host::when(js::call(&js::get(&copy, "body"), "cancel", &[]), drop))
 }
 
 fn with_body(request: &Request, read: Outcome) -> Request {
-    Request {
-        body: read.ok().and_then(|read| body::of_request(&read, request.headers.content_type())),
-        ..request.clone()
-    }
+    read.map_or_else(|_| request.clone(), |content| body::with_content(request.clone(), &content))
 }

@@ -10,11 +10,13 @@ use crate::http::{Request, Response};
 use crate::js::{self, Outcome};
 use crate::page::body::{self, Held};
 use crate::page::exchange::{self, Exchange, Transport};
-use crate::page::hook::Invocation;
+use crate::page::hook::{self, Hooks, Invocation, Place};
 use crate::page::host::{self, Callback};
 use crate::page::response::{self, Facts};
 use crate::page::{layers, state, stream, watch};
 use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
+
+pub const RECOVERY_HOOKS: &[Hooks] = &[Hooks(Place::Loose, &["giveReal"], give_real_after_trap)];
 
 /// A `fetch` that was taken over.
 pub struct Fetch {
@@ -108,7 +110,7 @@ impl Fetch {
         let (original, Changes { url, body, headers }) = (self.original.clone(), changes);
         let is_moved = url.is_some();
         let address = url.map_or_else(|| js::get(&source, "url"), JsValue::from);
-        let has_body = !crate::http::is_safe(&js::text(&source, "method").unwrap_or_default());
+        let has_body = crate::http::has_body(&js::text(&source, "method").unwrap_or_default());
         // A Request cannot change its URL, nor lend its body to another but by being read.
         let own_body = (is_moved && body.is_none() && has_body).then(|| js::call(&source, "blob", &[]));
         let send = move |content: Outcome| {
@@ -174,11 +176,28 @@ impl Fetch {
 
     fn take_body(self: &Rc<Self>, exchange: &Rc<Exchange>, real: &JsValue, buffer: JsValue) {
         let (status, headers) = (js::number(real, "status") as u16, js::get(real, "headers"));
-        let held = Held::whole(status, headers.clone(), buffer.clone());
-        if let Some(response) = exchange.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
-            return self.answer(exchange, &response, Some(real));
+        let held = Held::whole(status, headers, buffer.clone());
+        // If reshaping traps, the page is owed the real answer in place of a failure.
+        let parts =
+            js::array(&[&self.request, &self.abortable.into(), &self.resolve, &self.reject, real, &buffer]);
+        let fallback = js::call(&hook::function("giveReal"), "bind", &[&parts]).unwrap_or_default();
+        if exchange.flight(Flight::is_sent_whole) == Some(true) {
+            exchange::paid(&self.reject);
+            exchange::owe(&fallback);
         }
-        exchange.end();
+        match exchange.ask(|session, flight| session.finish(flight, Some(held))).flatten() {
+            Some(response) => self.answer(exchange, &response, Some(real)),
+            None => {
+                exchange.end();
+                self.give_real(real, buffer);
+            }
+        }
+        exchange::paid(&fallback);
+    }
+
+    /// Answers with a real response whose body has been read.
+    fn give_real(&self, real: &JsValue, buffer: JsValue) {
+        let (status, headers) = (js::number(real, "status") as u16, js::get(real, "headers"));
         // The inventory holds the buffer too, and a byte stream would take it away.
         let copy = if self.abortable {
             js::call(&buffer, "slice", &[&0.into()]).unwrap_or_default()
@@ -200,7 +219,7 @@ impl Fetch {
     }
 
     fn answer(self: &Rc<Self>, exchange: &Rc<Exchange>, response: &Response, real: Option<&JsValue>) {
-        if exchange.ask(|_, flight| flight.is_streamed()) == Some(true) {
+        if exchange.flight(Flight::is_streamed) == Some(true) {
             return stream::open_without_server(self, exchange, response, real);
         }
         exchange.end();
@@ -209,10 +228,26 @@ impl Fetch {
     }
 }
 
+fn give_real_after_trap(call: &Invocation, _: &str) -> Outcome {
+    let [request, abortable, resolve, reject, real, buffer] =
+        js::items(&call.receiver()).try_into().unwrap_or_default();
+    let (original, promise, on_abort) = Default::default();
+    let abortable = abortable.is_truthy();
+    Fetch { original, request, abortable, promise, resolve, reject, on_abort }.give_real(&real, buffer);
+    Ok(JsValue::UNDEFINED)
+}
+
 impl Transport for Fetch {
+    fn content(&self) -> Outcome {
+        js::call(&super::copy(&self.request)?, "blob", &[])
+    }
+
+    fn outlives_page(&self) -> bool {
+        js::flag(&self.request, "keepalive")
+    }
+
     fn send(self: Rc<Self>, exchange: &Rc<Exchange>, changes: Changes) {
-        let (exchange, is_streamed) =
-            (exchange.clone(), exchange.ask(|_, flight| flight.is_streamed()) == Some(true));
+        let (exchange, is_streamed) = (exchange.clone(), exchange.flight(Flight::is_streamed) == Some(true));
         host::when(self.forward(changes, is_streamed), move |outcome| match outcome {
             _ if exchange.is_over() => {}
             Ok(real) => self.take_head(&exchange, real),

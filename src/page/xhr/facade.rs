@@ -28,8 +28,15 @@ pub fn ready_state(xhr: &JsValue) -> Option<u8> {
 }
 
 fn fail_owed(call: &Invocation, _: &str) -> Outcome {
-    js::run(&js::get(&call.arg(0), "inner"), "abort", &[]);
-    events::fail(&call.receiver(), &call.arg(0), "error", true);
+    let (xhr, view) = (call.receiver(), call.arg(0));
+    let inner = js::get(&view, "inner");
+    if js::flag(&view, "hasReal") && view::state(&view) < 2 {
+        let size = body::size(&js::get(&inner, "response")) as f64;
+        super::taken::give_real(&xhr, &view, (size, size));
+    } else {
+        js::run(&inner, "abort", &[]);
+        events::fail(&xhr, &view, "error", true);
+    }
     Ok(JsValue::UNDEFINED)
 }
 

@@ -13,7 +13,7 @@ use super::body;
 use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
 use super::{host, layers, state};
-use crate::http::{Headers, Request};
+use crate::http::{Headers, Request, has_body};
 use crate::js::{self, Outcome};
 use crate::resolve::Decision;
 pub use facade::HOOKS as FACADE_HOOKS;
@@ -106,14 +106,9 @@ impl Notes {
         if let Some(blob_type) = js::text(content, "type").filter(|_| headers.content_type().is_empty()) {
             headers.set("content-type", &blob_type);
         }
-        let method = self.method();
-        let body = has_body(&method).then(|| body::of_request(content, headers.content_type())).flatten();
-        Some(Request { method, url: self.url()?, body, headers })
+        let request = Request { method: self.method(), url: self.url()?, headers, ..Request::default() };
+        Some(if has_body(&request.method) { body::with_content(request, content) } else { request })
     }
-}
-
-fn has_body(method: &str) -> bool {
-    !matches!(method, "GET" | "HEAD")
 }
 
 fn set_up(call: &Invocation, name: &str) -> Outcome {
@@ -178,8 +173,9 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
     if is_unread && is_async && !super::lifecycle::is_unloading() {
         let taken = Taken::new(call, notes, &content, true);
         host::when(js::call(&content, "text", &[]), move |text| {
-            let body = text.ok().and_then(|text| body::of_request(&text, ""));
-            taken.follow(state::begin(Request { body, ..request.clone() }, true, false));
+            let read =
+                text.map_or_else(|_| request.clone(), |text| body::with_content(request.clone(), &text));
+            taken.follow(state::begin(read, true, false));
         });
         return Ok(JsValue::UNDEFINED);
     }

@@ -15,7 +15,7 @@ use crate::page::exchange::{Exchange, Transport};
 use crate::page::hook::Invocation;
 use crate::page::host::Callback;
 use crate::page::layers;
-use crate::resolve::{Changes, Decision, Reading, Session, Ticket};
+use crate::resolve::{Changes, Decision, Flight, Reading, Session, Ticket};
 
 pub struct Taken {
     xhr: JsValue,
@@ -150,7 +150,7 @@ impl Taken {
         self.error.take().map_or(Ok(JsValue::UNDEFINED), Err)
     }
 
-    fn ask<T>(&self, question: impl FnOnce(&mut Session, &mut crate::resolve::Flight) -> T) -> Option<T> {
+    fn ask<T>(&self, question: impl FnOnce(&mut Session, &mut Flight) -> T) -> Option<T> {
         let exchange = self.exchange.borrow().clone();
         exchange?.ask(question)
     }
@@ -293,18 +293,18 @@ impl Taken {
     fn take_body(self: &Rc<Self>) {
         let Some(reading) = self.reading.get() else { return };
         if reading != Reading::Through {
-            let ((status, headers), content) =
-                (self.head(), js::get(&js::get(&self.view, "inner"), "response"));
-            let held = Held::whole(status, headers.clone(), content.clone());
+            let (status, headers) = self.head();
+            let held = Held::whole(status, headers, js::get(&js::get(&self.view, "inner"), "response"));
+            // If reshaping traps, the page is owed the real answer in place of a failure.
+            let is_whole =
+                self.exchange.borrow().as_ref().and_then(|exchange| exchange.flight(Flight::is_sent_whole));
+            js::set(&self.view, "hasReal", &is_whole.into());
             let finish = || self.ask(|session, flight| session.finish(flight, Some(held))).flatten();
             if let Some(response) = (reading == Reading::Whole).then(finish).flatten() {
                 return self.show(&response);
             }
-            if self.is_async {
-                let bytes = body::as_view(&content).unwrap_or_default();
-                return self.deliver(status, &body::headers(&headers), &bytes, self.amount.get());
-            }
-            self.go_through();
+            self.answered();
+            return give_real(&self.xhr, &self.view, self.amount.get());
         }
         events::complete(&self.xhr, &self.view, self.amount.get(), self.is_async);
     }
@@ -357,7 +357,36 @@ impl Taken {
     }
 }
 
+/// Gives the page the inner request's answer, which has been read whole.
+pub fn give_real(xhr: &JsValue, view: &JsValue, amount: Amount) {
+    let inner = js::get(view, "inner");
+    let (content, headers) =
+        (js::get(&inner, "response"), js::call(&inner, "getAllResponseHeaders", &[]).unwrap_or_default());
+    // Only a synchronous request is read as text.
+    if content.is_string() {
+        js::set(view, "source", &inner);
+        js::set(view, "headers", &headers);
+        return events::complete(xhr, view, amount, false);
+    }
+    view::hold(
+        view,
+        js::number(&inner, "status") as u16,
+        &body::headers(&headers),
+        &body::as_view(&content).unwrap_or_default(),
+    );
+    js::set(view, "statusText", &js::get(&inner, "statusText"));
+    events::deliver(xhr, view, amount, true);
+}
+
 impl Transport for Taken {
+    fn content(&self) -> Outcome {
+        let serializer =
+            js::flag(&self.content, "nodeType").then(|| js::construct("XMLSerializer", &[])).transpose()?;
+        let markup =
+            serializer.map(|serializer| js::call(&serializer, "serializeToString", &[&self.content]));
+        body::as_blob(&markup.transpose()?.unwrap_or_else(|| self.content.clone()))
+    }
+
     fn send(self: Rc<Self>, _: &Rc<Exchange>, changes: Changes) {
         js::set(&self.view, "sentTo", &changes.url.as_deref().into());
         self.forward(changes, None);

@@ -2,7 +2,7 @@
 //!
 //! A view is a plain object: `state`; `failed`; `hadHead`; `responseURL` and `headers`; `source`, the
 //! inner request, while its answer goes through, or else `status`, `statusText` and `bytes`; `upload`,
-//! the size of a body that has not been reported sent; `stop`, which gives the request up; and
+//! the size of a body that has not been reported sent; `hasReal`, once the real answer has come whole; `stop`, which gives the request up; and
 //! `owed`, which fails it.
 
 use wasm_bindgen::prelude::*;

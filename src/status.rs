@@ -1,7 +1,7 @@
 //! What the page module tells others about itself. The modules share no memory, so this is plain
 //! data, read through the handle.
 
-mod json;
+use serde::{Deserialize, Serialize};
 
 use crate::recipe::State;
 
@@ -9,8 +9,9 @@ use crate::recipe::State;
 pub const HANDLE_KEY: &str = "@maple-kit/mock.installed";
 
 /// Everything that the box and the banner show.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
 pub struct Snapshot {
     /// The page's address.
     pub url: String,
@@ -30,8 +31,15 @@ pub struct Snapshot {
     pub questions: Vec<Question>,
     /// What went wrong, in whole sentences: an unreadable link, a refused write.
     pub problems: Vec<String>,
-    /// Whether the page has been given mocked data, so that its writes are held.
+    /// Whether writes wait for the reviewer, and why.
     pub guarding: bool,
+    pub exposure: Exposure,
+    /// The answers that hold for later requests too.
+    pub standing: Vec<Standing>,
+    /// The host's `reads`.
+    pub reads: Vec<String>,
+    /// Each made-up id in the page's address, with the real id of the item that it copies.
+    pub copies: Vec<(String, String)>,
     /// The key that opens and closes the box, if one does.
     pub shortcut: Option<String>,
     /// The base URL of Maple's route.
@@ -46,8 +54,9 @@ pub struct Snapshot {
 }
 
 /// What became of the recipe's `as` and `flags`.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Layers {
     /// Whether `as` has any effect on this page.
     pub shown_as: bool,
@@ -62,8 +71,9 @@ pub struct Layers {
 }
 
 /// Where a short link's recipe is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum ShortLink {
     /// The page's requests wait for it.
     Loading,
@@ -72,7 +82,7 @@ pub enum ShortLink {
 }
 
 /// A call that the page attempted.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct SeenCall {
     pub key: String,
@@ -81,7 +91,7 @@ pub struct SeenCall {
     pub write: bool,
     /// Telemetry and framework traffic, which is not the page's data.
     pub background: bool,
-    /// Whether `any:reads` and `any:writes` pass it over, as they do sign-in, session and telemetry calls.
+    /// Whether `any:reads` and `any:writes` pass it over, as they do session and telemetry calls.
     pub exempt: bool,
     /// Whether a server made it, for the page that it rendered.
     pub server: bool,
@@ -92,7 +102,7 @@ pub struct SeenCall {
 }
 
 /// What became of one call of the recipe.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct ReportRow {
     pub key: String,
@@ -108,8 +118,9 @@ pub struct ReportRow {
 }
 
 /// What a state did to a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Effect {
     /// No hit has been answered yet.
     None,
@@ -121,8 +132,9 @@ pub enum Effect {
 }
 
 /// Where a reshaped answer's data came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename_all = "lowercase"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Source {
     Live,
     Recording,
@@ -130,7 +142,7 @@ pub enum Source {
 }
 
 /// A call that `loading` holds.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct HeldCall {
     pub key: String,
@@ -139,7 +151,7 @@ pub struct HeldCall {
 }
 
 /// A write that waits for "Send" or "Block". Requests for the same operations share one question.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Question {
     pub id: u32,
@@ -149,10 +161,49 @@ pub struct Question {
     pub origin: String,
     /// How many requests wait on this answer.
     pub waiting: u32,
+    /// Whether its name suggests that it only reads.
+    pub seems_read: bool,
+}
+
+/// How mocked data may have reached a page, from the least to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Exposure {
+    #[default]
+    None,
+    /// The app wrote to its storage under a mock that is now off. What the page sends by itself waits.
+    Stored,
+    /// The app wrote to storage that tabs share, under a mock that is on in another tab.
+    Shared,
+    /// This tab has had mocked data.
+    Mocked,
+}
+
+/// The reviewer's answer to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Send,
+    Block,
+    /// It only reads.
+    Reads,
+}
+
+/// An answer that holds for later requests too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Standing {
+    pub verdict: Verdict,
+    /// The operation that is sent or blocked, or the key of the call that only reads.
+    pub name: String,
+    /// Where the operation is sent. A read has none.
+    pub origin: String,
 }
 
 /// A call's latest answer before and after its state, as JSON text, masked as stored bodies are.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Comparison {
     /// Null when the answer was too large to keep.

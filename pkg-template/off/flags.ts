@@ -1,0 +1,9 @@
+import type { FlagSource } from "../options.js";
+
+/** A flag source that claims no request. */
+export const noSource = (): FlagSource => ({
+  name: "off",
+  claims: () => false,
+  read: () => [],
+  write: () => undefined,
+});

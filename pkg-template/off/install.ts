@@ -1,0 +1,2 @@
+// /install and /script in a production build.
+export {};

@@ -1,10 +1,11 @@
 // The whole set-up for a Vite app. Its types are structural, so that any version of Vite takes them.
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { fileMedia, fileRecipes, fileStore, schemaFile } from "./local.js";
 import type { MockOptions } from "./options.js";
 import { createRoute, type RouteOptions, type SchemaDocument, type Schemas, toNodeHandler } from "./route.js";
+import { type Config as ChunkConfig, ownChunk } from "./vite-chunks.js";
+import { beside, CONFIG_FILES, installSource, readJsonConfig } from "./vite-install.js";
 
 type MockRouteOptions = Partial<NonNullable<RouteOptions["mock"]>>;
 
@@ -21,30 +22,52 @@ export interface MapleMockOptions extends Omit<RouteOptions, "mock" | "recipes" 
   media?: RouteOptions["media"] | false;
   /** The rest of the route's options. */
   mock?: MockRouteOptions;
-  /** Those of `installMock`'s options that are plain data. */
+  /** Those of `installMock`'s options that are plain data. They win over the project's config file. */
   install?: Omit<MockOptions, "logger" | "shape" | "codecs" | "ignore"> & { ignore?: string | string[] };
 }
 
-interface Config {
+interface Config extends ChunkConfig {
   command: string;
   root: string;
   build: { outDir: string };
 }
 
+type Middleware = (request: never, response: never, next: () => void) => unknown;
+
 interface Server {
-  middlewares: { use(handler: ReturnType<typeof toNodeHandler>): unknown };
+  middlewares: { use(handler: ReturnType<typeof toNodeHandler>): unknown; stack: { handle: object }[] };
   watcher?: { on(event: "all", listener: (event: string, path: string) => void): unknown };
 }
 
+interface DevServer extends Server {
+  moduleGraph: { getModuleById(id: string): object | undefined; invalidateModule(module: object): void };
+  ws: { send(payload: { type: "full-reload" }): void };
+}
+
 const ENTRY = "/@maple-mock";
+const ENTRY_ID = `\0${ENTRY}`;
 const MARK = "maple-mock-preview";
-const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+
+/** Aliases, unlike a plugin's hooks, also reach the build of a worker. */
+const productionAliases = () => [
+  { find: /^@maple-kit\/mock$/, replacement: beside("off.js") },
+  { find: /^@maple-kit\/mock\/script$/, replacement: beside("off/install.js") },
+  {
+    find: /^@maple-kit\/mock\/(install|client|react|openfeature|launchdarkly|server)$/,
+    replacement: beside("off/$1.js"),
+  },
+];
+
+/** Vite 5 and 6 check the `Host` header only after the plugins' middleware has run. Later versions do it before. */
+function lateHostCheck({ middlewares }: Server): Middleware | undefined {
+  return middlewares.stack
+    .map(({ handle }) => handle as Middleware)
+    .find(({ name }) => name === "viteHostCheckMiddleware");
+}
 
 function plain(key: string, value: unknown): unknown {
   if (typeof value !== "function" && !(value instanceof RegExp)) return value;
-  throw new TypeError(
-    `Maple Mock: install must be plain data, and "${key}" is not. Pass it to installMock in the app.`,
-  );
+  throw new TypeError(`Maple Mock: install must be plain data, and "${key}" is not. Put it in maple.config.js.`);
 }
 
 /** Installs the mock before the app's own code, and mounts the route in `vite` and `vite preview`. */
@@ -52,11 +75,11 @@ export function mapleMock(options: MapleMockOptions = {}) {
   const { preview = options.mock?.preview, schemas = options.mock?.schemas, install, ...rest } = options;
   const isAsked = schemas || options.basePath || options.mock?.identity || options.mock?.plan?.classifier;
   const route = isAsked ? (options.basePath ?? "/api/maple") : undefined;
-  const installed = JSON.stringify({ route, ...install }, plain);
+  const given = JSON.parse(JSON.stringify({ ...install }, plain)) as object;
   let config: Config;
-  const isOn = () => config.command === "serve" || preview === true;
+  const isOn = ({ command }: { command: string }) => command === "serve" || preview === true;
 
-  function mount({ middlewares, watcher }: Server) {
+  function mount(server: Server) {
     const file = (entry: string | SchemaDocument) =>
       typeof entry === "string" ? schemaFile(resolve(config.root, entry)) : entry;
     const mock = {
@@ -69,41 +92,57 @@ export function mapleMock(options: MapleMockOptions = {}) {
     const store = (rest.store ?? fileStore(place)) || undefined;
     // Others read a shared store's comments, and could not open a screenshot on this disk.
     const media = (rest.media ?? (!rest.store && fileMedia(place))) || undefined;
-    const create = () => toNodeHandler(createRoute({ ...rest, recipes, store, media, mock }));
-    let handle = create();
+    const create = () => createRoute({ ...rest, recipes, store, media, mock });
+    let endpoints = create();
     // A route reads its documents once, so one that is edited needs a new route.
-    watcher?.on("all", (_, path) => {
+    server.watcher?.on("all", (_, path) => {
       if (schemas && /(?<!mock.[0-9a-f]{32}|\.maple.+comments)\.(json|ya?ml|graphqls?|gql)$/.test(path))
-        handle = create();
+        endpoints = create();
     });
-    middlewares.use((...args) => handle(...args));
+    server.middlewares.use(async (request, response, next) => {
+      const answer = () => toNodeHandler(endpoints)(request, response, next);
+      const check =
+        (request.originalUrl ?? request.url)?.startsWith(`${endpoints.basePath}/mock/`) && lateHostCheck(server);
+      await (check ? check(request as never, response as never, answer) : answer());
+    });
   }
 
-  return {
+  function reloadWithConfig({ watcher, moduleGraph, ws }: DevServer) {
+    watcher?.on("all", (_, path) => {
+      const entry = moduleGraph.getModuleById(ENTRY_ID);
+      if (!entry || !CONFIG_FILES.some((name) => resolve(config.root, name) === resolve(path))) return;
+      moduleGraph.invalidateModule(entry);
+      ws.send({ type: "full-reload" });
+    });
+  }
+
+  const plugin = {
     name: "maple-mock",
     enforce: "pre" as const,
+    config: (_: unknown, env: { command: string }) =>
+      isOn(env) ? undefined : { resolve: { alias: productionAliases() } },
     configResolved: (resolved: Config) => void (config = resolved),
-    configureServer: mount,
+
+    configureServer(server: DevServer) {
+      // A broken file stops the server, rather than leave each page without the mock.
+      readJsonConfig(config.root);
+      reloadWithConfig(server);
+      mount(server);
+    },
 
     configurePreviewServer(server: Server) {
       const page = resolve(config.root, config.build.outDir, "index.html");
       if (preview === true || (existsSync(page) && readFileSync(page, "utf8").includes(MARK))) mount(server);
     },
 
-    resolveId(id: string) {
-      if (id === "@maple-kit/mock/install" && !isOn()) return beside("off.js");
-      return id === ENTRY ? `\0${ENTRY}` : undefined;
-    },
-
-    load(id: string) {
-      if (id !== `\0${ENTRY}`) return undefined;
-      return `import { installMock } from ${JSON.stringify(beside("installation.js"))};\ninstallMock(${installed});`;
-    },
+    resolveId: (id: string, _: unknown, { ssr }: { ssr?: boolean } = {}) =>
+      id === ENTRY || (id === "@maple-kit/mock/install" && !ssr) ? ENTRY_ID : undefined,
+    load: (id: string) => (id === ENTRY_ID ? installSource(config.root, { route }, given) : undefined),
 
     transformIndexHtml: {
       order: "pre" as const,
       handler: () =>
-        isOn()
+        isOn(config)
           ? [
               { tag: "meta", attrs: { name: MARK, content: "on" }, injectTo: "head" as const },
               { tag: "script", attrs: { type: "module", src: ENTRY }, injectTo: "head-prepend" as const },
@@ -111,4 +150,5 @@ export function mapleMock(options: MapleMockOptions = {}) {
           : [],
     },
   };
+  return preview === true ? [plugin, ownChunk(ENTRY_ID)] : [plugin];
 }

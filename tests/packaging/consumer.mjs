@@ -70,15 +70,18 @@ export async function assertMocks(browser, origin) {
   await page.close();
 }
 
-/** Neither our names nor a use of WebAssembly is in any script under `folder`. */
-export function assertNoTrace(folder) {
+function assertNoScript(folder, pattern) {
   const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".js"));
   assert.notDeepEqual(scripts, []);
-  const traced = scripts.filter((file) =>
-    /maple[- ](mock|kit)|WebAssembly\.Module/i.test(readFileSync(join(folder, file), "utf8")),
-  );
+  const traced = scripts.filter((file) => pattern.test(readFileSync(join(folder, file), "utf8")));
   assert.deepEqual(traced, []);
 }
+
+/** Neither our names nor a use of WebAssembly is in any script under `folder`. */
+export const assertNoTrace = (folder) => assertNoScript(folder, /maple[- ](mock|kit)|WebAssembly\.Module/i);
+
+/** For a server's build, which names the files that it was made from. */
+export const assertNoWasm = (folder) => assertNoScript(folder, /WebAssembly\.Module/);
 
 export const typeCheck = (folder, ...flags) =>
   run(folder, fromRoot("node_modules/.bin/tsc"), ["--strict", "--noEmit", "--target", "es2020", ...flags, "typed.ts"]);

@@ -3,21 +3,20 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, it } from "node:test";
-import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import { JSDOM, VirtualConsole } from "jsdom";
 import * as vite from "vite";
-import webpack from "webpack";
 import { fromRoot, launchChromium } from "../support/index.mjs";
+import { runWebpack } from "./bundlers.mjs";
 import * as consumer from "./consumer.mjs";
+import { sample, valueIn } from "./samples.mjs";
 
 const app = consumer.copyApp("app");
 await consumer.installTarball(app);
 const browser = await launchChromium();
 after(() => browser.close());
 
-/** What docs/setup.md tells a production build to add. */
-const alias = { "@maple-kit/mock/install": "@maple-kit/mock/off" };
+const alias = valueIn(sample("README.md", "const alias"), "alias");
 
 const withEsbuild = (options) => (outdir, guarded) =>
   esbuild.build({
@@ -33,11 +32,7 @@ const withEsbuild = (options) => (outdir, guarded) =>
 const BUNDLERS = {
   "Vite's build": (outDir, guarded) =>
     vite.build({ root: app, logLevel: "error", build: { outDir }, resolve: guarded ? { alias } : {} }),
-  async webpack(path, guarded) {
-    const settings = { mode: "production", context: app, entry: "./main.js", output: { path, publicPath: "/" } };
-    const stats = await promisify(webpack)({ ...settings, resolve: guarded ? { alias } : {} });
-    assert.deepEqual(stats.toJson().errors, []);
-  },
+  webpack: (path, guarded) => runWebpack(app, path, { resolve: guarded ? { alias } : {} }),
   "esbuild, ESM in chunks": withEsbuild({ format: "esm", splitting: true }),
   "esbuild, IIFE": withEsbuild({ format: "iife" }),
   "esbuild, CommonJS": withEsbuild({ format: "cjs" }),
@@ -117,8 +112,11 @@ describe("elsewhere", () => {
   const check = (tool, ...args) => consumer.run(app, fromRoot("tests/node_modules/.bin", tool), args);
   const tarball = readdirSync(app).find((file) => file.endsWith(".tgz"));
   it("passes publint", () => check("publint", "run", tarball, "--strict"));
+  // An alias leads to the entries under /off, and no source file imports them.
+  const { exports } = JSON.parse(readFileSync(fromRoot("package.json")));
+  const untyped = Object.keys(exports).filter((path) => /^\.\/(script|off)/.test(path));
   it("has types that resolve, for every entry that is a module", () =>
-    check("attw", tarball, "--profile", "esm-only", "--no-definitely-typed", "--exclude-entrypoints", "script", "off"));
+    check("attw", tarball, "--profile", "esm-only", "--no-definitely-typed", "--exclude-entrypoints", ...untyped));
 
   it("type-checks as a bundler resolves it", () =>
     consumer.typeCheck(app, "--module", "esnext", "--moduleResolution", "bundler"));

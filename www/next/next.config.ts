@@ -8,5 +8,12 @@ export default function config(phase: string): NextConfig {
   return {
     pageExtensions: extensions,
     turbopack: { root: process.cwd(), resolveExtensions: [...extensions, "mjs", "json"].map((end) => `.${end}`) },
+    // Next 15 builds with webpack, as does `next build --webpack`.
+    webpack(config) {
+      if (preview) config.resolve.extensions.unshift(".preview.ts");
+      // Without this, a production build takes the preview's files from its cache.
+      if (config.cache) config.cache.version += `|${preview}`;
+      return config;
+    },
   };
 }

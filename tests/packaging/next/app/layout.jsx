@@ -1,7 +1,12 @@
+import { MapleServerCalls } from "@maple-kit/mock/server";
+
 export default function Layout({ children }) {
   return (
     <html lang="en">
-      <body>{children}</body>
+      <body>
+        {children}
+        <MapleServerCalls />
+      </body>
     </html>
   );
 }

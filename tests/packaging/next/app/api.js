@@ -1,0 +1,2 @@
+// Like a client that keeps `fetch` as it loads.
+export const saved = fetch;

@@ -1,10 +1,12 @@
 //! Copies of a list's items, each with an identity of its own wherever the item spells it out.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use super::MadeUp;
-use super::form::{day, is_moment};
-use super::identity::{Identifier, counterpart};
+use super::candidates::counterpart;
+use super::form::{day, is_moment, path_start};
+use super::identity::Identifier;
 use super::job::Job;
 use super::list::{List, SAMPLE};
 use super::name::Name;
@@ -75,6 +77,9 @@ impl<'l, 'd> Copier<'l, 'd> {
                     true
                 });
             }
+            if room {
+                self.report_keys(job, id);
+            }
         }
         self.twins |= room && plan.is_empty() && item.kind() == Kind::Object;
         self.cramped |= !room;
@@ -95,6 +100,22 @@ impl<'l, 'd> Copier<'l, 'd> {
         out.extend_from_slice(node.raw().get(..span.start).unwrap_or_default());
         out.extend_from_slice(&self.fresh);
         out.extend_from_slice(node.raw().get(span.end..).unwrap_or_default());
+    }
+
+    /// Reports each key that was renewed through a part of it, as a path is through its file's name.
+    fn report_keys(&self, job: &mut Job, id: &Id) {
+        let is_key = |text: &[u8]| text != id.text && path_start(text).is_none_or(|path| path == 0);
+        for (node, span) in id.sites.iter().take(id.keys).filter(|(node, _)| is_key(node.text())) {
+            let mut json = Vec::new();
+            self.write_site(*node, span, &mut json);
+            let fresh = json.get(1..json.len() - 1).unwrap_or_default();
+            if matches!(id.form, Form::Step(_)) {
+                job.share(fresh);
+            } else if let Entry::Vacant(unused) = job.ids.entry(hash(fresh)) {
+                unused.insert(0);
+                job.made_up.push(made_up(fresh, node.text()));
+            }
+        }
     }
 
     /// Notes what the reviewer should know about the copies.
@@ -128,9 +149,7 @@ impl<'l, 'd> Copier<'l, 'd> {
             }
             if matches!(id.form, Form::Step(_)) && narrower.is_none() {
                 // The series may really go on, so this is not known to be made up.
-                if job.options.find_shared {
-                    job.shared.add(&self.fresh);
-                }
+                job.share(&self.fresh);
                 return true;
             }
             let mut new = false;
@@ -139,8 +158,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 owner
             });
             if new {
-                let text = |bytes| unescape(bytes).into_owned();
-                job.made_up.push(MadeUp { id: text(&self.fresh), source: text(id.text) });
+                job.made_up.push(made_up(&self.fresh, id.text));
             }
             if *holder == owner {
                 return true;
@@ -150,12 +168,12 @@ impl<'l, 'd> Copier<'l, 'd> {
     }
 
     fn plan(&mut self, job: &Job<'d>, item: Node<'d>) -> Vec<Id<'d>> {
-        let values = self.identifier.values(job, self.list, item);
+        let values = self.identifier.all_values(job, self.list, item);
         let mut ids = Vec::new();
         if self.list.node.kind() == Kind::Object {
             let text = item.raw_key();
             let step = self.step(&|other| Some(other.raw_key())).filter(|_| day(text).is_some());
-            ids.push(Id { text, form: step.unwrap_or_else(|| Form::of(text, false)), sites: Vec::new() });
+            ids.push(Id::new(text, step.unwrap_or_else(|| Form::of(text, false)), true));
         }
         for value in &values {
             let text = value.text();
@@ -175,7 +193,11 @@ impl<'l, 'd> Copier<'l, 'd> {
             let step =
                 moment.then(|| self.step(&|other| Some(counterpart(item, *value, other)?.text()))).flatten();
             let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
-            ids.push(Id { text, form: step.unwrap_or_else(|| Form::of(text, shown)), sites: Vec::new() });
+            let mut form = step.unwrap_or_else(|| Form::of(text, shown));
+            if name.ends(LOCATOR) {
+                form.close_up(text);
+            }
+            ids.push(Id::new(text, form, ids.is_empty() || name.ends(ID | OWN | KEY)));
         }
         locate(job, &self.list.name, item, &values, &mut ids);
         for id in &mut ids {
@@ -191,9 +213,7 @@ impl<'l, 'd> Copier<'l, 'd> {
         }
         // A name that is part of a link can take no space.
         for id in ids.iter_mut().filter(|id| id.sites.iter().any(|(node, _)| node.text() != id.text)) {
-            if let Form::Suffix(_, separator @ b' ') = &mut id.form {
-                *separator = b'-';
-            }
+            id.form.close_up(id.text);
         }
         ids
     }
@@ -212,4 +232,8 @@ impl<'l, 'd> Copier<'l, 'd> {
         let step = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
         Some(Form::Step(if last < first { -step } else { step }))
     }
+}
+
+fn made_up(id: &[u8], source: &[u8]) -> MadeUp {
+    MadeUp { id: unescape(id).into_owned(), source: unescape(source).into_owned() }
 }

@@ -1,24 +1,15 @@
 //! Works out which fields tell a list's items apart, and so must differ in a copy.
 
-use super::form::{day, find_token, is_constant, is_digits, is_figure, is_moment, path_start};
+use super::candidates::{Candidate, Owner, counterpart, gather, is_distinct, is_scalar};
+use super::form::{day, is_constant, is_digits, is_figure, is_moment};
 use super::job::{Job, resolve};
+use super::keys::{add_keys, key_names};
 use super::list::{List, Standing};
-use super::name::{Name, WIDTH, scalar_in};
+use super::name::{Name, WIDTH};
 use super::request::FURTHEST;
 use super::rules::Rule;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
-use crate::table::{Table, hash};
-
-/// A string or a number in an item.
-#[derive(Clone, Copy)]
-struct Candidate<'d> {
-    node: Node<'d>,
-    /// For `{ id: { videoId } }` and `{ self: { href } }`, the outer name.
-    name: Name,
-    /// Whether it lies in an object that the item merely refers to.
-    foreign: bool,
-}
 
 type Test<'t> = &'t dyn Fn(&Candidate) -> bool;
 
@@ -27,6 +18,8 @@ type Test<'t> = &'t dyn Fn(&Candidate) -> bool;
 pub struct Identifier<'d> {
     /// An item and its identifying values, which stand for those of every item like it.
     model: Option<(Node<'d>, Vec<Node<'d>>)>,
+    /// The model's [`key_names`], once they are needed.
+    model_keys: Option<u64>,
 }
 
 impl<'d> Identifier<'d> {
@@ -39,8 +32,18 @@ impl<'d> Identifier<'d> {
             }
         }
         let values = infer(job, list, item);
-        self.model = Some((item, values.clone()));
+        (self.model, self.model_keys) = (Some((item, values.clone())), None);
         values
+    }
+
+    /// The same, with any key that the items before it lacked. It reads the whole item.
+    pub fn all_values(&mut self, job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
+        if let Some((model, _)) = self.model.as_ref().filter(|(model, _)| *model != item)
+            && *self.model_keys.get_or_insert_with(|| key_names(*model)) != key_names(item)
+        {
+            self.model = None;
+        }
+        self.values(job, list, item)
     }
 }
 
@@ -79,129 +82,57 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
         return if own { vec![cell] } else { found };
     }
 
-    let mut all = Vec::new();
-    gather(job, item, None, false, 0, &mut all);
+    let subject = job.subject_of(list);
+    let mut all = gather(job, item, &subject);
     all.retain(|candidate| usable(candidate.node));
     let pick = |limit: usize, test: Test, found: &mut Vec<Node<'d>>| {
         let passing = all.iter().filter(|candidate| test(candidate) && !found.contains(&candidate.node));
         let distinct = passing.take(16).filter(|candidate| {
-            candidate.name.is(OWN) && !candidate.foreign || is_distinct(list, item, candidate.node)
+            candidate.name.is(OWN) && candidate.is_own() || is_distinct(list, item, candidate.node)
         });
         let picked: Vec<_> = distinct.take(limit).map(|candidate| candidate.node).collect();
         found.extend(picked);
     };
     let subjects = [list.name, Name::of(list.holder), job.request.subject];
     let about_this = |name: &Name| subjects.iter().any(|subject| name.shares_stem(subject));
-    let is_id = |c: &Candidate| !c.foreign && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
+    let is_id = |c: &Candidate| c.is_own() && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
+    let is_nested_id = |c: &Candidate| c.owner != Owner::Role && c.name.ends(OWN) && !c.name.has(MEDIA);
     let is_date = |c: &Candidate| {
         day(c.node.text()).is_some()
             || c.node.as_u64().is_some_and(|at| is_moment(at) && (at > FURTHEST || c.name.ends(MEASURE)))
     };
 
-    pick(8, &|c| !c.foreign && c.name.is(OWN), &mut found);
-    let has_id = !found.is_empty();
+    pick(8, &|c| c.is_own() && c.name.is(OWN), &mut found);
     // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
-    let fallbacks: [(usize, Test); 9] = [
+    let fallbacks: [(usize, Test); 12] = [
         (8, &|c| is_id(c) && about_this(&c.name)),
-        (8, &|c| !c.foreign && c.name.is(KEY) && !c.name.is(ONWARD)),
+        (8, &|c| is_nested_id(c) && c.name.shares_noun(&subject)),
+        (8, &|c| c.is_own() && c.name.is(KEY) && !c.name.is(ONWARD)),
         (8, &|c| is_id(c) && !c.name.has(PERSON) && !c.name.is(ONWARD)),
         (1, &|c| is_id(c) && !c.name.is(ONWARD)),
-        (1, &|c| !c.foreign && c.name.ends(HANDLE) && !c.name.has(MEDIA) && !c.name.has(PROGRAM)),
-        (1, &|c| c.name.is(OWN)),
-        (1, &|c| !c.foreign && (is_date(c) || c.name.is(HANDLE))),
+        (8, &|c| is_nested_id(c) && c.owner == Owner::Part && !c.name.has(PERSON)),
+        (1, &|c| c.is_own() && c.name.ends(HANDLE) && !c.name.has(MEDIA) && !c.name.has(PROGRAM)),
+        (1, &is_nested_id),
+        (1, &|c| c.is_own() && (is_date(c) || c.name.is(HANDLE))),
         (1, &|c| {
             c.node.kind() == Kind::String
+                && c.owner != Owner::Role
                 && !c.name.has(PROGRAM | MEDIA)
                 && !is_constant(c.node.text())
                 && !is_figure(c.node.text())
         }),
         // An alias may hide the id that a normalised cache goes by.
         (1, &|c| {
-            job.is_graphql() && !c.foreign && is_digits(c.node.text()) && !c.name.has(MONEY | TALLY | MEASURE)
+            job.is_graphql() && c.is_own() && is_digits(c.node.text()) && !c.name.has(MONEY | TALLY | MEASURE)
         }),
+        // A row that holds nothing but an assignee and some figures is known by the assignee.
+        (1, &|c| c.name.ends(OWN)),
     ];
     for (limit, test) in fallbacks {
         if found.is_empty() && !list.is_keyed() {
             pick(limit, test, &mut found);
         }
     }
-    // Whatever the item's own link ends with is a key too: an issue's number, a pod's name.
-    let links: Vec<_> = all
-        .iter()
-        .filter(|c| !c.foreign && !c.name.has(MEDIA | PERSON) && path_start(c.node.text()).is_some())
-        .take(8)
-        .collect();
-    let linked = |c: &Candidate| {
-        links.iter().any(|link| {
-            let path = link.node.text().split(|byte| *byte == b'?').next().unwrap_or_default();
-            link.node != c.node
-                && path.ends_with(c.node.text())
-                && find_token(path, c.node.text(), path.len() - c.node.text().len()).is_some()
-        })
-    };
-    pick(
-        8,
-        &|c| {
-            !c.foreign
-                && (c.name.is(KEY)
-                    || !has_id && c.name.is(HANDLE) && path_start(c.node.text()).is_some()
-                    || c.name.is(HANDLE) && linked(c))
-        },
-        &mut found,
-    );
+    add_keys(job, list, item, &subject, &all, &mut found);
     found
-}
-
-/// Whether a value could be an id: some text, or a whole number.
-pub fn is_scalar(node: Node) -> bool {
-    node.kind() == Kind::String && !node.text().is_empty()
-        || is_digits(node.raw().strip_prefix(b"-").unwrap_or(node.raw()))
-}
-
-fn gather<'d>(
-    job: &Job,
-    object: Node<'d>,
-    outer: Option<Name>,
-    foreign: bool,
-    depth: usize,
-    all: &mut Vec<Candidate<'d>>,
-) {
-    let has_id = scalar_in(object, OWN).is_some();
-    for node in object.children() {
-        let name = Name::of(node);
-        if all.len() >= WIDTH {
-            return;
-        } else if node.kind() != Kind::Object {
-            let stands_in = outer.filter(|_| name.ends(ID | HANDLE));
-            all.push(Candidate { node, name: stands_in.unwrap_or(name), foreign });
-        } else if depth < 3 && !job.is_fixed(node) {
-            // An item with an id of its own may have a `source` or an `item` that is another record.
-            let body = name.is(LIST | META) || node.raw_key().starts_with(b"_");
-            let wraps = name.is(WRAPPER) && (body || !has_id || scalar_in(node, OWN).is_none());
-            gather(
-                job,
-                node,
-                Some(name).filter(|name| name.is(OWN | KEY)),
-                foreign || !wraps,
-                depth + 1,
-                all,
-            );
-        }
-    }
-}
-
-/// The value that lies in `other` where `node` lies in `item`.
-pub fn counterpart<'d>(item: Node<'d>, node: Node<'d>, other: Node<'d>) -> Option<Node<'d>> {
-    if item == node {
-        return Some(other).filter(|other| is_scalar(*other));
-    }
-    let step = item.children().take(WIDTH).find(|child| child.holds(node))?;
-    let name = step.raw_key();
-    counterpart(step, node, other.children().take(WIDTH).find(|child| child.raw_key() == name)?)
-}
-
-fn is_distinct<'d>(list: &List<'d>, item: Node<'d>, node: Node<'d>) -> bool {
-    let mut seen = Table::default();
-    let mut values = list.sample().iter().filter_map(|other| counterpart(item, node, *other));
-    values.all(|value| seen.insert(hash(value.text()), 0).is_none())
 }

@@ -124,6 +124,13 @@ impl<'d> Job<'d> {
         self.rules.branch(list.node).map_or(0..=usize::MAX, |branch| branch.size.clone())
     }
 
+    /// Notes a value of a made-up row that a real record may have too, if such values were asked for.
+    pub fn share(&mut self, text: &[u8]) {
+        if self.options.find_shared {
+            self.shared.add(text);
+        }
+    }
+
     /// What a list is a list of: its own name, or for `items` and the like the nearest that says more.
     pub fn subject_of(&self, list: &List) -> Name {
         let mut names = [list.name, Name::of(list.holder)].into_iter();

@@ -4,6 +4,7 @@
 //! `turn` brings the page fields into line, and the JSON writer splices.
 
 mod bounded;
+mod candidates;
 mod copies;
 mod cut;
 mod envelope;
@@ -14,6 +15,7 @@ mod grow;
 mod headers;
 mod identity;
 mod job;
+mod keys;
 mod lend;
 mod list;
 mod long;

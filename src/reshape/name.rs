@@ -65,8 +65,10 @@ impl Name {
 }
 
 /// Words that say which of an item's own values a name means, and not whose.
-const OWN_QUALIFIERS: &str = "full relative absolute canonical short unique public external internal primary \
-    display file storage local html web api url serial work";
+const OWN_QUALIFIERS: &str = "short unique public external internal primary";
+/// The same for a path, a link or a name. Before `id`, these would name another record.
+const FORM_QUALIFIERS: &str =
+    "full relative absolute canonical display file storage local html web api url serial work";
 /// The parts that another record plays for an item.
 const ROLES: &str = "owner author assignee creator reporter sender recipient by parent";
 
@@ -80,13 +82,20 @@ pub fn qualifier(member: Node<'_>) -> &[u8] {
 /// Whether a member's name says that it is the item's own, in a list of `subject`: `code`, `fullPath`,
 /// an order's `orderNumber`, but not its `countryCode`.
 pub fn is_own(member: Node, subject: &Name) -> bool {
-    let own = |word| is_listed(OWN_QUALIFIERS, word) || Name::new(word).shares_noun(subject);
-    Name::of(member).is(OWN | KEY | HANDLE | LOCATOR) || pieces(qualifier(member)).all(own)
+    let name = Name::of(member);
+    let own = |word| {
+        Name::new(word).shares_noun(subject)
+            || name.ends(OWN | LOCATOR | NAME) && is_listed(OWN_QUALIFIERS, word)
+            || name.ends(LOCATOR | NAME) && is_listed(FORM_QUALIFIERS, word)
+    };
+    name.is(OWN | KEY | HANDLE | LOCATOR) || pieces(qualifier(member)).all(own)
 }
 
 /// Whether a member is named for the part that another record plays: `ownerId`, `author`, `created_by`.
-pub fn is_role(member: Node, name: &Name) -> bool {
-    name.has(PERSON) && pieces(member.raw_key()).any(|word| is_listed(ROLES, word))
+/// In a list of authors, `authorId` is not.
+pub fn is_role(member: Node, name: &Name, subject: &Name) -> bool {
+    let role = |word| is_listed(ROLES, word) && !Name::new(word).shares_noun(subject);
+    name.has(PERSON) && pieces(member.raw_key()).any(role)
 }
 
 /// Whether a word, in any case, is among some that are asked about too seldom to need a vocabulary.

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use super::name::{Name, WIDTH, is_own};
 use super::superjson::{self, Types};
+use super::vocabulary::{HANDLE, KEY, LOCATOR};
 use super::{Dialect, MadeUp, data_of};
 use crate::http::{Url, decode, decode_form};
 use crate::json::{Doc, Edits, Kind, Node, quote};
@@ -42,9 +44,12 @@ pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Opt
             *values.entry(part.to_owned()).or_default() |= as_rows || value.starts_with("{\"id\":");
         }
     }
+    // A file's path may take several segments.
+    let path = decode(url.path);
+    let ends_path = |id: &str| id.contains('/') && path.ends_with(id);
     let mut asked: BTreeMap<&str, Asked> = BTreeMap::new();
     for MadeUp { id, source } in made_up {
-        if let Some(as_rows) = values.get(id) {
+        if let Some(as_rows) = values.get(id).or(ends_path(id).then_some(&false)) {
             let asked = asked.entry(source).or_default();
             asked.ids.push(id);
             asked.as_rows |= as_rows;
@@ -64,7 +69,7 @@ pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Opt
     while edits.is_empty() && !level.is_empty() {
         for &node in &level {
             if let Some((field, asked)) = own_id(node, &asked) {
-                edits.replace(field, spelled(field, asked.ids.first()?));
+                rename(node, field, asked.ids.first()?, &mut edits);
             } else if node.children().any(|row| own_id(row, &asked).is_some_and(|(_, asked)| asked.as_rows))
                 && node.kind() == Kind::Array
             {
@@ -90,7 +95,33 @@ fn own_id<'d, 'a>(record: Node<'d>, asked: &'a BTreeMap<&str, Asked>) -> Option<
     let is_id = |field: &Node| {
         if has_own { is_own(field) } else { split(&field.key()).last().is_some_and(|last| last == "id") }
     };
-    fields().filter(is_id).find_map(|field| Some((field, asked.get(&*field.scalar()?)?)))
+    let mut candidates = fields().filter(is_id).chain(other_keys(record));
+    candidates.find_map(|field| Some((field, asked.get(&*field.scalar()?)?)))
+}
+
+/// The texts besides its id that a record may be found by: its path, its name, its link.
+fn other_keys(record: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    record.children().take(WIDTH).filter(|field| {
+        let name = Name::of(*field);
+        field.kind() == Kind::String && name.ends(KEY | HANDLE | LOCATOR) && is_own(*field, &Name::default())
+    })
+}
+
+/// Gives a record's `field` a made-up id, and keeps a path and the name that it ends with in step.
+fn rename<'d>(record: Node<'d>, field: Node<'d>, id: &str, edits: &mut Edits<'d>) {
+    let source = field.scalar().unwrap_or_default();
+    let names = source.rsplit_once('/').zip(id.rsplit_once('/'));
+    for key in other_keys(record) {
+        let text = key.as_str().unwrap_or_default();
+        if let Some(folder) =
+            text.strip_suffix(&*source).filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        {
+            edits.replace(key, quote(&[folder, id].concat()));
+        } else if let Some((_, (_, name))) = names.filter(|((_, real), _)| *real == text) {
+            edits.replace(key, quote(name));
+        }
+    }
+    edits.replace(field, spelled(field, id));
 }
 
 /// A row once for each id that stands for it, and as itself if that was asked for too.
@@ -105,7 +136,7 @@ fn copies<'d>(
     let itself = field.scalar().is_some_and(|real| values.get(&*real) == Some(&true)).then(|| Edits::of(row));
     let copy = |id: &&str| {
         let mut copy = Edits::of(row);
-        copy.replace(field, spelled(field, id));
+        rename(row, field, id, &mut copy);
         copy
     };
     itself.into_iter().chain(asked.ids.iter().map(copy)).collect()

@@ -6,7 +6,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::form::{day, email_at, is_digits, is_token, path_start, write_day, write_number};
+use super::form::{day, email_at, extension_at, is_digits, is_token, path_start, write_day, write_number};
 use crate::shape::Branch;
 use crate::table::{hash, mix};
 use crate::words::number;
@@ -70,21 +70,20 @@ impl Form {
             Self::Encoded(inner, Box::new(form))
         } else if is_random(last) || prefixed {
             Self::Token(word.start.max(end.saturating_sub(12))..end)
+        } else if let Some(dot) = extension_at(head) {
+            // A file keeps its extension.
+            Self::Suffix(dot, b'-')
         } else if !digits.is_empty() {
             Self::Number(digits)
         } else {
-            // A file keeps its extension.
-            let extension = word.start > 1 && word.len() <= 4 && head.get(word.start - 1) == Some(&b'.');
-            Self::Suffix(
-                if extension {
-                    word.start - 1
-                } else if path.is_some() {
-                    end
-                } else {
-                    text.len()
-                },
-                b'-',
-            )
+            Self::Suffix(if path.is_some() { end } else { text.len() }, b'-')
+        }
+    }
+
+    /// Makes a suffix fit for a link or a path: it adds no space, and a file keeps its extension.
+    pub fn close_up(&mut self, text: &[u8]) {
+        if matches!(self, Self::Suffix(at, b' ' | b'-') if *at == text.len()) {
+            *self = Self::Suffix(extension_at(text).unwrap_or(text.len()), b'-');
         }
     }
 

@@ -1,8 +1,9 @@
 //! The values that a copy has in common with a real item, and by which a request could name that
 //! item. A write that carries one cannot be told from a write to the real record.
 
+use super::candidates::is_scalar;
 use super::form::{is_constant, is_figure, is_media, path_start};
-use super::identity::{Identifier, is_scalar};
+use super::identity::Identifier;
 use super::job::Job;
 use super::list::List;
 use super::name::{Name, WIDTH, is_listed, is_own, is_role, qualifier, scalar_in};
@@ -129,7 +130,7 @@ impl<'d> Reader<'_, 'd> {
     fn could_name(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> bool {
         let text = node.text();
         let is_enum = self.job.rules.branch(node).is_some_and(|branch| branch.choices.is_some());
-        if is_enum || is_role(node, name) && !self.is_own(node) {
+        if is_enum || is_role(node, name, &self.subject) {
             return false;
         }
         if path_start(text).is_some() && !name.ends(OWN | KEY) {

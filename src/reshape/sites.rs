@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::form::{day, find_token, is_digits, is_token, path_start};
+use super::form::{day, email_at, find_token, is_digits, is_token, path_start};
 use super::job::Job;
 use super::name::{Name, scalar_in};
 use super::renew::Form;
@@ -16,8 +16,19 @@ const UNMISTAKABLE: usize = 8;
 pub struct Id<'d> {
     pub text: &'d [u8],
     pub form: Form,
+    /// Whether it is unlikely to stand for anything else, so that it is renewed outside links too.
+    pub unmistakable: bool,
     /// The values that hold it, and where in their bytes.
     pub sites: Vec<(Node<'d>, Range<usize>)>,
+    /// How many of those, from the first, are identifying values.
+    pub keys: usize,
+}
+
+impl<'d> Id<'d> {
+    /// `primary` is false for such keys as an e-mail address, which the item's author may have too.
+    pub fn new(text: &'d [u8], form: Form, primary: bool) -> Self {
+        Self { text, form, unmistakable: primary && text.len() >= UNMISTAKABLE, sites: Vec::new(), keys: 0 }
+    }
 }
 
 /// Gives each id its sites, among an item's identifying `values` and in the rest of it.
@@ -25,6 +36,7 @@ pub fn locate<'d>(job: &Job<'d>, subject: &Name, item: Node<'d>, values: &[Node<
     for value in values {
         claim(*value, &Name::default(), true, ids);
     }
+    ids.iter_mut().for_each(|id| id.keys = id.sites.len());
     Search { job, subject, values, ids }.walk(item, &Name::default(), true);
 }
 
@@ -42,7 +54,7 @@ impl<'d> Search<'_, 'd> {
     /// `about` is the nearest name that says anything. A short id counts only in a link, and only
     /// while `own`: outside the records that the item refers to.
     fn walk(&mut self, parent: Node<'d>, about: &Name, own: bool) {
-        let lengthy = self.ids.iter().any(|id| id.text.len() >= UNMISTAKABLE);
+        let lengthy = self.ids.iter().any(|id| id.unmistakable);
         for node in parent.children() {
             let link = own && node.kind() == Kind::String && path_start(node.text()).is_some();
             if node.is_empty() && !link && !lengthy || self.values.contains(&node) || self.job.is_fixed(node)
@@ -77,7 +89,10 @@ impl<'d> Search<'_, 'd> {
 
 /// Adds a value to the sites of the longest id that it holds.
 fn claim<'d>(node: Node<'d>, name: &Name, sure: bool, ids: &mut [Id<'d>]) {
-    let holding = ids.iter_mut().filter_map(|id| Some((site(node, name, id.text, sure)?, id)));
+    let holding = ids
+        .iter_mut()
+        .filter(|id| sure || id.unmistakable)
+        .filter_map(|id| Some((site(node, name, id.text, sure)?, id)));
     if let Some((at, id)) = holding.max_by_key(|(_, id)| id.text.len()) {
         id.sites.push((node, at..at + id.text.len()));
     }
@@ -86,17 +101,22 @@ fn claim<'d>(node: Node<'d>, name: &Name, sure: bool, ids: &mut [Id<'d>]) {
 /// Where in its bytes a value holds an id: as the whole of it, or as a part of a link or a key.
 pub fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
     let text = node.text();
-    if text.len() < id.len()
-        || !(sure
-            || id.len() >= UNMISTAKABLE && (name.ends(ID) || !is_digits(id) && !name.ends(NAME | DISPLAY)))
-    {
+    if text.len() < id.len() || !(sure || name.ends(ID) || !is_digits(id) && !name.ends(NAME | DISPLAY)) {
         return None;
     }
     let quoted = usize::from(node.kind() == Kind::String);
     if text == id {
         return Some(quoted);
     }
+    // A file's name ends its path, whatever spaces are in either.
+    if let Some(folder @ [.., b'/'] | folder @ [.., b'\\', b'\\']) =
+        text.strip_suffix(id).filter(|_| sure && text.contains(&b' '))
+    {
+        return Some(folder.len() + quoted);
+    }
     let path = path_start(text);
     let compound = path.is_some() || !text.contains(&b' ') && day(text).is_none() && !is_token(text);
+    // The domain of an address is not the item's.
+    let text = email_at(text).and_then(|at| text.get(..at)).unwrap_or(text);
     find_token(text, id, path.unwrap_or_default()).filter(|_| quoted == 1 && compound).map(|at| at + 1)
 }

@@ -5,6 +5,7 @@ mod collections;
 mod dialects;
 mod failures;
 mod identity;
+mod keys;
 mod long;
 mod pages;
 mod properties;

@@ -1,0 +1,141 @@
+//! What else a program could find a row by is made up in a copy too.
+
+use maple_mock::recipe::BodyState::Many;
+use maple_mock::reshape::{Dialect, MadeUp, Options, open};
+
+use crate::*;
+
+/// Fifty rows from two, in a list of this name. In the second row each `~` is `b` and each `#` is 2,
+/// and in the first `a` and 1.
+fn fifty(name: &str, row: &str) -> (Value, Vec<MadeUp>) {
+    let [first, second] =
+        [("a", "1"), ("b", "2")].map(|(letter, digit)| row.replace('~', letter).replace('#', digit));
+    let (body, reshaped) = run(&format!("{{'{name}':[{first},{second}]}}"), Many, &Options::default());
+    (body[name].clone(), reshaped.made_up)
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+#[test]
+fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
+    for (name, row, pointer) in [
+        ("content", "{'name':'~.txt','path':'docs/~.txt','size':#}", "/path"),
+        ("content", "{'id':#,'name':'~.txt','path':'/docs/~.txt'}", "/path"),
+        ("files", "{'id':#,'title':'Notes','relative_path':'My Notes/~ draft.md'}", "/relative_path"),
+        ("uploads", "{'id':#,'fileName':'~.pdf'}", "/fileName"),
+        ("people", "{'id':#,'email':'~@a.test'}", "/email"),
+        ("people", "{'id':#,'attributes':{'handle':'~nna'}}", "/attributes/handle"),
+        ("coupons", "{'id':#,'code':'SAVE#0'}", "/code"),
+        ("orders", "{'id':#,'orderNumber':70#}", "/orderNumber"),
+        ("orders", "{'id':#,'external_id':'x~'}", "/external_id"),
+        ("posts", "{'id':#,'url':'https://a.test/posts/on-~'}", "/url"),
+        ("items", "{'id':#,'href':'/read/on-~'}", "/href"),
+        (
+            "executions",
+            "{'execution':{'workflowId':'w-~','runId':'r#'},'at':'2026-03-0#'}",
+            "/execution/runId",
+        ),
+        ("executions", "{'id':#,'execution':{'workflowId':'w-~','runId':'r#'}}", "/execution/runId"),
+        ("items", "{'name':'Night ~','ref':{'zone':'eu','runId':'r#'}}", "/ref/runId"),
+        ("jobs", "{'projectId':#,'jobReference':{'name':'x','jobId':'j~'}}", "/jobReference/jobId"),
+        (
+            "items",
+            "{'tag_name':'v2.#','name':'Kiln ~','_links':{'self':'https://a.test/r/v2.#'}}",
+            "/tag_name",
+        ),
+        ("items", "{'id':#,'branch':'fix-~','web_url':'https://a.test/tree/fix-~/'}", "/branch"),
+    ] {
+        let (list, made_up) = fifty(name, row);
+        let values = column(&list, pointer);
+        assert_eq!(distinct(&values), 50, "{row}");
+        for (place, value) in values.iter().enumerate().skip(2) {
+            let expected = MadeUp { id: text(value), source: text(&values[place % 2]) };
+            assert!(made_up.contains(&expected), "{row}: {expected:?}");
+        }
+    }
+}
+
+#[test]
+fn a_name_stays_in_step_with_its_path_and_keeps_its_extension() {
+    for (row, extension) in [
+        ("{'name':'~.txt','path':'docs/~.txt'}", ".txt"),
+        ("{'id':#,'name':'Take ~.mp3','path':'My Songs\\/Take ~.mp3'}", ".mp3"),
+        ("{'id':#,'name':'~.mp3','path':'songs/~.mp3'}", ".mp3"),
+        ("{'id':#,'name':'README.md','path':'~/README.md'}", ".md"),
+    ] {
+        let (list, _) = fifty("items", row);
+        assert_eq!(distinct(&column(&list, "/path")), 50, "{row}");
+        for copy in list.as_array().unwrap() {
+            let name = text(&copy["name"]);
+            assert!(
+                name.ends_with(extension) && text(&copy["path"]).ends_with(&format!("/{name}")),
+                "{copy}"
+            );
+        }
+    }
+    let person = &fifty("items", "{'id':#,'login':'~','email':'~@~.test'}").0[2];
+    assert_eq!(person["email"], format!("{}@a.test", text(&person["login"])));
+}
+
+#[test]
+fn references_and_what_a_page_looks_up_keep_their_values() {
+    for (row, pointers) in [
+        ("{'path':'docs/~','ownerId':#,'author':{'id':#,'email':'~@a.test'}}", "/ownerId /author"),
+        ("{'text':'Note ~','author':{'id':#,'name':'Al ~'}}", "/author"),
+        ("{'id':#,'email':'~nna@a.test','invitedBy':{'id':9,'contact':'~nna@a.test'}}", "/invitedBy"),
+        (
+            "{'id':#,'projectSlug':'p-~','parent_path':'d/~','fileId':#,'commit':{'sha':'~'}}",
+            "/projectSlug /parent_path /fileId /commit",
+        ),
+        (
+            "{'id':#,'code':'~u','countryCode':'f~','number':'+4412#','email':'d~ily'}",
+            "/code /countryCode /number /email",
+        ),
+        ("{'id':#,'code':40#,'url':'/up/~.png','link':'https://~.test/read'}", "/code /url /link"),
+    ] {
+        let (list, _) = fifty("comments", row);
+        for pointer in pointers.split(' ') {
+            assert_eq!(distinct(&column(&list, pointer)), 2, "{row}: {pointer}");
+        }
+    }
+    assert_eq!(distinct(&column(&fifty("items", "{'id':#,'path':'docs'}").0, "/path")), 1);
+    assert_eq!(distinct(&column(&fifty("items", "{'assigneeId':#,'open':4}").0, "/assigneeId")), 50);
+}
+
+#[test]
+fn a_key_that_the_first_row_lacks_is_renewed_in_the_others() {
+    for first in ["{'id':1,'email':null}", "{'id':1,'on':true}"] {
+        let list = shaped(&format!("[{first},{{'id':2,'email':'b@a.test'}}]"), Many);
+        assert_eq!(distinct(&column(&list, "/email")), 26, "{first}");
+    }
+}
+
+#[test]
+fn a_key_that_its_schema_leaves_no_room_for_is_shared() {
+    let shape =
+        expand("{'schema':{'items':{'properties':{'code':{'pattern':'^A[0-9]$'},'number':{'maximum':9}}}}}");
+    let options = Options { shape: Some(shape.as_bytes()), find_shared: true, ..Options::default() };
+    let (list, reshaped) = run("[{'id':1,'code':'A5','number':7}]", Many, &options);
+    assert_eq!(distinct(&column(&list, "/id")), 50);
+    assert_eq!(reshaped.shared, ["A5", "7"]);
+}
+
+#[test]
+fn a_copy_that_is_opened_by_its_path_keeps_that_path() {
+    let real = expand("{'name':'a.txt','path':'docs/a.txt','parent_path':'a.txt'}");
+    for (url, id, source) in [
+        ("/files/docs/a-7.txt", "a-7.txt", "a.txt"),
+        ("/files/docs/a-7.txt", "docs/a-7.txt", "docs/a.txt"),
+        ("/file?path=docs%2Fa-7.txt", "docs/a-7.txt", "docs/a.txt"),
+    ] {
+        let made_up = [MadeUp { id: id.into(), source: source.into() }];
+        let opened = open(real.as_bytes(), url, Dialect::Json, &made_up).unwrap();
+        assert_eq!(
+            opened,
+            expand("{'name':'a-7.txt','path':'docs/a-7.txt','parent_path':'a.txt'}").as_bytes(),
+            "{url}"
+        );
+    }
+}

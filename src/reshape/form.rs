@@ -69,7 +69,7 @@ pub fn extension_at(text: &[u8]) -> Option<usize> {
 
 /// A link without its query, its fragment or a last slash.
 pub fn without_query(link: &[u8]) -> &[u8] {
-    let path = link.split(|byte| b"?#".contains(byte)).next().unwrap_or_default();
+    let path = link.split(|byte| matches!(byte, b'?' | b'#')).next().unwrap_or_default();
     path.strip_suffix(b"\\/").or(path.strip_suffix(b"/")).unwrap_or(path)
 }
 

@@ -28,51 +28,59 @@ pub fn add_keys<'d>(
     all: &[Candidate<'d>],
     found: &mut Vec<Node<'d>>,
 ) {
-    let has_id = all.iter().any(|c| c.is_own() && c.name.is(OWN));
-    let mut add = |test: &dyn Fn(&Candidate<'d>, &[Node<'d>]) -> bool| {
-        let passing = all.iter().filter(|c| c.is_own() && test(c, found) && !found.contains(&c.node));
-        let picked: Vec<_> = passing.take(MOST).map(|c| c.node).collect();
-        found.extend(picked);
-    };
+    let own = || all.iter().filter(|c| c.is_own());
     let distinct = |c: &Candidate<'d>| is_distinct(list, item, c.node);
-    let is_link = |c: &Candidate| path_start(c.node.text()).is_some();
-    add(&|c, _| (c.name.is(KEY) || !has_id && c.name.is(HANDLE) && is_link(c)) && distinct(c));
-
-    let links: Vec<_> =
-        all.iter().filter(|c| c.is_own() && is_link(c) && !c.name.has(MEDIA | PERSON)).take(MOST).collect();
+    let links: Vec<_> = own()
+        .filter(|c| !c.name.has(MEDIA | PERSON) && path_start(c.node.text()).is_some())
+        .take(MOST)
+        .collect();
+    let has_id = own().any(|c| c.name.is(OWN));
+    let is_key =
+        |c: &Candidate| c.name.is(KEY) || !has_id && c.name.is(HANDLE) && path_start(c.node.text()).is_some();
     let locates = |c: &Candidate| {
         c.name.ends(OWN | KEY | LOCATOR)
             && !c.name.is(OWN | KEY)
             && is_own(c.node, subject)
             && is_free(job, c.node)
     };
-    add(&|c, _| locates(c) && !is_named_link(c.node) && looks_like_a_key(c) && distinct(c));
+    let named = own()
+        .filter(|c| is_key(c) || locates(c) && looks_like_a_key(c) || is_file(c) && is_free(job, c.node));
+    extend(found, named.filter(|c| distinct(c)));
 
-    // Whatever the item's link or path ends with is a key too: an issue's number, a file's name.
-    let own_links: Vec<_> = links.iter().filter(|link| locates(link) || link.name.is(KEY)).collect();
-    add(&|c, found| {
-        let spells = |key: &Node| *key != c.node && ends_with(key.text(), c.node.text());
-        let could_be_key =
-            || c.node.kind() == Kind::String && !c.name.ends(ID) && !c.name.has(PERSON | MEDIA);
+    // Whatever a path or a link ends with is a key too: a file's name, an issue's number.
+    let paths: Vec<_> =
+        found.iter().filter(|key| key.text().contains(&b'/')).map(|key| ending(*key)).collect();
+    let any_links: Vec<_> = links.iter().map(|link| ending(link.node)).collect();
+    let mut own_links: Vec<_> = links
+        .into_iter()
+        .filter(|link| !holds_any(link.node, found) && (link.name.is(KEY) || locates(link)))
+        .collect();
+    let bare_links: Vec<_> = own_links.iter().map(|link| ending(link.node)).collect();
+    let spelled = |c: &&Candidate<'d>| {
+        let plain = !c.name.ends(ID) && !c.name.has(PERSON | MEDIA) && c.node.kind() == Kind::String;
+        let in_link =
+            c.name.is(HANDLE) && ends_one(&any_links, c.node) || plain && ends_one(&bare_links, c.node);
         // Files in two folders may have one name, which stays in step with each path all the same.
-        let in_key =
-            c.name.ends(NAME | LOCATOR) && found.iter().any(|key| key.text().contains(&b'/') && spells(key));
-        let in_link = c.name.is(HANDLE) && links.iter().any(|link| spells(&link.node))
-            || own_links
-                .iter()
-                .any(|link| spells(&link.node) && !holds_any(link.node, found) && could_be_key());
-        in_key && could_be_key() || in_link && distinct(c)
-    });
-    // A link that spells out a key is renewed through that key.
-    add(&|c, found| {
-        own_links.iter().any(|link| link.node == c.node)
-            && !holds_any(c.node, found)
-            && leads_to_item(c.node, subject)
-            && distinct(c)
-    });
+        plain && c.name.ends(NAME | LOCATOR) && ends_one(&paths, c.node) || in_link && distinct(c)
+    };
+    if !(paths.is_empty() && any_links.is_empty()) {
+        extend(found, own().filter(spelled));
+    }
+
+    // A link that spells out a key is renewed through that key. Any other is a key itself.
+    own_links.retain(|link| !holds_any(link.node, found) && leads_to_item(link.node, subject));
+    extend(found, own_links.into_iter().filter(|link| distinct(link)));
 }
 
-/// Stands for the names of the texts in an item that may be keys. Items that differ in it differ in their keys.
+fn extend<'c, 'd: 'c>(found: &mut Vec<Node<'d>>, keys: impl Iterator<Item = &'c Candidate<'d>>) {
+    for key in keys.take(MOST) {
+        if !found.contains(&key.node) {
+            found.push(key.node);
+        }
+    }
+}
+
+/// A hash of the names of an item's texts that may be keys.
 pub fn key_names(item: Node) -> u64 {
     let key = |member: Node| match member.kind() {
         Kind::String if is_scalar(member) => {
@@ -96,15 +104,13 @@ fn last_word(member: Node<'_>) -> &[u8] {
     pieces(member.raw_key().get(qualifier(member).len()..).unwrap_or_default()).next().unwrap_or_default()
 }
 
-fn is_named_link(member: Node) -> bool {
-    is_listed(LINKS, last_word(member))
-}
-
-/// Whether a value is what its name suggests, and not a setting or something that a page looks up.
+/// Whether a value is what its name suggests, and not a link, a setting or something that a page looks up.
 fn looks_like_a_key(candidate: &Candidate) -> bool {
     let (text, word) = (candidate.node.text(), last_word(candidate.node));
     let unbroken = !text.contains(&b' ');
-    if is_listed("code", word) {
+    if is_listed(LINKS, word) {
+        false
+    } else if is_listed("code", word) {
         // `USD`, `en-GB`, `not_found` and 404 are codes that a page knows.
         let serial = text.iter().any(u8::is_ascii_digit) && !(is_digits(text) && text.len() == 3);
         unbroken && (serial || text.len() > 7 && text.contains(&b'-'))
@@ -120,6 +126,17 @@ fn looks_like_a_key(candidate: &Candidate) -> bool {
     }
 }
 
+/// Whether a value under a name that says nothing is the relative path of a file, and not of a picture.
+fn is_file(candidate: &Candidate) -> bool {
+    let text = candidate.node.text();
+    extension_at(text).is_some()
+        && !candidate.name.has(PROGRAM | DISPLAY | MEDIA | PERSON | LOCATOR)
+        && text.contains(&b'/')
+        && !text.iter().any(|byte| b" :".contains(byte))
+        && !text.starts_with(b"/")
+        && !is_media(text)
+}
+
 /// Whether a link is the item's own, unlike a bookmark's or a picture's, which a change would break.
 fn leads_to_item(link: Node, subject: &Name) -> bool {
     let Some(path) = path_start(link.text()).filter(|_| !is_media(link.text()) && !subject.has(MEDIA)) else {
@@ -131,10 +148,17 @@ fn leads_to_item(link: Node, subject: &Name) -> bool {
         || segments.any(|segment| Name::new(segment).shares_noun(subject))
 }
 
-/// Whether a link or a path ends with a text, as a whole word.
-fn ends_with(link: &[u8], text: &[u8]) -> bool {
-    let path = if path_start(link).is_some() { without_query(link) } else { link };
-    path.ends_with(text) && find_token(path, text, path.len() - text.len()).is_some()
+/// A link or a path, with its text up to where a key would end.
+fn ending(node: Node<'_>) -> (Node<'_>, &[u8]) {
+    (node, if path_start(node.text()).is_some() { without_query(node.text()) } else { node.text() })
+}
+
+/// Whether one of some other values ends with this one, as a whole word.
+fn ends_one<'d>(endings: &[(Node<'d>, &[u8])], value: Node<'d>) -> bool {
+    let text = value.text();
+    endings.iter().any(|(node, path)| {
+        *node != value && path.ends_with(text) && find_token(path, text, path.len() - text.len()).is_some()
+    })
 }
 
 /// Whether a link spells out one of some other values.

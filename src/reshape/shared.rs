@@ -47,18 +47,21 @@ impl RealValues {
             reader.read(*item, 0);
         }
         let (mut times, mut sizes, mut repeats) = (Table::default(), Table::default(), Table::default());
-        for (column, value) in &reader.cells {
+        for Cell { column, value, .. } in &reader.cells {
             let seen = times.entry(*value).or_default();
             *seen += 1;
             *sizes.entry(*column).or_default() += 1;
             *repeats.entry(*column).or_default() += u64::from(*seen > 1);
         }
         // Two namesakes do not make an enum of a column of names.
-        let names_one = |(column, value): &&(u64, u64)| {
-            times.get(value) == Some(&1)
-                && repeats.get(column).map(|count| count * 4) <= sizes.get(column).copied()
+        let names_one = |cell: &&Cell| {
+            let [size, repeats] =
+                [&sizes, &repeats].map(|counts| counts.get(&cell.column).map_or(0, |count| *count));
+            times.get(&cell.value) == Some(&1)
+                && repeats * 4 <= size
+                && (size > 1 || cell.evidence == Evidence::Name)
         };
-        Self { naming: reader.cells.iter().filter(names_one).map(|(_, value)| (*value, 0)).collect() }
+        Self { naming: reader.cells.iter().filter(names_one).map(|cell| (cell.value, 0)).collect() }
     }
 
     /// Adds those that a copy has. It is read as written, since `mixed` may lend it another row's value.
@@ -85,13 +88,28 @@ fn column_of(child: Node, at: usize, outer: u64) -> u64 {
     mix(outer, if child.raw_key().is_empty() { at as u64 } else { hash(child.raw_key()) })
 }
 
+/// A value that could name its item.
+struct Cell {
+    column: u64,
+    /// Its hash with the column.
+    value: u64,
+    evidence: Evidence,
+}
+
+/// What suggests that a value names its item.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    Name,
+    /// It only looks like a handle, so other items must show that it differs.
+    Looks,
+}
+
 struct Reader<'r, 'd> {
     job: &'r Job<'d>,
     subject: Name,
     /// The identifying values of the item that is being read.
     identity: Vec<Node<'d>>,
-    /// For each value that could name its item: its column, and its hash with the column.
-    cells: Vec<(u64, u64)>,
+    cells: Vec<Cell>,
 }
 
 impl<'d> Reader<'_, 'd> {
@@ -104,13 +122,14 @@ impl<'d> Reader<'_, 'd> {
             .map(|member| Name::new(qualifier(member)))
             .collect();
         for (at, node) in parent.children().enumerate() {
-            let (name, column) = (Name::of(node), column_of(node, at, outer));
+            let name = Name::of(node);
             if node.kind() == Kind::Object && self.is_part(node, &name) {
-                self.read(node, column);
+                self.read(node, column_of(node, at, outer));
             } else if is_scalar(node)
-                && (self.identity.contains(&node) || self.could_name(node, &name, &referred))
+                && let Some(evidence) = self.evidence(node, &name, &referred)
             {
-                self.cells.push((column, mix(column, hash(node.text()))));
+                let column = column_of(node, at, outer);
+                self.cells.push(Cell { column, value: mix(column, hash(node.text())), evidence });
             }
         }
     }
@@ -125,35 +144,39 @@ impl<'d> Reader<'_, 'd> {
         !other || object.raw_key() == b"node" || self.identity.iter().any(|value| object.holds(*value))
     }
 
-    /// Whether a program could put a value in a request to name its item. `referred` has the records that
-    /// its object refers to: beside a `teamId`, `teamName` is the team's.
-    fn could_name(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> bool {
+    /// Why a program could put a value in a request to name its item, if it could. `referred` has the
+    /// records that its object refers to: beside a `teamId`, `teamName` is the team's.
+    fn evidence(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> Option<Evidence> {
         let text = node.text();
-        let is_enum = self.job.rules.branch(node).is_some_and(|branch| branch.choices.is_some());
-        if is_enum || is_role(node, name, &self.subject) {
-            return false;
-        }
-        if path_start(text).is_some() && !name.ends(OWN | KEY) {
+        let is_enum = || self.job.rules.branch(node).is_some_and(|branch| branch.choices.is_some());
+        let named = if self.identity.contains(&node) {
+            true
+        } else if is_enum() || is_role(node, name, &self.subject) {
+            false
+        } else if path_start(text).is_some() && !name.ends(OWN | KEY) {
             let media = name.has(MEDIA) || self.subject.has(MEDIA) || is_media(text);
-            return name.ends(LOCATOR) && self.is_own(node) && (!media || name.ends(PROGRAM));
-        }
-        if name.ends(OWN | KEY | HANDLE | LOCATOR | NAME) {
-            let of = Name::new(qualifier(node));
-            let another = name.ends(OWN)
-                || of.has(PERSON | MEDIA | MEASURE | ENUMERATED)
-                || of.ends(PROGRAM) && !name.ends(NAME)
-                || referred.iter().any(|record| record.shares_noun(&of));
-            return (self.is_own(node) || !another) && (text.len() <= LONGEST_NAME || !name.ends(NAME));
-        }
-        // Under a name that says nothing, one unbroken word may be a handle.
-        let handle = || {
-            !name.ends(PROGRAM | TAG | DISPLAY | PERSON | MEDIA | MONEY | TALLY | MEASURE | ID)
-                && !text.contains(&b' ')
-                && !is_constant(text)
-                && !is_figure(text.strip_prefix(b"-").unwrap_or(text))
+            name.ends(LOCATOR) && self.is_own(node) && (!media || name.ends(PROGRAM))
+        } else if name.ends(OWN | KEY | HANDLE | LOCATOR | NAME) {
+            (self.is_own(node) || !is_anothers(node, name, referred))
+                && (text.len() <= LONGEST_NAME || !name.ends(NAME))
+        } else if node.kind() != Kind::String || text.len() > LONGEST_NAME {
+            false
+        } else if name.ends(PROGRAM | DISPLAY) {
+            is_listed(ALSO_NAMES, node.raw_key())
+        } else {
+            let word = !text.contains(&b' ') && !is_constant(text) && !is_figure(text);
+            return (word && !name.ends(TAG | PERSON | MEDIA | MONEY | TALLY | MEASURE | ID))
+                .then_some(Evidence::Looks);
         };
-        node.kind() == Kind::String
-            && text.len() <= LONGEST_NAME
-            && (handle() || is_listed(ALSO_NAMES, node.raw_key()))
+        named.then_some(Evidence::Name)
     }
+}
+
+/// Whether a member is named for something besides its item: `teamId`, `countryCode`, `customerName`.
+fn is_anothers(member: Node, name: &Name, referred: &[Name]) -> bool {
+    let of = Name::new(qualifier(member));
+    name.ends(OWN)
+        || of.has(PERSON | MEDIA | MEASURE | ENUMERATED)
+        || of.ends(PROGRAM) && !name.ends(NAME)
+        || referred.iter().any(|record| record.shares_noun(&of))
 }

@@ -101,7 +101,8 @@ fn claim<'d>(node: Node<'d>, name: &Name, sure: bool, ids: &mut [Id<'d>]) {
 /// Where in its bytes a value holds an id: as the whole of it, or as a part of a link or a key.
 pub fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
     let text = node.text();
-    if text.len() < id.len() || !(sure || name.ends(ID) || !is_digits(id) && !name.ends(NAME | DISPLAY)) {
+    let by_chance = || is_digits(id) || name.ends(NAME | DISPLAY);
+    if text.len() < id.len() || !sure && by_chance() && !name.ends(ID) {
         return None;
     }
     let quoted = usize::from(node.kind() == Kind::String);

@@ -24,6 +24,7 @@ fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
         ("content", "{'name':'~.txt','path':'docs/~.txt','size':#}", "/path"),
         ("content", "{'id':#,'name':'~.txt','path':'/docs/~.txt'}", "/path"),
         ("files", "{'id':#,'title':'Notes','relative_path':'My Notes/~ draft.md'}", "/relative_path"),
+        ("items", "{'label':'Draft ~','location':'docs/x~.txt'}", "/location"),
         ("uploads", "{'id':#,'fileName':'~.pdf'}", "/fileName"),
         ("people", "{'id':#,'email':'~@a.test'}", "/email"),
         ("people", "{'id':#,'attributes':{'handle':'~nna'}}", "/attributes/handle"),

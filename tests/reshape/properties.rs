@@ -3,7 +3,7 @@
 use maple_mock::http::Headers;
 use maple_mock::json::Doc;
 use maple_mock::recipe::BodyState::{self, *};
-use maple_mock::reshape::{Dialect, Options, failure, reshape, reshape_head, sample};
+use maple_mock::reshape::{Dialect, Options, failure, identities, reshape, reshape_head, sample};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -14,9 +14,9 @@ use crate::{column, distinct};
 const STATES: [BodyState; 6] = [Empty, One, Many, Long, Sparse, Mixed];
 const NAMES: &str = "id _id key slug name title body email url website price total count size page per_page offset from to \
     next nextCursor has_more last first links rel meta data items edges nodes node cursor endCursor pageInfo type __typename \
-    included users userId labels errors field u1 u2 7 2024-01-01 json values a.b é\"\\";
+    included users userId labels errors field u1 u2 7 2024-01-01 json values path code number owner a.b é\"\\";
 const TEXTS: &str = "|a|7|0|a b|Ada 2|next|19.99|2024-01-31|0000-00-00T|a@b.test|/t/7|http://a.test|https://a.test/7/?a#b|VXNlcjox|\
-    cus_QXg1o8vc|1da148b4-cef5-41e4-ac24-3c970e4a436a|<b>a b</b>|a < b > c|東京|😭|a\n|\"|\\|a\\7|\u{1}7|a.pdf|=|Date|set";
+    cus_QXg1o8vc|1da148b4-cef5-41e4-ac24-3c970e4a436a|<b>a b</b>|a < b > c|東京|😭|a\n|\"|\\|a\\7|\u{1}7|a.pdf|d/a.pdf|d e/a b|a\\a b|=|Date|set";
 
 fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
@@ -152,8 +152,9 @@ proptest! {
             *at.get_mut(&mut bytes) = byte;
         }
         let (headers, earlier) = (Headers::from_lines(&header), earlier.to_string());
-        let options = Options { count: Some(5), url, list, dialect, headers: Some(&headers), recording: Some(earlier.as_bytes()), ..Options::default() };
+        let options = Options { count: Some(5), find_shared: true, url, list, dialect, headers: Some(&headers), recording: Some(earlier.as_bytes()), ..Options::default() };
         reshape_head(&headers, state, &options);
+        prop_assert!(identities(&bytes, dialect).is_empty() || Doc::parse(&bytes).is_ok());
         match reshape(&bytes, state, &options) {
             Ok(reshaped) => prop_assert!(Doc::parse(reshaped.body.as_deref().unwrap_or(&bytes)).is_ok(), "{}", String::from_utf8_lossy(&reshaped.body.unwrap())),
             Err(error) => prop_assert!(serde_json::from_slice::<Value>(&bytes).is_err(), "{}", error.message()),

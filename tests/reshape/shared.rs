@@ -62,6 +62,11 @@ fn nothing_is_shared_unless_asked_for_or_by_a_row_that_is_not_copied() {
 }
 
 #[test]
+fn a_lone_row_shares_only_what_is_named_as_a_name() {
+    assert_eq!(shared("[{'id':1,'name':'web','namespace':'default'}]", Many, &asking()), ["web"]);
+}
+
+#[test]
 fn two_namesakes_do_not_hide_the_other_names() {
     let body = "[{'id':1,'name':'Al'},{'id':2,'name':'Bo'},{'id':3,'name':'Cy'},{'id':4,'name':'Al'}]";
     assert_eq!(shared(body, Many, &Options { count: Some(20), ..asking() }), ["Bo", "Cy"]);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Doc, Kind, Node};
 
+#[derive(Clone)]
 enum Edit<'d> {
     /// These bytes of [`Edits::text`] stand for the value.
     Text(Range<usize>),
@@ -17,10 +18,13 @@ enum Edit<'d> {
     Fill(Vec<Edits<'d>>),
     /// These follow a container's children.
     Append(Vec<Edits<'d>>),
+    /// These bytes of [`Edits::text`] follow a container's children, with a comma before each child.
+    Extend(Range<usize>),
 }
 
 /// A value and the changes to make to it. A later edit of a node replaces an earlier one, and edits
 /// inside a value that is replaced or removed have no effect.
+#[derive(Clone)]
 pub struct Edits<'d> {
     top: Node<'d>,
     /// The bytes of the document that are written.
@@ -52,6 +56,14 @@ impl<'d> Edits<'d> {
             text: Vec::new(),
             added: 0,
         }
+    }
+
+    /// Starts afresh on another value, with the memory that it already has.
+    pub fn reset(&mut self, top: Node<'d>) {
+        (self.top, self.span, self.key, self.added) = (top, top.span(), None, 0);
+        self.slots.clear();
+        self.edits.clear();
+        self.text.clear();
     }
 
     /// Gives the value a name for when it is put into an object. `key` is already escaped.
@@ -107,6 +119,23 @@ impl<'d> Edits<'d> {
         self.note(container, Edit::Append(children));
     }
 
+    /// Appends one child and writes it at once, so that its edits need not be kept. A container's
+    /// children must be added with no other edit between them. [`Edits::origins`] leaves them out.
+    pub fn append_written(&mut self, container: Node<'d>, child: &Self) {
+        let (start, follows) = (self.text.len(), self.slot(container) == self.edits.len());
+        self.text.push(b',');
+        child.write_child(container.kind() == Kind::Object, &mut self.text);
+        match self.edits.last_mut() {
+            Some(Edit::Extend(text)) if follows => text.end = self.text.len(),
+            _ => self.note(container, Edit::Extend(start..self.text.len())),
+        }
+    }
+
+    /// Makes room for this many more bytes of replacement text and written children.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.text.reserve(bytes);
+    }
+
     /// How many edits have been noted.
     pub fn len(&self) -> usize {
         self.edits.len()
@@ -119,17 +148,21 @@ impl<'d> Edits<'d> {
 
     /// Whether this very value has an edit.
     pub fn touches(&self, node: Node) -> bool {
-        self.slots.get(node.index().wrapping_sub(self.top.index())).is_some_and(|slot| *slot != 0)
+        self.slot(node) != 0
     }
 
-    /// How many bytes of replacement text have been noted.
+    fn slot(&self, node: Node) -> usize {
+        self.slots.get(node.index().wrapping_sub(self.top.index())).map_or(0, |slot| *slot as usize)
+    }
+
+    /// About how many bytes of replacement text and appended children have been noted.
     pub fn weight(&self) -> usize {
-        self.text.len()
+        self.text.len() + self.added
     }
 
     fn note(&mut self, node: Node<'d>, edit: Edit<'d>) {
         if self.slots.is_empty() {
-            self.slots = vec![0; self.top.extent().len()];
+            self.slots.resize(self.top.extent().len(), 0);
         }
         let place = node.index().wrapping_sub(self.top.index());
         if let Some(slot) = self.slots.get_mut(place) {
@@ -149,7 +182,7 @@ impl<'d> Edits<'d> {
 
     /// The edited text.
     pub fn write(&self) -> Vec<u8> {
-        let mut out = Vec::with_capacity(self.span.len() + self.text.len() + self.added);
+        let mut out = Vec::with_capacity(self.span.len() + self.weight());
         self.splice(self.top.extent(), self.span.clone(), &mut out);
         out
     }
@@ -180,28 +213,37 @@ impl<'d> Edits<'d> {
                         out.truncate(kept.strip_suffix(b",").unwrap_or(kept).len());
                     }
                 },
+                Edit::Extend(text) => {
+                    self.write_unclosed(node, out);
+                    let start = text.start + usize::from(is_open(out));
+                    out.extend_from_slice(self.text.get(start..text.end).unwrap_or_default());
+                    span.start = value.end - 1;
+                }
                 Edit::Fill(children) | Edit::Append(children) => {
-                    let close = value.end - 1;
                     if matches!(edit, Edit::Append(_)) {
-                        self.splice(node.index() + 1..within.start, value.start..close, out);
-                        out.truncate(out.trim_ascii_end().len());
+                        self.write_unclosed(node, out);
                     } else {
                         out.extend(node.raw().first());
                     }
                     for child in children {
+                        out.extend((!is_open(out)).then_some(b','));
                         child.write_child(node.kind() == Kind::Object, out);
                     }
-                    span.start = close;
+                    span.start = value.end - 1;
                 }
             }
         }
         out.extend_from_slice(bytes(span));
     }
 
+    /// Writes a container up to its last child.
+    fn write_unclosed(&self, container: Node, out: &mut Vec<u8>) {
+        let value = container.span();
+        self.splice(container.index() + 1..container.extent().end, value.start..value.end - 1, out);
+        out.truncate(out.trim_ascii_end().len());
+    }
+
     fn write_child(&self, named: bool, out: &mut Vec<u8>) {
-        if !matches!(out.last(), Some(b'[' | b'{')) {
-            out.push(b',');
-        }
         if named {
             out.push(b'"');
             out.extend_from_slice(self.key.as_deref().unwrap_or(self.top.raw_key()));
@@ -227,7 +269,7 @@ impl<'d> Edits<'d> {
             Some(Edit::Text(_)) => (false, &[][..]),
             Some(Edit::Fill(children)) => (false, &children[..]),
             Some(Edit::Append(children)) => (true, &children[..]),
-            None => (true, &[][..]),
+            Some(Edit::Extend(_)) | None => (true, &[][..]),
         };
         origins.push(node);
         for child in node.children().take_while(|_| own) {
@@ -237,4 +279,9 @@ impl<'d> Edits<'d> {
             child.trace(child.top, origins);
         }
     }
+}
+
+/// Whether the container that is being written has no child yet.
+fn is_open(out: &[u8]) -> bool {
+    matches!(out.last(), Some(b'[' | b'{'))
 }

@@ -58,12 +58,17 @@ impl<'l, 'd> Copier<'l, 'd> {
         copier
     }
 
-    /// The `round`th copy of the item at `place`, counting from one. `None` if the schema leaves no
-    /// room for another.
-    pub fn copy(&mut self, job: &mut Job<'d>, place: usize, round: usize) -> Option<Edits<'d>> {
+    /// Makes `copy`, which is the item at `place`, the `round`th copy of it, counting from one. `None` if
+    /// the schema leaves no room for another.
+    pub fn copy(
+        &mut self,
+        job: &mut Job<'d>,
+        place: usize,
+        round: usize,
+        mut copy: Edits<'d>,
+    ) -> Option<Edits<'d>> {
         let item = *self.list.items.get(place)?;
         let plan = self.plans.get_mut(place)?.take().unwrap_or_else(|| self.plan(job, item));
-        let mut copy = Edits::of(item);
         let mut room =
             !plan.is_empty() || !job.rules.branch(self.list.node).is_some_and(|branch| branch.unique);
         for (at, id) in plan.iter().enumerate() {
@@ -194,7 +199,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 moment.then(|| self.step(&|other| Some(counterpart(item, *value, other)?.text()))).flatten();
             let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
             let mut form = step.unwrap_or_else(|| Form::of(text, shown));
-            if name.ends(LOCATOR) {
+            if name.ends(KEY | LOCATOR) {
                 form.close_up(text);
             }
             ids.push(Id::new(text, form, ids.is_empty() || name.ends(ID | OWN | KEY)));

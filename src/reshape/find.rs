@@ -30,7 +30,8 @@ pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
         related::drop_bystanders(&mut lists);
     } else {
         // With no data beside it, a list of permissions or of errors is the data.
-        lists.retain(|list| list.standing == Standing::Aside || job.data.get("data").is_none());
+        let has_data = job.data.get("data").is_some();
+        lists.retain(|list| list.standing == Standing::Aside || !has_data);
         lists.iter_mut().for_each(|list| list.standing = Standing::Data);
     }
     let alone = lists.iter().filter(|list| list.standing != Standing::Referred).count() == 1;

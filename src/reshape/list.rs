@@ -46,7 +46,7 @@ pub struct List<'d> {
 
 impl<'d> List<'d> {
     pub fn new(node: Node<'d>, holder: Node<'d>, name: Name, standing: Standing) -> Self {
-        let mut items = Vec::with_capacity(SAMPLE);
+        let mut items = Vec::with_capacity(SAMPLE.min(node.extent().len() - 1));
         items.extend(node.children());
         let (len, fields) = (items.len(), Vec::new());
         Self {

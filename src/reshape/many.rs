@@ -7,6 +7,7 @@ use super::form::is_constant;
 use super::job::Job;
 use super::list::{List, Standing};
 use super::name::{Name, scalar_in};
+use super::padding::Padding;
 use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Error};
@@ -28,10 +29,13 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
             job.remark(Some(list), &[reason]);
         } else {
             let copied = list.items.iter().cycle().take(wanted.min(MAX_BYTES) - list.len);
-            weight += copied.map(|item| item.raw().len() as u64 + 1).sum::<u64>();
+            let bytes = copied.map(|item| item.raw().len() as u64 + 1).sum::<u64>();
+            weight += bytes;
             if weight > MAX_BYTES as u64 {
                 return Err(Error::TooLarge);
             }
+            // A made-up id is often longer than the real one.
+            job.edits.reserve((bytes + bytes / 4) as usize);
             pad(job, list, &at, wanted, fits);
         }
     }
@@ -61,15 +65,11 @@ fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
 fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, fits: bool) {
     let real = list.items.len();
     let mut copier = Copier::new(job, list);
-    let mut rows = Vec::with_capacity(wanted);
+    let mut rows = Padding::new(list);
     for (place, item) in list.items.iter().cycle().enumerate().take(wanted).skip(list.len) {
-        let Some(mut row) = (if place < real {
-            Some(Edits::of(*item))
-        } else {
-            copier.copy(job, place % real, place / real)
-        }) else {
-            continue;
-        };
+        let row = rows.start(*item);
+        let row = if place < real { Some(row) } else { copier.copy(job, place % real, place / real, row) };
+        let Some(mut row) = row else { continue };
         if place >= real && !job.rules.is_empty() {
             rotate(job, *item, place, &mut row);
         }
@@ -77,22 +77,15 @@ fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, f
         if (real..real * 2).contains(&place) {
             copier.share(job, &row);
         }
-        rows.push(row);
+        rows.push(job, row);
     }
-    let shown = (list.len + rows.len()) as u64;
+    let shown = (list.len + rows.len) as u64;
     // The client takes its place in the collection from the last item.
-    if let Some(last) = list.items.last().filter(|_| !fits && list.len > 0 && !rows.is_empty()) {
-        job.edits.remove(*last);
-        rows.push(Edits::of(*last));
-    }
-    turn::apply(
-        job,
-        list,
-        at,
-        if fits { Turn::Only(shown) } else { Turn::Padded(shown) },
-        rows.last().or(list.items.last().map(|last| Edits::of(*last)).as_ref()),
-    );
-    job.edits.append(list.node, rows);
+    let moved = list.items.last().filter(|_| !fits && list.len > 0 && rows.len > 0);
+    moved.into_iter().for_each(|last| rows.push(job, Edits::of(*last)));
+    let last = rows.finish(job).or(list.items.last().map(|last| Edits::of(*last)));
+    moved.into_iter().for_each(|last| job.edits.remove(*last));
+    turn::apply(job, list, at, if fits { Turn::Only(shown) } else { Turn::Padded(shown) }, last.as_ref());
     copier.finish(job);
 }
 

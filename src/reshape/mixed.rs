@@ -10,6 +10,7 @@ use super::Error;
 use super::job::Job;
 use super::list::{List, SAMPLE, Standing};
 use super::name::scalar_in;
+use super::padding::Padding;
 use super::rotation::{LONGEST, Rotations};
 use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
@@ -18,15 +19,14 @@ use crate::table::{Table, hash, mix};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     let rotations = Rotations::new(job);
-    let mut weight = 0;
     let repeated = repeats_an_entity(job.data, lists);
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
         if list.len == 0 {
             job.remark(Some(list), &["the list is empty"]);
         } else {
-            weight += mix_list(job, &rotations, list, repeated);
+            mix_list(job, &rotations, list, repeated);
         }
-        if weight + job.edits.weight() > MAX_BYTES {
+        if job.edits.weight() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
     }
@@ -69,8 +69,7 @@ struct Rows {
     needed: usize,
 }
 
-/// Mixes one list, and answers how many bytes its copies weigh.
-fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, repeated: bool) -> usize {
+fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, repeated: bool) {
     let mut groups: Vec<Rows> = Vec::new();
     let mut rows = Vec::with_capacity(list.len);
     for (place, row) in list.items.iter().enumerate() {
@@ -95,15 +94,9 @@ fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, r
     }
     if groups.iter().all(|group| group.needed < 2) {
         job.remark(Some(list), &["its items have no field to vary"]);
-        return 0;
+        return;
     }
-    let keys = |group: &Rows| {
-        let fields =
-            rotations.survey.variants.get(group.variant).into_iter().flat_map(|variant| &variant.fields);
-        fields
-            .filter_map(|field| rotations.survey.fields.get(*field as usize))
-            .fold(0, |keys, field| keys ^ field.name.hash)
-    };
+    let keys = |group: &Rows| rotations.survey.variants.get(group.variant).map(|variant| variant.names);
     let union = groups.iter().any(|group| Some(keys(group)) != groups.first().map(keys));
     let in_place = !(union || repeated || job.is_graphql());
     let edits_before = job.edits.len();
@@ -134,22 +127,21 @@ fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, r
         } else {
             job.remark(Some(list), &["its items already show every case"]);
         }
-        return 0;
+        return;
     }
     let mut copier = Copier::new(job, list);
-    let mut copies = Vec::new();
-    let mut weight = 0;
+    let mut copies = Padding::new(list);
     for (place, turn) in wanted {
-        if let (Some(row), Some(mut copy)) = (list.items.get(place), copier.copy(job, place, turn + 1)) {
+        if let Some(row) = list.items.get(place)
+            && let Some(mut copy) = copier.copy(job, place, turn + 1, copies.start(*row))
+        {
             rotations.vary(job, *row, turn, &mut copy);
             copier.share(job, &copy);
-            weight += row.raw().len() + copy.weight();
-            copies.push(copy);
+            copies.push(job, copy);
         }
     }
-    let at = Standpoint::new(job, list);
-    turn::apply(job, list, &at, Turn::Padded((list.len + copies.len()) as u64), None);
-    job.edits.append(list.node, copies);
+    let (at, shown) = (Standpoint::new(job, list), list.len + copies.len);
+    copies.finish(job);
+    turn::apply(job, list, &at, Turn::Padded(shown as u64), None);
     copier.finish(job);
-    weight
 }

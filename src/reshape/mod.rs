@@ -23,6 +23,7 @@ mod many;
 mod mixed;
 mod name;
 mod opened;
+mod padding;
 mod records;
 mod related;
 mod renew;

@@ -14,6 +14,8 @@ pub struct Variant {
     pub count: u32,
     /// Its fields' places in [`Survey::fields`].
     pub fields: Vec<u32>,
+    /// The same for variants whose fields have the same names.
+    pub names: u64,
 }
 
 pub struct Field<'d> {
@@ -129,7 +131,7 @@ impl<'d> Survey<'d> {
         }
         let variant = *self.known.entry(path).or_insert(self.variants.len() as u64) as usize;
         if variant == self.variants.len() {
-            self.variants.push(Variant { count: 0, fields: Vec::new() });
+            self.variants.push(Variant { count: 0, fields: Vec::new(), names: 0 });
         }
         self.mark(object, 1, variant);
         if let Some(variant) = self.variants.get_mut(variant) {
@@ -160,10 +162,10 @@ impl<'d> Survey<'d> {
                     variant: variant as u32,
                     count: 0,
                 });
-                self.variants
-                    .get_mut(variant)
-                    .into_iter()
-                    .for_each(|variant| variant.fields.push(place as u32));
+                if let Some(variant) = self.variants.get_mut(variant) {
+                    variant.fields.push(place as u32);
+                    variant.names ^= name.hash;
+                }
             }
             self.mark(member, 0, place);
             if let Some(previous) = self.fields.get_mut(previous) {

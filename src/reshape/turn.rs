@@ -118,7 +118,8 @@ pub fn relation(link: Node) -> Name {
 
 /// Brings a list's fields into line with `turn`, and notes the change. `last` is the new last item.
 pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn, last: Option<&Edits>) {
-    for field in &list.fields {
+    // A list that is called `next` does not lead to a page of itself.
+    for field in list.fields.iter().filter(|field| field.node != list.node) {
         let in_header = field.holder.same_document(job.headers);
         let nulls = job.is_graphql() && !in_header;
         if in_header {

@@ -216,11 +216,20 @@ export const unusualCases = () =>
     }));
   });
 
+function siblingLists(length) {
+  const lists = Array.from({ length }, (_, id) => [`list${id}`, [{ id, done: true }]]);
+  return encoder.encode(JSON.stringify(Object.fromEntries(lists)));
+}
+
 export function tenTimesCases() {
-  const [small, large] = [body("tickets", 5e5), body("tickets", 5e6)];
-  return Object.keys(PLAIN).map((state) => ({
-    name: state,
-    small: () => reshape(small, state).body,
-    large: () => reshape(large, state).body,
-  }));
+  const cases = (suffix, small, large) =>
+    Object.keys(PLAIN).map((state) => ({
+      name: state + suffix,
+      small: () => reshape(small, state).body,
+      large: () => reshape(large, state).body,
+    }));
+  return [
+    ...cases("", body("tickets", 5e5), body("tickets", 5e6)),
+    ...cases(", sibling lists", siblingLists(1600), siblingLists(16_000)),
+  ];
 }

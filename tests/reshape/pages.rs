@@ -390,3 +390,8 @@ fn a_head_count_follows_the_state() {
         assert_eq!((lines(&reshaped.headers), reshaped.changed), (expected.into(), given != expected));
     }
 }
+
+#[test]
+fn a_list_called_next_is_padded_like_any_other() {
+    check(Many, &four(""), &[("{'next':[$1],'total':1}", "{'next':'#4','total':4}")]);
+}

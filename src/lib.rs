@@ -25,6 +25,8 @@ pub mod shape;
 
 pub mod reshape;
 
+pub mod mask;
+
 pub mod codec;
 
 pub mod layers;

@@ -8,6 +8,7 @@ use super::{Exit, switch, text};
 use crate::connector::kinds::STORE;
 use crate::connector::store::Connector;
 use crate::escape::{printable, printable_json};
+use crate::mask::LeftOut;
 use crate::platform::Fallible;
 use crate::review::{
     Approval, Author, Comment, Ledger, Provenance, Query, Resolution, Status, date, markdown,
@@ -50,7 +51,9 @@ pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
         return Err(format!("this store cannot {action}: it has no {method} method"));
     }
     let given = |name| args.try_get_one::<String>(name).ok().flatten().cloned();
-    let (id, note, at) = (given("id").unwrap_or_default(), given("note"), date(desk.now()));
+    let mut left_out = LeftOut::default();
+    let note = given("note").map(|note| left_out.text("part of the note", &note));
+    let (id, at) = (given("id").unwrap_or_default(), date(desk.now()));
     let (json, words) = match action {
         "list" => list(&store, &review, args).await?,
         "resolve" | "reopen" => {
@@ -87,7 +90,7 @@ pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
         }
     };
     let stdout = if args.get_flag("json") { printable_json(&json) } else { printable(&words) };
-    Ok(Exit { stdout, ..Exit::default() })
+    Ok(Exit { code: 0, stdout, stderr: super::warning(&left_out) })
 }
 
 async fn list(store: &impl Connector, review: &Review<'_>, args: &ArgMatches) -> Fallible<(Value, String)> {

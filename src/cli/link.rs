@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgMatches, Command};
 
-use super::{Exit, Terminal, text};
+use super::{Exit, Terminal, text, warning};
 use crate::describe::decode;
 use crate::http::{Request, Url};
 use crate::platform::Fallible;
@@ -63,8 +63,8 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
     if !is_json && url.is_none() {
         return Ok(Exit { stdout: recipe.to_json() + "\n", ..Exit::default() });
     }
-    let link = link::write(url.unwrap_or_default(), Some(&recipe));
-    let mut stderr = String::new();
+    let link::Shared { link, left_out } = link::share(url.unwrap_or_default(), &recipe);
+    let mut stderr = warning(&left_out);
     if link.len() > link::LONG {
         stderr +=
             &format!("warning: at {} characters, this link may be too long for some servers\n", link.len());

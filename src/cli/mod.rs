@@ -15,6 +15,7 @@ pub mod sweep;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::escape::printable;
+use crate::mask::{self, LeftOut};
 use crate::platform::{Fallible, Files, Http};
 
 /// What a command needs of the process that runs it.
@@ -55,6 +56,12 @@ fn command() -> Command {
 
 /// `args` are those after the command's name.
 pub async fn run(terminal: &impl Terminal, args: &[String]) -> Exit {
+    let exit = dispatch(terminal, args).await;
+    // An error may quote an argument, a file or a server's answer.
+    Exit { stderr: mask::text(&exit.stderr), ..exit }
+}
+
+async fn dispatch(terminal: &impl Terminal, args: &[String]) -> Exit {
     let matches = match command().try_get_matches_from(["maple".to_owned()].iter().chain(args)) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => {
@@ -73,6 +80,12 @@ pub async fn run(terminal: &impl Terminal, args: &[String]) -> Exit {
         _ => Err("no command was given. See maple --help".to_owned()),
     };
     ended.unwrap_or_else(|problem| Exit::failed(1, &problem))
+}
+
+/// A line for standard error that names the secrets that were left out, or nothing.
+fn warning(left_out: &LeftOut) -> String {
+    let names = left_out.names().join(", ");
+    if names.is_empty() { names } else { printable(&format!("warning: secrets were left out: {names}\n")) }
 }
 
 /// An option that takes no value.

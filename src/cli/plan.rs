@@ -6,9 +6,10 @@ use std::io::Write;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use flate2::{Compression, write::GzEncoder};
 
-use super::{Exit, Terminal, text};
+use super::{Exit, Terminal, text, warning};
 use crate::http::{Headers, Request, Url};
 use crate::json::Doc;
+use crate::mask::{self, LeftOut};
 use crate::plan::{Ask, Call, FLOOR, Flag, MAX_SENTENCE, Plan, UNNAMED, read_plan};
 use crate::platform::Fallible;
 use crate::recipe::{Recipe, State, key};
@@ -36,7 +37,7 @@ pub fn command() -> Command {
     };
     let route =
         |path: &str| if path.starts_with('/') { Ok(path.to_owned()) } else { Err("it must start with /") };
-    let call = |text: &str| key::typed(text, State::Empty).map(|entry| entry.key);
+    let call = |text: &str| key::typed(text, State::Empty).map(|entry| mask::entry(&entry).value.key);
     let header =
         |line: &str| if line.contains(':') { Ok(line.to_owned()) } else { Err("write it as Name: value") };
     let named = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
@@ -58,8 +59,9 @@ pub fn command() -> Command {
 pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
     let all = |name| args.get_many::<String>(name).into_iter().flatten().map(|text| text.trim());
     let flag = |key: &str| Flag { key: key.to_owned(), kind: "boolean".to_owned(), variants: Vec::new() };
+    let mut left_out = LeftOut::default();
     let mut ask = Ask {
-        request: text(args, "sentence").unwrap_or_default().to_owned(),
+        request: left_out.text("part of the sentence", text(args, "sentence").unwrap_or_default()),
         route: text(args, "route").unwrap_or("/").to_owned(),
         flags: all("flags").map(flag).collect(),
         ..Ask::default()
@@ -80,7 +82,8 @@ pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
             .await?;
 
     let reading = read_plan(&plan);
-    let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
+    let mut warnings = warning(&left_out);
+    warnings.extend(plan.warnings.iter().map(|warning| format!("warning: {warning}\n")));
     if reading.is_empty() {
         let reason = match plan.state {
             _ if reading.unnamed => UNNAMED.to_owned(),

@@ -6,6 +6,8 @@ use serde::Serialize;
 use super::{Banner, Client, Command, Job, Notice, Reply, Tone, string};
 use crate::http::{Url, encode};
 use crate::json::{Node, Object};
+use crate::mask::{self, LeftOut, Masked};
+use crate::recipe::link;
 use crate::words::{digits, listed};
 
 /// The route's limits on a screenshot.
@@ -23,6 +25,8 @@ pub struct Comments {
     pub rows: Option<Vec<Comment>>,
     /// The comment being written.
     pub text: String,
+    #[serde(skip)]
+    masked_text: String,
     /// The bytes in its screenshot.
     pub screenshot: Option<u32>,
     /// The page and the mock that it will be stored with, as a sentence.
@@ -45,6 +49,9 @@ pub struct Comments {
     /// Whether the page has changed since the write that is on its way was sent.
     #[serde(skip)]
     has_moved: bool,
+    /// The secrets that were taken out of the comment that is on its way.
+    #[serde(skip)]
+    left_out: LeftOut,
 }
 
 /// A comment on this page.
@@ -116,6 +123,7 @@ impl Comments {
 
     pub(super) fn write(&mut self, text: String) -> Option<Command> {
         (!self.busy).then(|| {
+            self.masked_text = mask::text(&text);
             (self.text, self.notice) = (text, self.notice.take().filter(|_| self.rows.is_none()));
             Command::KeepComment
         })
@@ -193,9 +201,10 @@ impl Comments {
             // The list is another page's, or is on its way and may lack this write.
             None => self.asked = false,
         }
-        self.notice = Notice::of(&[if is_new { "Comment sent." } else { "Resolved." }], Tone::Plain);
+        let said = if is_new { self.left_out.after("Comment sent.") } else { "Resolved.".to_owned() };
+        self.notice = Notice::of(&[&said], Tone::Plain);
         is_new.then(|| {
-            (self.text, self.screenshot) = (String::new(), None);
+            (self.text, self.masked_text, self.screenshot) = Default::default();
             Command::KeepComment
         })
     }
@@ -214,14 +223,14 @@ impl Client {
         comments.trusted |= self.page.endpoint_known;
         Some(Command::Request(
             Job::Comments,
-            ["/mock/comments?page=", &encode(&self.page.url)].concat(),
+            ["/mock/comments?page=", &encode(&link::page(&self.page.url).value)].concat(),
             None,
         ))
     }
 
-    /// The comment being written: its text, and the bytes in its screenshot.
+    /// What is kept of the comment being written: its text without secrets, and the bytes in its screenshot.
     pub fn comment_draft(&self) -> (&str, Option<u32>) {
-        (&self.comments.text, self.comments.screenshot)
+        (&self.comments.masked_text, self.comments.screenshot)
     }
 
     pub fn post_comment(&mut self, setting: &Setting) -> Option<Command> {
@@ -232,15 +241,20 @@ impl Client {
             return None;
         }
         let [width, height, ratio] = &setting.viewport;
+        let Masked { value: url, mut left_out } = link::page(&self.page.url);
+        let mock = self.applied.as_ref().filter(|_| self.page.applies).map(mask::recipe);
+        mock.iter().for_each(|mock| left_out.extend(&mock.left_out));
+        let body = left_out.text("part of the comment", &self.comments.text);
+        self.comments.left_out = left_out;
         let json = Object::new()
             .text("key", &setting.key)
-            .text("body", &self.comments.text)
-            .text("url", &self.page.url)
+            .text("body", &body)
+            .text("url", &url)
             .raw("viewportWidth", width)
             .raw("viewportHeight", height)
             .raw("devicePixelRatio", ratio)
             .text("colorScheme", if setting.dark { "dark" } else { "light" })
-            .raw_if("mock", self.page.recipe.as_deref().filter(|_| self.page.applies))
+            .raw_if("mock", mock.map(|mock| mock.value.to_json()).as_deref())
             .text_if("screenshot", setting.screenshot.as_deref());
         Some(Command::Request(Job::Comment, "/mock/comments".to_owned(), Some(json.end())))
     }

@@ -217,7 +217,7 @@ impl Draft {
 
     /// The line that typed text names: one of the draft's, or a new one that is not yet added.
     pub fn named(&self, text: &str) -> Result<Line, &'static str> {
-        let entry = key::typed(text, State::Empty)?;
+        let entry = crate::mask::entry(&key::typed(text, State::Empty)?).value;
         let rule = Rule { state: None, ..Rule::of(&entry) };
         let same = |line: &&Line| {
             let origin = line.rule.text(Modifier::Origin);

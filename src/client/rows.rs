@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::draft::{Fault, Line};
 use super::{Client, List, Modifier, Sides, has_words};
 use crate::http::Url;
+use crate::mask::LeftOut;
 use crate::recipe::{State, key};
 use crate::status::{Effect, ReportRow, SeenCall, Source};
 use crate::words::{counted, digits};
@@ -133,6 +134,12 @@ impl Client {
             _ if line.is_changed() => ("Not applied yet".into(), Tone::Plain),
             _ if line.key == key::ANY_READS => ("any read not set below".into(), Tone::Plain),
             _ => made.map_or((line.found_in.unwrap_or_default().into(), Tone::Plain), traffic),
+        };
+        let left_out = self.sentence.left_out_of(&line.key).and_then(LeftOut::sentence);
+        let (note, tone) = match left_out.filter(|_| faults.is_empty() && report.is_none()) {
+            Some(left_out) if note.is_empty() => (left_out, Tone::Warning),
+            Some(left_out) => ([note, left_out].join(" · "), Tone::Warning),
+            None => (note, tone),
         };
         let field = |name: Modifier| {
             let state = line.rule.state.filter(|state| name.suits(*state))?;

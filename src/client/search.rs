@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Client, Command, Job, Notice, Reply, Tone, has_words, string};
 use crate::http::encode;
+use crate::mask;
 
 const PAGE: usize = 20;
 /// The route counts searches, so it is asked only once typing has paused.
@@ -101,7 +102,8 @@ impl Client {
     /// The request for the search's next page, once typing has paused.
     pub fn ask_documents(&self) -> Option<Command> {
         let Search { view, next, .. } = self.search.as_ref()?;
-        let path = ["/mock/calls?q=", &encode(view.text.trim()), "&cursor=", &encode(next)].concat();
+        let words = mask::text(view.text.trim());
+        let path = ["/mock/calls?q=", &encode(&words), "&cursor=", &encode(next)].concat();
         Some(Command::Request(Job::Search, path, None))
     }
 

@@ -4,8 +4,9 @@
 use super::draft::Draft;
 use super::{Client, Command, Job, Notice, Reply, Tone, says_nothing};
 use crate::json::Node;
+use crate::mask::{self, LeftOut, Masked};
 use crate::plan::{MAX_SENTENCE, UNNAMED};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, State, key};
 use crate::words::digits;
 
 /// How long typing must pause before the sentence is planned.
@@ -34,6 +35,8 @@ pub(super) struct Sentence {
     is_filter: bool,
     then_apply: bool,
     pub readings: u32,
+    /// The key of each address with a secret that the field has held, and what its row leaves out.
+    left_out: Vec<(String, LeftOut)>,
 }
 
 impl Sentence {
@@ -52,6 +55,11 @@ impl Sentence {
     /// The line under the field. Text that `matches` a row has served as a filter, and needs no excuse.
     pub fn note(&self, matches: bool) -> Option<Notice> {
         self.note.clone().filter(|_| !(matches && self.outcome == Outcome::Unnamed))
+    }
+
+    /// The secrets that a call lost when its address was pasted.
+    pub fn left_out_of(&self, key: &str) -> Option<&LeftOut> {
+        self.left_out.iter().find(|(held, _)| held == key).map(|(_, left_out)| left_out)
     }
 
     pub fn abandon(&mut self) {
@@ -73,6 +81,12 @@ impl Sentence {
 impl Client {
     pub(super) fn say(&mut self, text: String) -> Option<Command> {
         self.search(None);
+        if let Ok(entry) = key::typed(&text, State::Empty) {
+            let Masked { value: entry, left_out } = mask::entry(&entry);
+            let is_listed = |key: &String| self.draft.lines.iter().any(|line| line.key == *key);
+            self.sentence.left_out.retain(|(key, _)| *key != entry.key && is_listed(key));
+            self.sentence.left_out.extend((!left_out.names().is_empty()).then_some((entry.key, left_out)));
+        }
         self.filter = text;
         self.plan_after(PAUSE_MS)
     }
@@ -117,9 +131,9 @@ impl Client {
         }
     }
 
-    /// The text to plan.
-    pub fn sentence(&self) -> &str {
-        self.filter.trim()
+    /// The text to plan, which a planner may pass on to a model.
+    pub fn sentence(&self) -> String {
+        mask::text(self.filter.trim())
     }
 
     pub(super) fn planned(&mut self, reply: Reply) -> Option<Command> {
@@ -137,7 +151,10 @@ impl Client {
             let logged = reply.failure(&["A plan failed with status ", &digits(reply.status)].concat())?;
             return Some(Command::Warn(logged.text));
         };
-        let warnings: Vec<_> = reply.get("warnings")?.children().filter_map(Node::as_str).collect();
+        let mut warnings: Vec<_> = reply.get("warnings")?.children().filter_map(Node::as_str).collect();
+        let mut left_out = LeftOut::default();
+        let request = left_out.text("part of the sentence", self.filter.trim());
+        warnings.extend(left_out.sentence().map(Into::into));
         if !warnings.is_empty() {
             sentence.note = Notice::of(&[&warnings.join(" · ")], Tone::Plain);
         }
@@ -151,7 +168,7 @@ impl Client {
         (sentence.outcome, sentence.before) = (Outcome::Read, Some(self.draft.clone()));
         sentence.readings += 1;
         self.draft.overlay(&reading, true);
-        self.draft.request = Some(self.sentence().chars().take(MAX_SENTENCE).collect());
+        self.draft.request = Some(request.chars().take(MAX_SENTENCE).collect());
         self.apply().filter(|_| then_apply)
     }
 }

@@ -2,6 +2,7 @@
 //! itself everywhere else, so that a host with no route needs no setting.
 
 use super::{Client, Command, Job, Notice, Tone};
+use crate::mask::{self, LeftOut, Masked};
 use crate::recipe::{InvalidRecipe, Recipe, link};
 use crate::words::mentions;
 
@@ -10,12 +11,13 @@ use crate::words::mentions;
 pub struct Store {
     /// Where to POST it.
     pub address: String,
-    /// The recipe, less the reviewer's own words.
+    /// The recipe, less its secrets and the reviewer's own words.
     pub json: String,
     /// Whether to make sure first, with a GET, that the address is Maple's and not the app's own.
     pub probe: bool,
     page: String,
     inline: String,
+    left_out: LeftOut,
 }
 
 /// How storing went.
@@ -29,12 +31,14 @@ pub enum Stored {
 
 impl Client {
     pub(super) fn copy_link(&mut self) -> Option<Command> {
-        let recipe = self.shareable()?;
+        let Masked { value: page, mut left_out } = link::page(&self.page.url);
+        let recipe = self.outgoing(&mut left_out)?;
         let store = Store {
             address: [self.endpoint(), "/mock/recipes"].concat(),
             probe: !self.page.endpoint_known && self.stores.is_none(),
-            page: self.page.url.clone(),
-            inline: link::share(&self.page.url, &recipe).link,
+            inline: link::write(&page, Some(&recipe)),
+            page,
+            left_out,
             json: Recipe { request: None, ..recipe }.to_json(),
         };
         Some(if self.page.endpoint.is_empty() || self.stores == Some(false) {
@@ -54,13 +58,8 @@ impl Client {
         if id.is_some() || matches!(stored, Stored::NoRoute) {
             self.stores = Some(id.is_some());
         }
-        let short = link::share_id(&store.page, id.map_or("", String::as_str));
-        let copied = if id.is_some() { short.link } else { store.inline };
-
-        let mut said = if id.is_some() { "Short link copied." } else { "Link copied." }.to_owned();
-        if !short.left_out.is_empty() {
-            said += &[" Left out as secret: ", &short.left_out.join(", "), "."].concat();
-        }
+        let copied = id.map_or(store.inline, |id| link::write_id(&store.page, id));
+        let mut said = store.left_out.after(if id.is_some() { "Short link copied." } else { "Link copied." });
         if copied.len() > link::LONG {
             said += " This link may be too long for some servers.";
         }
@@ -69,10 +68,21 @@ impl Client {
     }
 
     pub(super) fn copy_recipe(&mut self) -> Option<Command> {
-        let json = self.shareable()?.to_json();
-        self.copying =
-            Some(Notice { text: "Recipe copied.".into(), tone: Tone::Plain, by_hand: Some(json.clone()) });
+        let mut left_out = LeftOut::default();
+        let json = self.outgoing(&mut left_out)?.to_json();
+        let text = left_out.after("Recipe copied.");
+        self.copying = Some(Notice { text, tone: Tone::Plain, by_hand: Some(json.clone()) });
         Some(Command::Copy(json))
+    }
+
+    /// The draft without its secrets. `left_out` gets their names, and those that its rows have lost already.
+    fn outgoing(&self, left_out: &mut LeftOut) -> Option<Recipe> {
+        let recipe = mask::recipe(&self.shareable()?);
+        left_out.extend(&recipe.left_out);
+        for lost in recipe.value.calls.iter().filter_map(|call| self.sentence.left_out_of(&call.key)) {
+            left_out.extend(lost);
+        }
+        Some(recipe.value)
     }
 
     /// Hears whether the clipboard took the text. If it did not, the box shows it.
@@ -90,11 +100,15 @@ impl Client {
         if let Some(id) = link::read_id(text.trim()) {
             return Some(Command::Request(Job::Paste, ["/mock/recipes/", id].concat(), None));
         }
-        let recipe = link::read_pasted(text);
-        if recipe.is_ok() || is_recipe(text) {
-            self.take(recipe);
-        } else {
-            self.notice = Notice::of(&["Paste a recipe or a link into the field above."], Tone::Warning);
+        match link::read_pasted(text) {
+            // A link opens whole, as it would from the address bar.
+            Ok(recipe) if link::read(text.trim()).is_none() => {
+                let Masked { value, left_out } = mask::recipe(&recipe);
+                self.take(Ok(value));
+                self.notice.iter_mut().for_each(|notice| notice.text = left_out.after(&notice.text));
+            }
+            recipe if recipe.is_ok() || is_recipe(text) => self.take(recipe),
+            _ => self.notice = Notice::of(&["Paste a recipe or a link into the field above."], Tone::Warning),
         }
         None
     }

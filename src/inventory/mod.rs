@@ -1,6 +1,5 @@
 //! The inventory: every call that the page attempted, by route, and the last real answer of each read.
 
-pub mod mask;
 mod stored;
 
 use std::cell::OnceCell;

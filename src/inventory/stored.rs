@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Inventory, Print, Recording, Seen, mask::mask};
+use super::{Inventory, Print, Recording, Seen};
 use crate::http::{Headers, Response};
 use crate::json::{self, Node, Object, array};
+use crate::mask::json as mask;
 use crate::reshape::Dialect;
 use crate::status::SeenCall;
 use crate::words::{digits, listed, mentions, number, split};

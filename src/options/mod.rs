@@ -147,7 +147,7 @@ impl Given {
         drop(js::call(
             &logger.unwrap_or_else(|| js::global("console")),
             "warn",
-            &[&["[maple-mock] ", message].concat().into()],
+            &[&["[maple-mock] ", &crate::mask::text(message)].concat().into()],
         ));
     }
 }

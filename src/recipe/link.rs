@@ -5,8 +5,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use super::parse::{TOO_LARGE, unwrapped};
-use super::{InvalidRecipe, MAX_BYTES, Recipe, secret};
-use crate::http::{self, Url, decode_form};
+use super::{InvalidRecipe, MAX_BYTES, Recipe};
+use crate::http::{self, Url};
+use crate::mask::{self, LeftOut, Masked};
 use crate::words::mentions;
 
 /// The parameter that carries a recipe.
@@ -98,7 +99,7 @@ pub fn write_id(url: &str, id: &str) -> String {
 }
 
 fn with(url: &str, param: &str, value: Option<String>) -> String {
-    let bare = without(url, &mut |name, _| name == PARAM || name == ID_PARAM);
+    let bare = without_mock(url);
     let Some(value) = value else { return bare };
     let url = Url::new(&bare);
     let rest = url.query.unwrap_or_default();
@@ -112,42 +113,31 @@ pub const LONG: usize = 2000;
 /// A link to hand to someone else.
 pub struct Shared {
     pub link: String,
-    /// The names of the secret-looking parameters that it leaves out.
-    pub left_out: Vec<String>,
+    /// The secrets of the address and of the recipe that it leaves out.
+    pub left_out: LeftOut,
 }
 
-/// The link to a page with a recipe, less any parameter that looks secret.
+/// The link to a page with a recipe, less the secrets of both.
 pub fn share(url: &str, recipe: &Recipe) -> Shared {
-    let mut left_out = Vec::new();
-    let clean = without(url, &mut |name, value| {
-        let name = decode_form(name);
-        let secret = secret::is_secret_parameter(&name, &decode_form(value));
-        if secret && !left_out.contains(&name) {
-            left_out.push(name);
-        }
-        secret
-    });
-    Shared { link: write(&clean, Some(recipe)), left_out }
+    let (Masked { value: page, mut left_out }, recipe) = (page(url), mask::recipe(recipe));
+    left_out.extend(&recipe.left_out);
+    Shared { link: write(&page, Some(&recipe.value)), left_out }
 }
 
-/// The same link, short.
-pub fn share_id(url: &str, id: &str) -> Shared {
-    let shared = share(url, &Recipe::default());
-    Shared { link: write_id(&shared.link, id), ..shared }
+/// A page's address with no mock and no secret in it.
+pub fn page(url: &str) -> Masked<String> {
+    mask::address(&write(url, None))
 }
 
-/// An address without some parameters, in its query and in its fragment.
-fn without(url: &str, unwanted: &mut dyn FnMut(&str, &str) -> bool) -> String {
-    let mut filter = |query: &str| {
-        let wanted = |pair: &&str| {
-            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
-            !unwanted(name, value)
-        };
+/// An address with no recipe or id, in its query or in its fragment.
+fn without_mock(url: &str) -> String {
+    let filter = |query: &str| {
+        let wanted = |pair: &&str| !matches!(pair.split('=').next(), Some(PARAM | ID_PARAM));
         let kept: Vec<_> = query.split('&').filter(wanted).collect();
         (!kept.is_empty()).then(|| kept.join("&"))
     };
     let url = Url::new(url);
-    let query = url.query.and_then(&mut filter);
+    let query = url.query.and_then(filter);
     let fragment = url.fragment.and_then(|fragment| match fragment.split_once('?') {
         Some((route, query)) => {
             Some(filter(query).map_or(route.to_owned(), |query| [route, "?", &query].concat()))

@@ -4,7 +4,6 @@ pub mod key;
 pub mod link;
 mod parse;
 pub mod path;
-pub mod secret;
 mod state;
 mod write;
 

@@ -108,7 +108,7 @@ pub fn is_identifier(text: &str) -> bool {
         || is_address
         || is_prefixed
         || is_random(text, 16)
-        || super::secret::is_jwt(text)
+        || crate::mask::is_jwt(text)
 }
 
 /// Whether text changes between digits and letters, or between cases, more often than words do.

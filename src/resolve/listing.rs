@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Session;
-use crate::inventory::mask::mask;
 use crate::json;
+use crate::mask::json as mask;
 use crate::status::SeenCall;
 
 impl Session {

@@ -12,7 +12,7 @@ use crate::http::{self, Request, Response};
 use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
 use crate::json::{self, Doc, Node, Object};
 use crate::layers::flag;
-use crate::recipe::secret::is_secret_name;
+use crate::mask::is_secret_name;
 use crate::reshape::Dialect;
 use crate::words::{digits, listed, split};
 

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::Session;
 use crate::inventory::Print;
-use crate::inventory::mask::mask;
+use crate::mask::json as mask;
 use crate::recipe::Recipe;
 use crate::reshape::Dialect;
 use crate::status::{Comparison, Effect, HeldCall, ReportRow, Source};

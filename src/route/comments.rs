@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Host, Reply, Reviewer, Route, admit, answer, failed, only, posted, refusal, same_site};
+use super::{Host, Reply, Reviewer, Route, admit, answer, failed, only, posted, refusal, same_site, written};
 use crate::connector::media::{Blob, Media};
 use crate::connector::store::{Connector, Judged, judge, publish};
 use crate::http::{self, Request, Response, Url};
+use crate::mask::{self, LeftOut, Masked};
 use crate::platform::{Body, Fallible};
 use crate::recipe::{self, Recipe, link};
 use crate::review::gate::Facts;
@@ -144,9 +145,9 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
         })
     }
 
-    fn confirm(&self, comment: &Comment) -> Reply {
+    fn confirm(&self, comment: &Comment, left_out: &LeftOut) -> Reply {
         let origin = self.request.headers.get("origin").unwrap_or(Url::new(&self.request.url).origin);
-        Ok(answer(json!({ "comment": self.row(comment, origin) }).to_string()))
+        Ok(written("comment", self.row(comment, origin), left_out))
     }
 
     async fn list(&self) -> Reply {
@@ -163,14 +164,16 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
     async fn add(&self, json: &str, reviewer: Reviewer) -> Reply {
         let draft: Draft = serde_json::from_str(json)
             .map_err(|error| refusal(400, &format!("The body is not a comment: {error}.")))?;
-        let body = draft.body.trim().to_owned();
+        let body = draft.body.trim();
         if body.is_empty() || body.chars().count() > MAX_TEXT {
             return Err(refusal(400, "A comment needs some text, of up to 4,000 characters."));
         }
         if draft.key.len() < 8 {
             return Err(refusal(400, "The key must be 8 or more random characters."));
         }
-        let context = checked(draft.context, self.request).map_err(|problem| refusal(400, &problem))?;
+        let Masked { value: context, mut left_out } =
+            checked(draft.context, self.request).map_err(|problem| refusal(400, &problem))?;
+        let body = left_out.text("part of the comment", body);
         let picture = draft.screenshot.as_deref().map(picture).transpose()?;
         let (id, name, provenance) = match reviewer {
             Reviewer::SignedIn { id, name } => (id, name, Provenance::Server),
@@ -179,7 +182,7 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
         let key = digest(&[&draft.key, &id, &body, draft.screenshot.as_deref().unwrap_or_default()]);
         if let Some(sent) = self.all().await?.iter().find(|held| held.draft_key.as_ref() == Some(&key)) {
             self.tell_gate(sent).await;
-            return self.confirm(sent);
+            return self.confirm(sent, &left_out);
         }
         let mut comment = Comment {
             branch: self.branch.clone(),
@@ -201,7 +204,7 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
         match self.store.ask("append", &[json!(comment)]).await {
             Ok(stored) => {
                 self.tell_gate(&stored).await;
-                self.confirm(&stored)
+                self.confirm(&stored, &left_out)
             }
             Err(fault) => {
                 // After any other failure the comment may have been written, and would need it.
@@ -222,7 +225,7 @@ impl<H: Host, S: Connector> Visit<'_, H, S> {
         let args = [json!(self.find(id).await?.id), json!(Status::Resolved)];
         let comment = self.store.ask("setStatus", &args).await.map_err(|fault| self.refuse(STORE, fault))?;
         self.tell_gate(&comment).await;
-        self.confirm(&comment)
+        self.confirm(&comment, &LeftOut::default())
     }
 
     async fn screenshot(&self, id: &str) -> Reply {
@@ -283,25 +286,26 @@ fn picture(url: &str) -> Result<Blob, Response> {
 
 /// What may be kept of a draft's context. Its page becomes a link on the pull request, so it must
 /// be this site's, and carry no secret.
-fn checked(sent: Context, request: &Request) -> Fallible<Context> {
-    let shared = link::write(&link::share(&sent.url, &Recipe::default()).link, None);
-    let (url, from) = (Url::new(&shared), request.headers.get("origin"));
-    let scheme = web_origin(&shared).and_then(|origin| origin.split_once("//"));
-    let origin = [scheme.ok_or("The url must be the page's whole address.")?.0, "//", url.host()].concat();
-    if from.is_some_and(|from| !from.eq_ignore_ascii_case(&origin)) {
+fn checked(sent: Context, request: &Request) -> Fallible<Masked<Context>> {
+    let Masked { value: url, mut left_out } = link::page(&sent.url);
+    let origin = web_origin(&url).ok_or("The url must be the page's whole address.")?;
+    if request.headers.get("origin").is_some_and(|from| !from.eq_ignore_ascii_case(origin)) {
         return Err("The url must be a page of this site.".to_owned());
     }
-    if shared.len() > MAX_URL {
+    if url.len() > MAX_URL {
         return Err("The page's address is over the limit of 4,000 characters.".to_owned());
     }
     let recipe = sent.mock.map(|mock| Recipe::parse(&mock.to_string())).transpose();
     let recipe = recipe.map_err(|invalid| format!("The mock is not a recipe: {}.", invalid.message()))?;
-    Ok(Context {
-        url: Url { origin: &origin, ..url }.write(),
-        mock: recipe.and_then(|recipe| serde_json::from_str(&recipe.to_json()).ok()),
+    let recipe = recipe.as_ref().map(mask::recipe);
+    recipe.iter().for_each(|recipe| left_out.extend(&recipe.left_out));
+    let value = Context {
+        url,
+        mock: recipe.and_then(|recipe| serde_json::from_str(&recipe.value.to_json()).ok()),
         color_scheme: sent.color_scheme.filter(|scheme| ["light", "dark"].contains(&scheme.as_str())),
         mock_shed: None,
         unknown: Default::default(),
         ..sent
-    })
+    };
+    Ok(Masked { value, left_out })
 }

@@ -14,17 +14,21 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::connector::RecipeStore;
 use crate::describe::Catalog;
 use crate::http::{Headers, Request, Response, Url};
+use crate::mask::{self, LeftOut};
 use crate::platform::{Body, Clock, Fallible};
 use posted::{posted, same_site};
 pub use rate::{MAX_REVIEWERS, Rate};
 
 /// Where the route is mounted unless the host says otherwise.
 pub const BASE_PATH: &str = "/api/maple";
+
+/// How the cause begins when a host's function or connector has taken too long.
+pub const TIMED_OUT: &str = "it gave no answer in";
 
 /// What the route asks of its host.
 pub trait Host: Clock + comments::Reviews + identity::Identities + plan::Planning {
@@ -157,11 +161,21 @@ fn only(method: &str, request: &Request) -> Result<(), Response> {
 /// A connector's error can name its key, so only the log gets the cause.
 fn failed(host: &impl Host, connector: &str, cause: &str) -> Response {
     host.warn(&format!("{connector} failed: {cause}"));
-    refusal(502, &format!("{connector} failed. The server's log says why."))
+    let why =
+        if cause.contains(TIMED_OUT) { "It gave no answer in time" } else { "The server's log says why" };
+    refusal(502, &format!("{connector} failed. {why}."))
 }
 
+/// `error` may quote what was sent, or a document.
 fn refusal(status: u16, error: &str) -> Response {
-    Response { status, ..answer(json!({ "error": error }).to_string()) }
+    Response { status, ..answer(json!({ "error": mask::text(error) }).to_string()) }
+}
+
+/// The answer to a write, which names the secrets that were not stored, if there were any.
+fn written(name: &str, value: Value, left_out: &LeftOut) -> Response {
+    let mut members = serde_json::Map::from_iter([(name.to_owned(), value)]);
+    members.extend((!left_out.names().is_empty()).then(|| ("leftOut".to_owned(), json!(left_out.names()))));
+    answer(json!(members).to_string())
 }
 
 fn answer(json: String) -> Response {

@@ -12,6 +12,7 @@ use siphasher::sip128::SipHasher;
 use super::{Host, Reply, Route, admit, answer, failed, identity, only, rate, refusal, same_site};
 use crate::describe::Catalog;
 use crate::http::{Request, Response};
+use crate::mask;
 use crate::plan::{Ask, MAX_FLAGS, Plan, outline};
 use crate::platform::{Body, Fallible};
 
@@ -72,6 +73,7 @@ impl Route {
         if ask.request.trim().is_empty() {
             return Ok(answer(json!({ "plan": null }).to_string()));
         }
+        ask.request = mask::text(&ask.request);
         ask.keep_flags(limits.flags);
         ask.roles = identity::roles(host).await;
         let question = SipHasher::new().hash(ask.to_classifier_json().as_bytes()).as_u128();

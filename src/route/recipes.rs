@@ -3,9 +3,10 @@
 
 use serde_json::json;
 
-use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site};
+use super::{Host, Reply, Reviewer, Route, TIMED_OUT, answer, failed, posted, refusal, same_site, written};
 use crate::connector::{MAX_RECIPE_BYTES, RecipeStore};
 use crate::http::Request;
+use crate::mask::{self, Masked};
 use crate::platform::Body;
 use crate::recipe::Recipe;
 use crate::recipe::link::is_id;
@@ -21,10 +22,11 @@ impl Route {
         body: &mut impl Body,
     ) -> Reply {
         same_site(request)?;
-        let reviewer = host.reviewer(request).await.unwrap_or_else(|cause| {
-            host.warn(&format!("The identity connector failed: {cause}"));
-            Reviewer::SignedOut
-        });
+        let reviewer = host.reviewer(request).await.or_else(|cause| {
+            let refused = failed(host, "The identity connector", &cause);
+            // Some connectors throw for a visitor who is signed out, and such a visitor may store a recipe.
+            if cause.contains(TIMED_OUT) { Err(refused) } else { Ok(Reviewer::SignedOut) }
+        })?;
         self.spend(&self.writes, &reviewer, host)?;
         let text = posted(
             request,
@@ -35,12 +37,11 @@ impl Route {
         .await?;
         let recipe = Recipe::parse(&text)
             .map_err(|invalid| refusal(400, &format!("The body is not a recipe: {}.", invalid.message())))?;
-        let stored = store
-            .put(&Recipe { request: None, ..recipe }, host.now().saturating_add(self.settings.ttl_ms))
-            .await;
+        let Masked { value: recipe, left_out } = mask::recipe(&Recipe { request: None, ..recipe });
+        let stored = store.put(&recipe, host.now().saturating_add(self.settings.ttl_ms)).await;
         let id = stored
             .and_then(|id| if is_id(&id) { Ok(id) } else { Err("put must give 32 hex characters".into()) });
-        Ok(answer(json!({ "id": id.map_err(|cause| failed(host, STORE, &cause))? }).to_string()))
+        Ok(written("id", json!(id.map_err(|cause| failed(host, STORE, &cause))?), &left_out))
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, json};
 
-use super::{Host, Reply, Route, answer, refusal};
+use super::{Host, Reply, Route, TIMED_OUT, answer, refusal};
 use crate::describe::{Catalog, Listed, MAX_BYTES};
 use crate::http::{Response, Url, decode_form};
 use crate::json::Object;
@@ -62,6 +62,6 @@ pub async fn calls(host: &impl Host, url: &Url<'_>) -> Reply {
 pub async fn catalog(host: &impl Host) -> Result<Rc<Catalog>, Response> {
     host.catalog().await.map_err(|problem| {
         host.warn(&problem);
-        refusal(500, &problem)
+        refusal(if problem.contains(TIMED_OUT) { 502 } else { 500 }, &problem)
     })
 }

@@ -7,13 +7,14 @@ use js_sys::ArrayBuffer;
 use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
-use super::task::wait;
+use super::task::wait_for_host;
 use super::{message, option};
 use crate::describe::{Catalog, Label, MAX_BYTES};
 use crate::js::{self, Outcome};
 use crate::options::{Given, refuse};
 use crate::plain;
 use crate::platform::{Fallible, Reader};
+use crate::route::TIMED_OUT;
 
 pub struct Descriptions {
     /// The options that have `schemas`.
@@ -73,9 +74,13 @@ impl Descriptions {
         }
         let called = self.called.take().map_or_else(|| js::apply(&given, &JsValue::UNDEFINED, &[]), Ok);
         self.called.replace(called.clone().ok());
-        let given = wait(called).await.map_err(|error| {
+        let given = wait_for_host(called).await.map_err(|error| {
+            let cause = message(error);
+            if cause.starts_with(TIMED_OUT) {
+                return format!("The schemas function failed: {cause}.");
+            }
             // The host's own error may name a secret, and this message is sent to the page.
-            options.warn(&format!("The schemas function threw: {}", message(error)));
+            options.warn(&format!("The schemas function threw: {cause}"));
             "The schemas function threw. The server's log says why.".to_owned()
         })?;
         Ok(if given.is_array() || given.is_null_or_undefined() { js::items(&given) } else { vec![given] })

@@ -9,7 +9,7 @@ use super::loan::Loan;
 use super::option;
 use super::outgoing::Outgoing;
 use super::resolver::{self, Landing, Resolver, Setup, Transport};
-use super::task::{spawn, wait};
+use super::task::{spawn, wait, wait_for_host};
 use crate::js::{self, Outcome};
 use crate::options::refuse;
 use crate::recipe::{Recipe, link};
@@ -126,7 +126,7 @@ impl Wrapped {
         if !given.is_function() {
             return read_recipe(&given);
         }
-        match wait(js::apply(&given, &JsValue::UNDEFINED, &[])).await {
+        match wait_for_host(js::apply(&given, &JsValue::UNDEFINED, &[])).await {
             Ok(given) => read_recipe(&given),
             // Next throws these to learn that a page is dynamic.
             Err(signal) if option(&signal, "digest").is_some() => Err(signal),

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::route::Connectors;
-use super::task::wait;
+use super::task::wait_for_host;
 use super::{message, option};
 use crate::http::Request;
 use crate::js::{self, Outcome};
@@ -53,7 +53,7 @@ impl Identities for Connectors {
         let Some(Declared { given, .. }) = &self.declared else { return Ok(None) };
         let init = js::object(&[("headers", &plain::pairs(&request.headers))]);
         let request = js::construct("Request", &[&request.url.as_str().into(), &init]).map_err(message)?;
-        let real = wait(js::call(given, "read", &[&request])).await.map_err(message)?;
+        let real = wait_for_host(js::call(given, "read", &[&request])).await.map_err(message)?;
         if real.is_falsy() {
             return Ok(None);
         }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::route::Connectors;
-use super::task::{spawn, wait};
+use super::task::{spawn, timed_out, wait, within};
 use super::{data, message, option, value};
 use crate::js::{self, Outcome};
 use crate::options::refuse;
@@ -64,12 +64,9 @@ async fn put(classifier: &JsValue, question: &str) -> Outcome<String> {
     let question = js::parse(question);
     let signal = js::call(&js::global("AbortSignal"), "timeout", &[&TIME_OUT_MS.into()])?;
     js::set(&question, "signal", &signal);
-    let answer = js::call(classifier, "plan", &[&question])?;
-    let late = js_sys::Promise::new(&mut |resolve, _| {
-        js::run(&signal, "addEventListener", &[&"abort".into(), &resolve])
-    });
-    let answer = wait(js::call(&js::global("Promise"), "race", &[&js::array(&[&answer, &late])])).await?;
-    if js::flag(&signal, "aborted") { Err(js::get(&signal, "reason")) } else { js::json_text(&answer) }
+    let answer = within(js::call(classifier, "plan", &[&question]), TIME_OUT_MS.into()).await;
+    // The signal fires just before our own timer, and a classifier that heeds it ends in a way of its own.
+    if js::flag(&signal, "aborted") { Err(timed_out(TIME_OUT_MS.into())) } else { js::json_text(&answer?) }
 }
 
 fn question(given: &JsValue) -> Outcome<Ask> {

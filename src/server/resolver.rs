@@ -6,7 +6,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::descriptions::Descriptions;
-use super::task::wait;
+use super::task::{wait, wait_for_host};
 use super::{machine, option};
 use crate::http::{Headers, Request, Response};
 use crate::js::{self, Outcome};
@@ -128,7 +128,8 @@ impl Resolver {
         }
         let lookups = self.lookups.borrow().clone();
         for (key, supplied) in &lookups {
-            let supplied = wait(supplied.clone()).await.inspect_err(|error| given.threw("shape", error));
+            let supplied =
+                wait_for_host(supplied.clone()).await.inspect_err(|error| given.threw("shape", error));
             let mut warnings = Vec::new();
             let shape = match supplied.ok().filter(JsValue::is_object) {
                 Some(shape) => js::json_text(&shape).ok(),

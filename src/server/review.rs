@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::machine::Lent;
 use super::route::{Connectors, asking};
-use super::task::{spawn, wait};
+use super::task::{spawn, wait, wait_for_host};
 use super::wrapper::Wrapped;
 use super::{data, message, option, value};
 use crate::cli::review::Desk;
@@ -69,7 +69,9 @@ impl Reviews for Connectors {
 
     async fn store(&self, request: &Request) -> Fallible<Option<impl Connector>> {
         let Some(make) = &self.review.make_store else { return Ok(self.review.store.clone()) };
-        let made = wait(js::apply(make, &JsValue::UNDEFINED, &[&asking(request)])).await.map_err(message)?;
+        let made = wait_for_host(js::apply(make, &JsValue::UNDEFINED, &[&asking(request)]))
+            .await
+            .map_err(message)?;
         Wrapped::option(&kinds::STORE, &js::object(&[("store", &made)])).map_err(message)
     }
 
@@ -92,7 +94,7 @@ impl Reviews for Connectors {
             }
             _ => Ok(branch.clone()),
         };
-        let named = wait(named).await.map_err(message)?;
+        let named = wait_for_host(named).await.map_err(message)?;
         let named = named.as_string().or(js::text(&named, "key")).map(|name| name.trim().to_owned());
         Ok(named.filter(|name| !name.is_empty()).unwrap_or_else(|| Url::new(&request.url).host().to_owned()))
     }

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::descriptions::Descriptions;
 use super::machine::{self, Lent, Stream};
-use super::task::{spawn, wait};
+use super::task::{spawn, wait_for_host};
 use super::{message, option, positive, text_option};
 use crate::connector::RecipeStore;
 use crate::describe::Catalog;
@@ -119,7 +119,8 @@ impl Host for Connectors {
 
     async fn reviewer(&self, request: &Request) -> Fallible<Reviewer> {
         let Some(identity) = &self.identity else { return Ok(Reviewer::Anyone) };
-        let user = wait(js::call(identity, "resolveUser", &[&asking(request)])).await.map_err(message)?;
+        let user =
+            wait_for_host(js::call(identity, "resolveUser", &[&asking(request)])).await.map_err(message)?;
         if user.is_falsy() {
             return Ok(Reviewer::SignedOut);
         }
@@ -143,12 +144,12 @@ struct HostStore(JsValue);
 impl RecipeStore for HostStore {
     async fn put(&self, recipe: &Recipe, expires_at: i64) -> Fallible<String> {
         let terms = js::object(&[("expiresAt", &js_sys::Date::new(&(expires_at as f64).into()))]);
-        let id = wait(js::call(&self.0, "put", &[&js::parse(&recipe.to_json()), &terms])).await;
+        let id = wait_for_host(js::call(&self.0, "put", &[&js::parse(&recipe.to_json()), &terms])).await;
         Ok(id.map_err(message)?.as_string().unwrap_or_default())
     }
 
     async fn get(&self, id: &str) -> Fallible<Option<Recipe>> {
-        let stored = wait(js::call(&self.0, "get", &[&id.into()])).await.map_err(message)?;
+        let stored = wait_for_host(js::call(&self.0, "get", &[&id.into()])).await.map_err(message)?;
         stored.is_truthy().then(|| js::recipe(&stored).map_err(message)).transpose()
     }
 }

@@ -8,7 +8,12 @@ use std::task::{Context, Poll, Waker};
 
 use wasm_bindgen::prelude::*;
 
+use super::machine::timer;
 use crate::js::{self, Outcome};
+use crate::route::TIMED_OUT;
+
+/// How long a host's function or connector may take.
+pub const TIME_OUT_MS: f64 = 10_000.0;
 
 type Task = Pin<Box<dyn Future<Output = Outcome>>>;
 
@@ -37,6 +42,31 @@ pub async fn wait(called: Outcome) -> Outcome {
         None => Poll::Ready(PASSING.take().unwrap_or(Ok(JsValue::UNDEFINED))),
     })
     .await
+}
+
+/// Waits for a host's function or connector, which may never answer.
+pub async fn wait_for_host(called: Outcome) -> Outcome {
+    within(called, TIME_OUT_MS).await
+}
+
+/// [`wait`], which throws a `TimeoutError` after a time.
+pub async fn within(called: Outcome, time_out_ms: f64) -> Outcome {
+    let called = called?;
+    if !js::get(&called, "then").is_function() {
+        return wait(Ok(called)).await;
+    }
+    let late = js::object(&[]);
+    let (expiry, handle) = timer(time_out_ms, &late);
+    let settled = wait(js::call(&js::global("Promise"), "race", &[&js::array(&[&called, &expiry])])).await;
+    js::run(&js::globals(), "clearTimeout", &[&handle]);
+    match settled? {
+        answer if answer == late => Err(timed_out(time_out_ms)),
+        answer => Ok(answer),
+    }
+}
+
+pub fn timed_out(time_out_ms: f64) -> JsValue {
+    js::error("TimeoutError", &format!("{TIMED_OUT} {time_out_ms} ms"))
 }
 
 /// Resumes a task with how its promise settled. Gives `["wait" | "return" | "throw", value]`.

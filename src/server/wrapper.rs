@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use super::machine::{Lent, timer};
-use super::task::{spawn, wait};
+use super::machine::Lent;
+use super::task::{TIME_OUT_MS, spawn, wait, within};
 use super::{data, message, option, positive, value};
 use crate::connector::kinds::{self, KINDS, Kind};
 use crate::connector::media::{Blob, Media};
@@ -15,7 +15,6 @@ use crate::plain;
 use crate::platform::Timer;
 use crate::review::{Fault, MediaRef, Reason, Stored};
 
-const TIME_OUT_MS: f64 = 10_000.0;
 const ATTEMPTS: u32 = 3;
 
 /// A store, a media connector or a gate.
@@ -151,15 +150,6 @@ impl Wrapped {
         data(&answer)
             .map_err(|why| Reason::Refused.because(format!("what {method} gave is not plain data: {why}")))
     }
-}
-
-async fn within(called: Outcome, time_out_ms: f64) -> Outcome {
-    let called = called?;
-    let late = js::error("TimeoutError", &format!("it gave no answer in {time_out_ms} ms"));
-    let (expiry, handle) = timer(time_out_ms, &late);
-    let settled = wait(js::call(&js::global("Promise"), "race", &[&js::array(&[&called, &expiry])])).await;
-    js::run(&js::globals(), "clearTimeout", &[&handle]);
-    settled.and_then(|answer| if answer == late { Err(late) } else { Ok(answer) })
 }
 
 /// What a connector threw. An error that does not say otherwise is worth another try.

@@ -1,11 +1,25 @@
 //! One opening of a page: what the browser is told, and what it measured.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Viewport;
 use super::rounds::Pace;
 use crate::escape::printable_line;
+use crate::mask;
 use crate::recipe::key;
+
+/// Reads words that came from a page without their secrets, before any rule quotes or shortens them.
+fn masked<'de, D: Deserializer<'de>>(given: D) -> Result<String, D::Error> {
+    Ok(mask::text(&String::deserialize(given)?))
+}
+
+fn masked_if_any<'de, D: Deserializer<'de>>(given: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(given)?.map(|text| mask::text(&text)))
+}
+
+fn each_masked<'de, D: Deserializer<'de>>(given: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<String>::deserialize(given)?.iter().map(|text| mask::text(text)).collect())
+}
 
 /// A page to open.
 #[derive(Clone, Serialize)]
@@ -46,6 +60,7 @@ impl Visit {
 #[serde(default)]
 pub struct Seen {
     /// Why the page could not be opened.
+    #[serde(deserialize_with = "masked_if_any")]
     pub failure: Option<String>,
     /// Whether it stopped responding, or took its tab down.
     pub hung: bool,
@@ -54,6 +69,7 @@ pub struct Seen {
     /// How many documents the tab loaded.
     pub loads: u32,
     /// Uncaught errors and rejections.
+    #[serde(deserialize_with = "each_masked")]
     pub errors: Vec<String>,
     pub refused: Vec<Refusal>,
     /// The page's calls at the end of each round.
@@ -110,6 +126,7 @@ impl Seen {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepRefusal"))]
 pub struct Refusal {
+    #[serde(deserialize_with = "masked")]
     pub operation: String,
     /// Whether it would have signed someone in or out.
     pub session: bool,
@@ -144,6 +161,7 @@ pub struct Look {
     pub url: String,
     pub route: String,
     /// Why Maple Mock is not running in it.
+    #[serde(deserialize_with = "masked_if_any")]
     pub problem: Option<String>,
     pub calls: Vec<LookCall>,
     /// The `reads` that Maple Mock has there, the app's own included.
@@ -151,6 +169,7 @@ pub struct Look {
     /// What became of the recipe's call.
     pub row: Option<LookRow>,
     /// Each text that can be seen.
+    #[serde(deserialize_with = "each_masked")]
     pub texts: Vec<String>,
     /// Each tag, class and role among the elements that can be seen.
     pub parts: Vec<String>,
@@ -184,6 +203,7 @@ pub struct LookRow {
     pub key: String,
     pub hits: u32,
     pub effect: String,
+    #[serde(deserialize_with = "masked")]
     pub note: String,
 }
 
@@ -194,6 +214,7 @@ pub struct LookRow {
 pub struct Spill {
     /// A selector from the root to the box, which leaves out what data is likely to change.
     pub path: String,
+    #[serde(deserialize_with = "masked")]
     pub text: String,
     pub across: f64,
     pub down: f64,

@@ -5,6 +5,7 @@ mod comments;
 mod draft;
 mod layers;
 mod search;
+mod secrets;
 mod sentence;
 mod telling;
 

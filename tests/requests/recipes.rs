@@ -129,14 +129,6 @@ fn writing_leaves_the_rest_of_the_address_as_it_is() {
 }
 
 #[test]
-fn a_shared_link_leaves_secrets_out() {
-    let url = "https://a.example/a?pageToken=2&code=x&x-vercel-protection-bypass=x&t=eyJa.b.c#access_token=x&view=list";
-    let shared = link::share_id(url, "abc");
-    assert_eq!(shared.link, "https://a.example/a?pageToken=2&maple-mock-id=abc#view=list");
-    assert_eq!(shared.left_out, ["code", "x-vercel-protection-bypass", "t", "access_token"]);
-}
-
-#[test]
 fn a_typed_key_needs_no_codec_or_method() {
     let typed =
         |text| key::typed(text, State::Error).map(|entry| (entry.key, entry.origin, entry.query.len()));

@@ -1,5 +1,3 @@
-use maple_mock::inventory::mask::mask;
-use maple_mock::reshape::Dialect;
 use maple_mock::resolve::{Decision, Session, Situation, Step};
 use maple_mock::status::{Effect, Source};
 
@@ -144,33 +142,6 @@ fn a_body_over_64_kb_is_kept_in_memory_only() {
     );
     assert_eq!(body(&mut session, "GET /rows", 500, "{}"), r#"[{"id":1}]"#);
     assert_eq!(body(&mut reloaded(session, ONE), "GET /rows", 500, "{}"), "{}");
-}
-
-#[test]
-fn masking_keeps_types_and_identities() {
-    for (given, masked) in [
-        (
-            r#"{"refreshtoken":"a","password1":"b","nextpagetoken":"c"}"#,
-            r#"{"refreshtoken":"masked","password1":"masked","nextpagetoken":"c"}"#,
-        ),
-        (r#"{"Name":"DB_PASSWORD","Value":"a"}"#, r#"{"Name":"DB_PASSWORD","Value":"masked"}"#),
-        (
-            r#"{"cvv":123,"token":null,"hasPassword":true,"token_type":"a"}"#,
-            r#"{"cvv":0,"token":null,"hasPassword":true,"token_type":"a"}"#,
-        ),
-        (
-            r#"{"tokens":[{"id":"a","value":"b"},"c"]}"#,
-            r#"{"tokens":[{"id":"a","value":"masked"},"masked"]}"#,
-        ),
-        (
-            r#"["postgres://app:pw@db/x","sk_live_0123456789","{\"secret\":\"abc\"}"]"#,
-            r#"["masked","masked","{\"secret\":\"masked\"}"]"#,
-        ),
-    ] {
-        assert_eq!(mask(given.as_bytes(), Dialect::Json).unwrap(), masked);
-    }
-    let typed = r#"{"json":{"tokenAt":"1"},"meta":{"values":{"token":["undefined"]}}}"#;
-    assert_eq!(mask(typed.as_bytes(), Dialect::Superjson).unwrap(), typed);
 }
 
 #[test]

@@ -18,7 +18,7 @@ const ASCII = Array.from({ length: 95 }, (_, code) => String.fromCharCode(code +
 /** Alternatives, each a list of `{ set | group, least, most }`. */
 function parse(tokens, flags = { anyCase: false }) {
   const branches = [[]];
-  for (let token; (token = tokens.shift()) && token !== ")"; ) {
+  for (let token; (token = tokens.shift()) && token !== ")";) {
     const branch = branches.at(-1);
     const counted = /^\{(\d+)(,?)(\d*)/.exec(token);
     if (token === "|") branches.push([]);

@@ -48,6 +48,7 @@ fn a_vendors_key_is_masked_wherever_it_stands() {
         "/login?next=%2Fa%3Fq%3D@@%26page%3D2",
         r"first line\n@@\nthird line",
     ];
+    assert_masked(&lines, &["sk_live", "_abcdefghijkl"].concat());
     keys().iter().for_each(|key| assert_masked(&lines, key));
     assert_masked(&["Posting to https://hooks.slack.com/services/@@ failed"], &fake("T01/B02/", 24));
 }
@@ -84,15 +85,20 @@ fn a_value_is_masked_by_the_name_that_text_gives_it() {
         "SMTP_PASS=@@\nexport DB_PASSWORD=\"@@\"",
         "Login failed. Password: @@, user: robin",
         "Invalid API key: @@",
+        "The password is @@, or try --password @@",
         r#"400: {"user":"robin","clientSecret":"@@"} at line 2"#,
         r#"Sent "{\"apiKey\":\"@@\",\"page\":2}" twice"#,
         "{ headers: { authorization: 'Bearer @@' }, token: '@@' }",
     ];
     assert_masked(&lines, "hunter2x");
-    assert_masked(&["Server=db;Password=@@;Encrypt=true", "password: \"@@\""], "open, sesame & more");
+    assert_masked(
+        &["Server=db; Password=@@;", "Password=@@;Server=db", "password: \"@@\""],
+        "open, sesame & more",
+    );
     assert_masked(&["https://a.example/?token=@@&b=1", "amqp://app:@@@queue"], "a%26b%40c%20d");
     assert_masked(&[r#"got {"secret":"@@"}"#], r#"a\"b"#);
     assert_masked(&["Authorization: Basic @@", "with Basic @@."], "cm9iaW46aHVudGVyMg==");
+    assert_masked(&["postgres://app:@@@db/shop"], "a#b/c,d");
     assert_masked(&["Cookie: @@\nHost: a"], "sid=abc; theme=dark");
     let opaque =
         ["Token @@ has expired", "The API key is @@.", "https://@@@errors.example/1", "at /cb?code=@@&a=1"];
@@ -130,6 +136,7 @@ fn ordinary_text_is_left_alone() {
         "npm_config_registry sk-admin-dashboard-header task-proj-Zq7Xk2Vm9Rb4Tn6WZq7X ASIAPACIFIC",
         "ssh://git@example.com/a.git https://example.com:8080/@robin mailto:robin@example.com",
         "Leave `Password=` and 'token=' out of it",
+        "Reset password: https://a.example:8080/@robin or http://[::1]/@vite, pass=3 fail=1",
         "WWW-Authenticate: Bearer realm=\"api\"",
         "It must start with -----BEGIN CERTIFICATE----- and end likewise. 100% of C:\\new\\tokens",
     ] {

@@ -59,12 +59,13 @@ pub fn secret(text: &Unescaped, sign: usize) -> Option<Range<usize>> {
     let is_secret = match value.form {
         _ if is_placeholder(&judged) || judged.starts_with("[object") => false,
         _ if naming == Naming::Doubtful => is_secret_parameter(&name, &judged),
+        _ if naming == Naming::SecretText && judged.len() < 4 && judged.parse::<u8>().is_ok() => false,
         Form::Quoted(_) => !is_message(&judged),
         Form::Cookies => judged.contains('='),
         Form::Prose if is_password_name(&name) && is_word(&judged) => {
             b"\0\r\n,;}".contains(&text.at(end)) && !is_complaint(&judged)
         }
-        Form::Prose if is_password_name(&name) => judged.len() > 3,
+        Form::Prose if is_password_name(&name) => judged.len() > 3 && !judged.contains("://"),
         Form::Prose => is_opaque(&judged) || (judged.len() > 5 && !is_word(&judged) && !is_code(&judged)),
         Form::Parameter | Form::Setting | Form::Bare => true,
     };
@@ -115,7 +116,6 @@ impl<'t> Value<'t> {
             _ if !is_equals && name.to_ascii_lowercase().ends_with("cookie") => Form::Cookies,
             _ if !is_equals || is_spaced => Form::Prose,
             _ if b"?&#".contains(&lead) => Form::Parameter,
-            _ if lead == b';' => Form::Setting,
             _ => Form::Bare,
         };
         let is_quoted = matches!(form, Form::Quoted(_));
@@ -129,9 +129,15 @@ impl<'t> Value<'t> {
             form = if form == Form::Prose { Form::Bare } else { form };
         }
         let value = Self { text, start, form, depth };
-        // Only a `;` after it shows that a setting's spaces are its own.
-        let is_open = form == Form::Setting && text.at(value.end(JUDGED)) != b';';
-        Some(if is_open { Self { form: Form::Bare, ..value } } else { value })
+        // Only the `;` of a connection string shows that a value's spaces are its own.
+        let setting = Self { form: Form::Setting, ..value };
+        let is_setting = form == Form::Bare && is_equals && {
+            let end = setting.end(JUDGED);
+            let follows_one = text.text(sign.saturating_sub(name.len() + 2)..sign).contains(';');
+            text.at(end) == b';'
+                && (follows_one || text.at(end + 1).is_ascii_uppercase() && value.opens_pair(end + 1))
+        };
+        Some(if is_setting { setting } else { value })
     }
 
     /// Where it ends, if that is within `most` bytes.

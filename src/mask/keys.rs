@@ -7,7 +7,9 @@ use super::values::is_opaque;
 use crate::words::places;
 
 /// A key that is cut short, or newer than its rule, is still a key from this many characters after its prefix.
-const SHORTEST: usize = 16;
+const SHORTEST: usize = 14;
+/// A shorter run of base64 after a PEM block that was cut short may be a word.
+const SHORTEST_LINE: usize = 16;
 /// How far a key is read to judge it. A failed match therefore costs a bounded time.
 const JUDGED: usize = 320;
 /// For a key that has no longest form.
@@ -16,6 +18,7 @@ const ANY: u16 = u16::MAX;
 /// A kind of key: a prefix, and then letters, digits and `marks`.
 pub struct Shape {
     prefix: &'static str,
+    opening: u32,
     least: u16,
     most: u16,
     marks: &'static str,
@@ -45,7 +48,7 @@ const OTHERS: &[Shape] = &[
 
 impl Shape {
     pub const fn new(prefix: &'static str, least: u16, most: u16, marks: &'static str) -> Self {
-        Self { prefix, least, most, marks }
+        Self { prefix, opening: opening(prefix.as_bytes()), least, most, marks }
     }
 
     /// Where the secret is in `text`, if `text` opens with a key of this shape.
@@ -55,17 +58,25 @@ impl Shape {
         let tail = rest.get(..run(rest.get(..JUDGED).unwrap_or(rest), in_key))?;
         let tail = str::from_utf8(tail).ok()?.trim_end_matches('.');
         let (least, most) = (usize::from(self.least), usize::from(self.most));
-        let has_digit = tail.bytes().any(|byte| byte.is_ascii_digit());
+        let digits = tail.bytes().filter(u8::is_ascii_digit).count();
+        let is_one_run = tail.bytes().all(|byte| byte.is_ascii_alphanumeric());
         // `npm_` or `sk-proj-` says much by itself. `ASIA` or `pat` says little.
         let is_telling = self.prefix.len() > 3 && self.prefix.ends_with(['_', '-']) && self.prefix != "API-";
         let is_key = match tail.len() {
-            length if (least..=most).contains(&length) => has_digit || is_opaque(tail),
-            length => is_telling && length >= SHORTEST && is_opaque(tail),
+            length if (least..=most).contains(&length) => {
+                digits > 0 || is_opaque(tail) || (is_telling && is_one_run)
+            }
+            length => is_telling && length >= SHORTEST && (is_one_run || digits >= 6 || is_opaque(tail)),
         };
         // A webhook's host is no secret.
         let start = if self.prefix.ends_with('/') { self.prefix.len() } else { 0 };
         is_key.then(|| start..self.prefix.len() + without_full_stop(rest, run(rest, in_key)))
     }
+}
+
+/// The first three bytes as a number, by which every word of a text is looked up. No prefix is shorter.
+const fn opening(text: &[u8]) -> u32 {
+    if let [first, second, third, ..] = *text { u32::from_be_bytes([0, first, second, third]) } else { 0 }
 }
 
 /// How many bytes at the start of `text` pass a test.
@@ -80,11 +91,10 @@ fn without_full_stop(text: &[u8], length: usize) -> usize {
 
 /// Where the secret is in `text`, if `text` opens with a vendor's key.
 pub fn vendor_key(text: &[u8]) -> Option<Range<usize>> {
-    // No prefix is shorter than this.
-    let opening = text.get(..3)?;
+    let wanted = opening(text);
     let found = [gitleaks::SHAPES, OTHERS].into_iter().flat_map(|shapes| {
-        let first = shapes.partition_point(|shape| shape.prefix.as_bytes() < opening);
-        shapes.iter().skip(first).take_while(|shape| shape.prefix.as_bytes().starts_with(opening))
+        let from = shapes.get(shapes.partition_point(|shape| shape.opening < wanted)..).unwrap_or_default();
+        from.iter().take_while(|shape| shape.opening == wanted)
     });
     found.filter_map(|shape| shape.find(text)).max_by_key(|range| range.end)
 }
@@ -125,7 +135,7 @@ pub fn pem(text: &[u8]) -> Option<usize> {
     loop {
         let line = end + run(body.get(end..)?, |byte| byte.is_ascii_whitespace());
         match run(body.get(line..)?, in_base64) {
-            length @ SHORTEST.. => end = line + length,
+            length @ SHORTEST_LINE.. => end = line + length,
             _ => return (end > 0).then_some(opening + end),
         }
     }

@@ -112,8 +112,10 @@ impl Scan<'_> {
             // A challenge has `realm=…` here.
             let bare = value.trim_end_matches('=');
             bare.len() >= 6 && !is_word(bare) && !bare.contains('=')
+        } else if is("password") && value.starts_with(char::is_alphabetic) {
+            is_opaque(value) || (value.len() >= 6 && value.contains(char::is_numeric))
         } else {
-            value.len() >= 16 && is_opaque(value)
+            value.len() >= 12 && is_opaque(value)
         };
         is_secret.then(|| start..start + run(rest, in_credential) - (judged.len() - value.len()))
     }
@@ -123,9 +125,16 @@ impl Scan<'_> {
 fn user_info(text: &Unescaped, start: usize) -> Option<Range<usize>> {
     let depth = text.depth(start - 1);
     let is = |at: usize, marks: &[u8]| marks.contains(&text.at(at)) && text.depth(at) <= depth;
-    let end = (start..start + JUDGED).find(|at| is(*at, b"\0/?#\"'<>, \t\r\n")).unwrap_or(start + JUDGED);
-    let host = (start..end).rfind(|at| is(*at, b"@"))?;
-    let colon = (start..host).find(|at| is(*at, b":"));
+    let until = |marks| (start..start + JUDGED).find(|at| is(*at, marks)).unwrap_or(start + JUDGED);
+    let end = until(b"\0/?#\"'<>, \t\r\n");
+    let colon = (start..end).find(|at| is(*at, b":"));
+    // People write `/`, `#` or `,` in a password without escaping it. After a port they are the address's own.
+    let unescaped_host = || {
+        let is_port = text.at(start) == b'[' || (colon? + 1..end).all(|at| text.at(at).is_ascii_digit());
+        Some(until(b"\0@\"<> \t\r\n")).filter(|at| !is_port && is(*at, b"@"))
+    };
+    let host = (start..end).rfind(|at| is(*at, b"@")).or_else(unescaped_host)?;
+    let colon = colon.filter(|colon| *colon < host);
     if is_opaque(&text.text(start..colon.unwrap_or(host))) {
         return Some(start..host);
     }

@@ -47,11 +47,13 @@ export function refuse(error: unknown): void {
   navigator.sendBeacon = () => false;
   const posts = (form: Element, button?: Element | null) =>
     /^post$/i.test(button?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "");
-  const stop = (event: Event) => posts(event.target as Element, (event as SubmitEvent).submitter) && event.preventDefault();
+  const stop = (event: Event) =>
+    posts(event.target as Element, (event as SubmitEvent).submitter) && event.preventDefault();
   addEventListener("submit", stop, true);
   // A `submit` event does not leave its shadow root.
   for (const name of ["click", "keydown"]) {
-    const listen = (event: Event) => event.composedPath().forEach((step) => step.addEventListener("submit", stop, true));
+    const listen = (event: Event) =>
+      event.composedPath().forEach((step) => step.addEventListener("submit", stop, true));
     addEventListener(name, listen, true);
   }
   HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {

@@ -30,7 +30,12 @@ export class Session {
     const set = headers.filter(({ name }) => name.toLowerCase() === "set-cookie").map(({ value }) => value);
     if (!path || (request.method() === "GET" && set.length === 0)) return;
     this.written = this.written
-      .then(() => run<Cookie[] | undefined>((server) => server.renewSession(machine, path, plainRequest(request), body, set)))
-      .then((cookies) => (this.cookies = cookies ?? this.cookies), ({ message }) => console.error(message));
+      .then(() =>
+        run<Cookie[] | undefined>((server) => server.renewSession(machine, path, plainRequest(request), body, set)),
+      )
+      .then(
+        (cookies) => (this.cookies = cookies ?? this.cookies),
+        ({ message }) => console.error(message),
+      );
   }
 }

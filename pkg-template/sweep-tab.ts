@@ -62,7 +62,8 @@ export class Tab {
     // A server may renew the session as it renders the page, or as it redirects to it.
     const steps = [];
     for (let step = response?.request() ?? null; step; step = step.redirectedFrom()) steps.unshift(step);
-    for (const step of session.isKept ? steps : []) session.hear(step, (await (await step.response())?.headersArray()) ?? []);
+    for (const step of session.isKept ? steps : [])
+      session.hear(step, (await (await step.response())?.headersArray()) ?? []);
   }
 
   /** Ends the page, with its frames and workers. A browser that closes lets their requests through. */

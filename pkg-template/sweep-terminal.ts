@@ -70,7 +70,7 @@ export const sweepTerminal = {
       workers: launch.workers ?? Math.min(availableParallelism() + 2, 8),
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
       session: launch.session ?? undefined,
-      mock: exported ?? JSON.parse(launch.options ?? "{}"),
+      mock: { ...JSON.parse(launch.options), ...exported },
       onVisit: progress,
     });
   },

@@ -43,6 +43,9 @@ export const createMockClient: typeof real.createMockClient = () => ({
   replay: nothing,
   retry: nothing,
   release: nothing,
+  choose: nothing,
+  setRemember: nothing,
   answer: nothing,
+  takeBack: nothing,
   dismiss: nothing,
 });

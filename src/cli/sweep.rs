@@ -56,8 +56,8 @@ pub struct Launch {
     pub storage_state: Option<String>,
     /// The file that it came from, where a renewed session is written back.
     pub session: Option<String>,
-    /// The options for `installMock` as JSON, unless a module has them.
-    pub options: Option<String>,
+    /// The options for `installMock` as JSON, under those of a module.
+    pub options: String,
 }
 
 pub fn command() -> Command {
@@ -134,7 +134,7 @@ async fn attempt(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> 
             None => None,
         },
         session: session.map(String::from),
-        options: config.json.as_ref().map(ToString::to_string),
+        options: config.json.to_string(),
     };
     let swept = async {
         start(terminal, &launch).await?;

@@ -46,7 +46,7 @@ impl Banner {
             _ if has_answers || !page.held.is_empty() => "No mock is on in this tab",
             _ => return None,
         };
-        Some(Self { holding: holding(page), ..Self::saying(title) })
+        Some(Self { holding: holding(page), notes: copy(page).into_iter().collect(), ..Self::saying(title) })
     }
 
     pub(super) fn new(recipe: &Recipe, page: &Snapshot) -> Self {
@@ -59,13 +59,15 @@ impl Banner {
             (None, _) if page.exposure == Exposure::Mocked => MOCKED.to_owned(),
             (None, _) => "The mock names no calls".to_owned(),
         };
-        let copy = page.copies.first().map(|(id, source)| format!("{id} is a made-up copy of {source}."));
         Self {
             title,
             state: first.map(|first| first.state),
             more: first.map_or(0, |_| recipe.calls.len() as u32 - 1),
             layers,
-            notes: copy.into_iter().chain(if page.applies { notes(page) } else { Vec::new() }).collect(),
+            notes: copy(page)
+                .into_iter()
+                .chain(if page.applies { notes(page) } else { Vec::new() })
+                .collect(),
             holding: holding(page),
         }
     }
@@ -114,6 +116,10 @@ fn notes(Snapshot { report, layers, .. }: &Snapshot) -> Vec<String> {
     notes.extend(calls("A recording stood in for ", |row| row.source == Some(Source::Recording)));
     notes.extend(calls("A sample from the schema stood in for ", |row| row.source == Some(Source::Schema)));
     notes
+}
+
+fn copy(page: &Snapshot) -> Option<String> {
+    page.copies.first().map(|(id, source)| format!("{id} is a made-up copy of {source}."))
 }
 
 fn holding(page: &Snapshot) -> Option<String> {

@@ -242,7 +242,8 @@ impl Client {
         }
         let [width, height, ratio] = &setting.viewport;
         let Masked { value: url, mut left_out } = link::page(&self.page.url);
-        let mock = self.applied.as_ref().filter(|_| self.page.applies).map(mask::recipe);
+        let mock = self.applied.as_ref().filter(|_| self.page.applies || !self.page.copies.is_empty());
+        let mock = mock.map(|mock| mask::recipe(&self.for_others(mock.clone())));
         mock.iter().for_each(|mock| left_out.extend(&mock.left_out));
         let body = left_out.text("part of the comment", &self.comments.text);
         self.comments.left_out = left_out;

@@ -19,6 +19,7 @@ mod view;
 
 use crate::json::{Doc, Node};
 use crate::layers::{Identity, Rules};
+use crate::mask::{self, Masked};
 use crate::recipe::{Recipe, State};
 use crate::status::{Comparison, Snapshot, Verdict};
 use crate::words::{digits, mentions};
@@ -290,8 +291,20 @@ impl Client {
         Recipe { copies: self.page.copies.clone(), ..recipe }
     }
 
-    fn apply(&self) -> Option<Command> {
-        let recipe = self.draft.recipe().ok()?;
+    /// The draft, if it is valid and has no secret, which the tab would otherwise store. One that has any
+    /// loses them, and is shown to the reviewer again.
+    fn appliable(&mut self) -> Option<Recipe> {
+        let whole = self.draft.recipe().ok()?;
+        let Masked { value: recipe, left_out } = mask::recipe(&whole);
+        // A pasted link opens whole, as it would from the address bar.
+        let Some(sentence) = left_out.sentence().filter(|_| self.draft.edits > 0) else { return Some(whole) };
+        self.draft.replace(&recipe, &self.page.route);
+        self.notice = Notice::of(&[&sentence, " Apply again to go on."], Tone::Warning);
+        None
+    }
+
+    fn apply(&mut self) -> Option<Command> {
+        let recipe = self.appliable()?;
         if says_nothing(&recipe) {
             self.page.applies.then_some(Command::TurnOff)
         } else {
@@ -312,7 +325,7 @@ impl Client {
     }
 
     fn apply_in_place(&mut self) -> Option<Command> {
-        let recipe = self.draft.recipe().ok().filter(|_| self.needs_no_reload())?;
+        let recipe = self.appliable().filter(|_| self.needs_no_reload())?;
         self.notice = Notice::of(&["In force from the page's next request."], Tone::Plain);
         Some(Command::InPlace((!says_nothing(&recipe)).then(|| recipe.to_json())))
     }

@@ -7,7 +7,7 @@ use super::text::{holds_secret, secrets};
 use super::values::{is_opaque, is_word};
 use super::{LeftOut, Masked};
 use crate::json::{Doc, Kind, Node, Object};
-use crate::recipe::{Entry, Recipe, key};
+use crate::recipe::{Entry, Recipe, State, key};
 
 /// The recipe without the secrets in its calls, its flags, its route and its sentence. A flag that holds
 /// one is left out, so the page gets the flag's real value.
@@ -26,6 +26,8 @@ pub fn recipe(given: &Recipe) -> Masked<Recipe> {
         flags: given.flags.as_ref().and_then(|json| flags(json, &mut left_out)),
         route: given.route.as_ref().map(|route| pattern("", route, &mut left_out)),
         request: given.request.as_ref().map(|sentence| left_out.text("part of the sentence", sentence)),
+        reads: given.reads.iter().map(|read| entry(&Entry::new(read, State::Empty)).value.key).collect(),
+        copies: given.copies.iter().filter(|(_, source)| !holds_secret(source)).cloned().collect(),
         ..given.clone()
     };
     Masked { value, left_out }

@@ -46,7 +46,7 @@ use crate::shape::{self, Schema};
 use headers::PageHeaders;
 use job::Job;
 use lend::Samples;
-pub use opened::open;
+pub use opened::{open, real_keys};
 pub use records::identities;
 use request::Request;
 use superjson::Types;

@@ -1,7 +1,7 @@
 //! The answer to a read of made-up ids. The server was asked for the items that they copy, and the
 //! page gets those under the ids that it asked for, so that saving one is refused.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::name::{Name, WIDTH, is_own};
 use super::superjson::{self, Types};
@@ -84,6 +84,21 @@ pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Opt
             .collect();
     }
     super::write(&edits, &doc, dialect, &types).ok()?
+}
+
+/// The other keys of each record in an answer that has a made-up id. They are still the real record's.
+pub fn real_keys(opened: &[u8], made_up: &[MadeUp]) -> Vec<String> {
+    let Ok(doc) = Doc::parse(opened) else { return Vec::new() };
+    let ids: BTreeSet<_> = made_up.iter().map(|made_up| made_up.id.as_str()).collect();
+    let mut keys = Vec::new();
+    for record in doc.root().extent().map(|at| doc.root().peer(at)).filter(|node| node.kind() == Kind::Object)
+    {
+        let own = record.children().take(WIDTH).filter(|field| listed(OWN_ID, &split(&field.key()).concat()));
+        let values = own.chain(other_keys(record)).filter_map(Node::scalar).map(String::from);
+        let (ours, real): (Vec<_>, Vec<_>) = values.partition(|value| ids.contains(value.as_str()));
+        keys.extend(real.into_iter().filter(|value| !ours.is_empty() && !value.is_empty()));
+    }
+    keys
 }
 
 /// A record's own id, if it is one that was asked for. `orderId` counts only where there is no `id`.

@@ -144,6 +144,7 @@ impl Session {
             live.dialect.unwrap_or_default(),
             &flight.made_up,
         )?;
+        self.add_made_up(Vec::new(), &reshape::real_keys(&body, &flight.made_up));
         Some(Answer { body, ..live.clone() })
     }
 

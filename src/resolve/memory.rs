@@ -288,10 +288,10 @@ impl Session {
         [self.guard.changes, self.made_up.changes]
     }
 
-    /// The made-up ids to store, if this tab's mock has any. One that copies a secret stays in memory.
+    /// The made-up ids to store, if this tab's mock has any.
     pub fn made_up_ids(&self) -> Option<String> {
         let has_any = self.recipe.is_some() && self.has_mocked_data() && self.knows_made_up(false);
-        has_any.then(|| self.made_up.store(MAX_IDS, |_| true))
+        has_any.then(|| self.made_up.store(MAX_IDS))
     }
 
     /// The calls that the reviewer says only read.

@@ -61,7 +61,7 @@ impl Session {
         }
         Object::new()
             .raw("session", &json::write(&snapshot))
-            .raw("madeUp", &self.made_up.store(MAX_TOLD_IDS, |_| true))
+            .raw("madeUp", &self.made_up.store(MAX_TOLD_IDS))
             .end()
     }
 }

@@ -7,6 +7,7 @@ use super::spellings;
 use crate::codec::Call;
 use crate::http::{self, Request, Url};
 use crate::json::{Node, Object, array, quote};
+use crate::mask;
 use crate::reshape::MadeUp;
 use crate::table::{Table, hash, mix};
 use crate::words::{digits, listed, number, split};
@@ -249,8 +250,8 @@ impl MadeUpIds {
         request
     }
 
-    /// The newest of them as JSON, in about `budget` characters. `may_store` is asked about each source.
-    pub fn store(&self, budget: usize, may_store: fn(&str) -> bool) -> String {
+    /// The newest of them as JSON, in about `budget` characters. A copy of a secret is left out.
+    pub fn store(&self, budget: usize) -> String {
         let mut room = budget;
         let mut fits = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
         let mut shared: Vec<_> = self.shared.iter().collect();
@@ -274,7 +275,7 @@ impl MadeUpIds {
             }
             by_source.entry(source).or_default().push(id);
         }
-        by_source.retain(|source, _| may_store(source));
+        by_source.retain(|source, _| mask::text(source) == *source);
         let ids = by_source.iter().fold(Object::new(), |all, (source, ids)| all.raw(source, &array(ids)));
         Object::new().raw("ids", &ids.end()).raw("shared", &array(&shared)).end()
     }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps } from "../support/app.mjs";
+import { bundle } from "../support/index.mjs";
 
 const open = apps();
 const rows = [1, 2, 3].map((id) => ({ id }));
@@ -75,7 +76,7 @@ function keepMemories() {
 const exhaust = (app, module) =>
   app.page.evaluate((module) => void memories[module].grow(65536 - memories[module].buffer.byteLength / 65536), module);
 
-test("after a trap, held requests are rejected, none is sent twice, and the next one works", async (t) => {
+test("after a trap, the answer is real, held requests are rejected, and none is sent twice", async (t) => {
   const calls = [...empty, { key: "rest:GET /api/big", state: "one" }, { key: "rest:GET /api/slow", state: "loading" }];
   const app = await open(t, { api, calls, init: keepMemories });
   await app.call("/api/rows");
@@ -85,7 +86,7 @@ test("after a trap, held requests are rejected, none is sent twice, and the next
     fetch("/api/save", { method: "POST" }).catch((error) => error.name),
   ]))`);
   await exhaust(app, "page");
-  assert.equal(await app.call("/api/big"), "TypeError");
+  assert.equal((await app.call("/api/big")).body.length, 4000);
   assert.deepEqual(await app.page.evaluate(() => held), ["TypeError", "error", "TypeError"]);
   assert.deepEqual(app.reached(), ["GET /api/rows", "GET /api/big"]);
 
@@ -93,6 +94,44 @@ test("after a trap, held requests are rejected, none is sent twice, and the next
   assert.deepEqual([guarding, problems.length], [true, 1]);
   assert.equal((await app.call("/api/big")).body.length, 1);
   assert.deepEqual(app.errors, []);
+});
+
+for (const isAsync of [true, false]) {
+  test(`a trap while reshaping gives an XMLHttpRequest (async: ${isAsync}) the real answer`, async (t) => {
+    const app = await open(t, { api, calls: [{ key: "rest:GET /api/big", state: "one" }], init: keepMemories });
+    await exhaust(app, "page");
+    const length = (isAsync) =>
+      new Promise((resolve) => {
+        const request = new XMLHttpRequest();
+        request.open("GET", "/api/big", isAsync);
+        request.onloadend = () => resolve([request.status, JSON.parse(request.responseText).length]);
+        request.send();
+      });
+    assert.deepEqual(await app.page.evaluate(length, isAsync), [200, 4000]);
+    await app.page.getByRole("alert").getByText("went through unchanged").waitFor();
+  });
+}
+
+test("if the overlay stalls, an alert says that a mock is on and a waiting write fails", async (t) => {
+  const late = {
+    name: "late",
+    setup: (build) => build.onResolve({ filter: /\/overlay\.js$/ }, () => ({ path: "/stalled.js", external: true })),
+  };
+  const script = await bundle('import "../pkg/install.js"', { plugins: [late], supported: { "dynamic-import": true } });
+  const app = await open(t, { api: { ...api, "/stalled.js": () => {} }, calls: empty, script });
+  await app.call("/api/rows");
+  assert.equal(await app.call("/api/save", { method: "POST" }), "TypeError");
+  assert.match(await app.page.getByRole("alert").innerText(), /A mock is on.*did not arrive within 5 s/);
+  assert.deepEqual(app.reached(), ["GET /api/rows"]);
+});
+
+test("a request through a fetch that was saved before the install is noticed and named", async (t) => {
+  const init = () => (globalThis.saved = fetch.bind(globalThis));
+  const app = await open(t, { api, calls: empty, init });
+  await Promise.all([app.call("/api/rows"), app.call("/api/other"), app.page.evaluate(`(${xhr})("GET", "/api/rows")`)]);
+  await app.page.evaluate("saved('/api/rows/7').then((answer) => answer.text())");
+  await app.page.getByRole("alert").getByText("A request to /api/rows/:id went around the mock").waitFor();
+  assert.equal((await app.snapshot()).problems.length, 1);
 });
 
 test("a trap while deciding on a write does not send it", async (t) => {

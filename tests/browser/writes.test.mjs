@@ -3,28 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps } from "../support/app.mjs";
-import { bundle, sendJson, serve } from "../support/index.mjs";
+import { bundle, sendJson, serve, until } from "../support/index.mjs";
+import { answerSearch, SEARCHED } from "../support/searched.mjs";
+import { api, armedApp, mocked, post } from "./armed.mjs";
 
 const open = apps();
-const api = {
-  "/api/members": [1, 2, 3].map((id) => ({ id, name: `Team ${id}` })),
-  "/api/members/2": { id: 2, name: "Team 2", owner: { id: 2 } },
-};
-const mocked = (state) => [{ key: "rest:GET /api/members", state }];
-const post = (body = {}, method = "POST") => ({
-  method,
-  headers: { "content-type": "application/json" },
-  body: JSON.stringify(body),
-});
-
-/** A page that has been given mocked data. */
-async function armed(t, more = {}) {
-  const app = await open(t, { api, calls: mocked("empty"), ...more });
-  await app.call("/api/members");
-  const writes = () => app.reached().filter((request) => !request.startsWith("GET "));
-  const press = (name) => app.page.getByRole("alert").getByRole("button", { name, exact: true }).click();
-  return { ...app, writes, press };
-}
+const armed = (t, more) => armedApp(open, t, more);
 
 test("a failed or loading write never reaches the server", async (t) => {
   const states = { error: 500, forbidden: 403, unauthorized: 401, "not-found": 404, invalid: 422, "rate-limited": 429 };
@@ -51,23 +35,6 @@ test("writes pass until an answer has really changed", async (t) => {
   assert.equal((await app.call("/api/teams/1", post({}, "PUT"))).status, 200);
 });
 
-test("Send and Block are remembered per operation", async (t) => {
-  const app = await armed(t);
-  const saving = app.call("/api/teams/1", post({ members: [] }, "PUT"));
-  await app.page.getByRole("alert").getByText("PUT /api/teams/:id").waitFor();
-  assert.deepEqual(app.writes(), []);
-  await app.press("Send");
-  assert.equal((await saving).status, 200);
-  assert.equal(app.server.requests.at(-1).body, '{"members":[]}');
-  assert.equal((await app.call("/api/teams/2", post({}, "PUT"))).status, 200);
-
-  const deleting = app.call("/api/teams/1", { method: "DELETE" });
-  await app.press("Block");
-  assert.equal(await deleting, "TypeError");
-  assert.equal(await app.call("/api/teams/2", { method: "DELETE" }), "TypeError");
-  assert.deepEqual(app.writes(), ["PUT /api/teams/1", "PUT /api/teams/2"]);
-});
-
 test("a write to another origin, by XMLHttpRequest, is asked about too", async (t) => {
   const other = await serve((_, response) => sendJson(response, {}, 201, { "access-control-allow-origin": "*" }));
   t.after(other.close);
@@ -84,25 +51,49 @@ test("a write to another origin, by XMLHttpRequest, is asked about too", async (
   assert.equal(await status, 201);
 });
 
-test("an aborted write withdraws its question", async (t) => {
-  const app = await armed(t);
-  await app.page.evaluate(() => fetch("/api/a", { method: "POST", signal: AbortSignal.timeout(50) }).catch(() => {}));
-  assert.deepEqual((await app.snapshot()).questions, []);
+test("a name that sounds harmless lets nothing through", async (t) => {
+  const app = await armed(t, { calls: mocked("many") });
+  const { id } = (await app.call("/api/members")).body.at(-1);
+  const requests = [
+    ...["todo/list", "search-settings", "track", "booking/session", "settings/login", "trpc/listProperty"].map(
+      (path) => ["POST", `/api/${path}`],
+    ),
+    ["DELETE", "/api/projects/acme/token"],
+  ];
+  for (const [method, path] of requests) {
+    assert.equal(await app.call(path, post({ id }, method)), "TypeError", path);
+    const asked = app.call(path, post({ id: 1 }, method));
+    await app.press("Block");
+    assert.equal(await asked, "TypeError", path);
+  }
+  assert.equal(await app.call(`/api/members/${id}/delete`), "TypeError");
+  assert.deepEqual([...new Set(app.reached())], ["GET /api/members"]);
 });
 
-test("posted reads, sign-in and telemetry are not asked about", async (t) => {
+test("conventions, telemetry and the host's reads are not asked about", async (t) => {
   const app = await armed(t, { options: '{ reads: ["POST /api/report"], ignore: "/metrics-proxy/" }' });
-  for (const path of [
-    "/api/orders/search",
-    "/api/report",
-    "/auth/login",
-    "/oauth/token",
-    "/v1/traces",
-    "/metrics-proxy/x",
+  for (const [path, body] of [
+    ["/api/orders/search"],
+    ["/api/report"],
+    ["/oauth/token", { grant_type: "refresh_token" }],
+    ["/v1/traces", { resourceSpans: [] }],
+    ["/rpc", { jsonrpc: "2.0", method: "getBalance" }],
+    ["/metrics-proxy/x"],
   ]) {
-    assert.equal((await app.call(path, post())).status, 200, path);
+    assert.equal((await app.call(path, post(body))).status, 200, path);
   }
-  assert.equal((await app.call("/rpc", post({ jsonrpc: "2.0", method: "getBalance" }))).status, 200);
+});
+
+test("Algolia's, Firestore's and OFREP's own clients read without a question", async (t) => {
+  const script = await bundle(
+    `import "@maple-kit/mock/install"; import { read } from "./support/searches.mjs"; globalThis.read = read;`,
+  );
+  const app = await armed(t, {
+    script,
+    api: (request, response) => sendJson(response, api[request.path] ?? answerSearch(request)),
+  });
+  assert.deepEqual(await app.page.evaluate("read('a').then(() => read('b'))"), SEARCHED);
+  assert.equal(app.writes().length, 6);
 });
 
 test("a host can choose to send or to block", async (t) => {
@@ -120,27 +111,70 @@ test("a made-up id opens its source, and cannot be written", async (t) => {
 
   assert.equal(await app.call(`/api/members/${id}`, { method: "DELETE" }), "TypeError");
   assert.equal(await app.call("/api/teams", post({ members: [1, id] })), "TypeError");
-  const others = await app.page.evaluate((id) => {
+  const others = await app.page.evaluate(async (id) => {
     const form = new FormData();
     form.set("member", id);
     const json = JSON.stringify({ id });
+    const parts = new FormData();
+    parts.set("member", new Blob([json], { type: "application/json" }));
+    const gzipped = await new Response(new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
+    const byXhr = (body) =>
+      new Promise((resolve) => {
+        const xhr = new XMLHttpRequest();
+        xhr.open("POST", "/api/a");
+        xhr.onloadend = () => resolve(xhr.status || "TypeError");
+        xhr.send(body);
+      });
     const requests = [
       ["/api/a", { method: "POST", body: form }],
       ["/api/a", { method: "POST", body: new Blob([json], { type: "application/json" }) }],
       [new Request("/api/a", { method: "POST", body: json })],
       [new Request("/api/a", { method: "POST", body: form })],
+      ["/api/a", { method: "POST", body: new TextEncoder().encode(json) }],
+      ["/api/a", { method: "POST", body: new Blob([json]) }],
+      ["/api/a", { method: "POST", body: parts }],
+      [new Request("/api/a", { method: "POST", body: parts })],
+      ["/api/a", { method: "POST", body: gzipped, headers: { "content-encoding": "gzip" } }],
     ];
-    return Promise.all(requests.map((args) => fetch(...args).catch((error) => error.name)));
+    const fetched = requests.map((args) => fetch(...args).catch((error) => error.name));
+    return Promise.all([...fetched, ...[parts, gzipped, new TextEncoder().encode(json)].map(byXhr)]);
   }, id);
-  assert.deepEqual(others, Array(4).fill("TypeError"));
+  assert.deepEqual(others, Array(12).fill("TypeError"));
   await app.page.getByRole("alert").getByText(`it carries ${id}`).first().waitFor();
   assert.equal(await app.page.getByRole("button", { name: "Send", exact: true }).count(), 0);
   assert.deepEqual(app.writes(), []);
 
-  // A link to it opens in a new document too.
-  await app.visit(undefined, `/members/${id}`);
-  assert.equal((await app.call(`/api/members/${id}`)).body.name, "Team 2");
+  // A file that does not have the id is read, and then sent whole.
+  const upload = () => {
+    const body = new FormData();
+    body.set("photo", new Blob(["pixels"]));
+    return fetch("/api/photo", { method: "POST", body }).then(({ status }) => status);
+  };
+  assert.equal(await app.page.evaluate(upload), 200);
+  assert.match(app.server.requests.at(-1).body, /pixels/);
 });
+
+test("a copy of a row that is known by its path does not have the real one", async (t) => {
+  const files = ["a", "b"].map((name) => ({ name: `${name}.txt`, path: `docs/${name}.txt`, size: 4 }));
+  const app = await armed(t, { api: { "/api/members": files }, calls: mocked("many"), options: '{ writes: "send" }' });
+  const { path } = (await app.call("/api/members")).body.at(-1);
+  assert.equal(await app.call(`/api/files/${path}`, { method: "DELETE" }), "TypeError");
+  assert.deepEqual(app.writes(), []);
+});
+
+for (const moment of ["in pagehide", "just before it"]) {
+  test(`a slow request that is meant to outlive the page is sent at once ${moment}`, async (t) => {
+    const app = await open(t, { calls: [{ key: "any:writes", state: "slow", delayMs: 60_000 }] });
+    const send = `() => void fetch("/api/draft", { method: "POST", body: "kept", keepalive: true })`;
+    await app.page.evaluate(moment === "in pagehide" ? `addEventListener("pagehide", ${send})` : `(${send})()`);
+    await app.page.goto("about:blank");
+    await until(() => app.reached().length > 0);
+    assert.deepEqual(
+      app.server.requests.filter(({ method }) => method === "POST").map(({ body }) => body),
+      ["kept"],
+    );
+  });
+}
 
 test("a write that cannot wait fails, and is named", async (t) => {
   const app = await armed(t);
@@ -161,6 +195,7 @@ test("a write that cannot wait fails, and is named", async (t) => {
 test("Turn off does not let an autosave through on the way out", async (t) => {
   const app = await armed(t);
   const saving = app.call("/api/draft", post());
+  await app.remember();
   await app.press("Send");
   await saving;
   await app.page.evaluate(() =>
@@ -201,6 +236,27 @@ for (const [how, submit] of Object.entries({
       app.server.requests.find(({ method }) => method === "POST").body,
       how.startsWith("submit()") ? "action=a" : "action=a&go=1",
     );
+  });
+}
+
+for (const [mode, submit] of [
+  ["open", "button.click()"],
+  ["closed", "button.click()"],
+  ["open", "form.requestSubmit()"],
+]) {
+  test(`a form with a target asks first, in a shadow root that is ${mode}, by ${submit}`, async (t) => {
+    const app = await armed(t, { html: '<div></div><iframe name="result"></iframe>' });
+    await app.page.evaluate(`{
+      const root = document.querySelector("div").attachShadow({ mode: "${mode}" });
+      root.innerHTML = '<form method="post" action="/teams" target="result"><button>Save</button></form>';
+      const [form, button] = root.querySelectorAll("*");
+      ${submit};
+    }`);
+    await app.question.getByText("POST /teams").waitFor();
+    assert.deepEqual(app.writes(), []);
+    await app.press("Send");
+    await until(() => app.writes().length > 0);
+    assert.deepEqual(app.writes(), ["POST /teams"]);
   });
 }
 

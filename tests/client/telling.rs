@@ -145,3 +145,18 @@ fn the_comparison_folds_lists_and_marks_what_differs() {
     assert_eq!(changed, [r#"{"id":1}"#, r#"{"id":2}"#, "… 4997 more", "total: 5000"]);
     assert_eq!(before.len(), 10);
 }
+
+#[test]
+fn a_secret_that_is_typed_into_a_row_is_taken_out_before_the_tab_could_store_it() {
+    let mut client = open(page(&[call(LIST)]));
+    pick(&mut client, LIST, Some(State::Empty));
+    client.update(Message::Modify(
+        row(&client, LIST).id,
+        Modifier::Query,
+        "api_key=a1b2c3d4e5&page=2".into(),
+    ));
+    assert_eq!(client.update(Message::Apply), None);
+    assert!(client.view().notice.unwrap().text.starts_with("Left out as secret: api_key."));
+    let Some(Command::Apply(json)) = client.update(Message::Apply) else { panic!("nothing was applied") };
+    assert!(json.contains("page") && !json.contains("a1b2"), "{json}");
+}

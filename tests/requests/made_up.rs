@@ -113,6 +113,15 @@ fn a_copy_cannot_be_written_by_any_name_that_a_real_row_has() {
 }
 
 #[test]
+fn an_opened_copy_cannot_be_written_by_the_real_keys_that_it_came_with() {
+    let (mut session, rows) = under_many(r#"[{"id":1}]"#);
+    let real = r#"{"id":1,"slug":"first-post","owner":{"id":7}}"#;
+    exchange(&mut session, request(&format!("GET /rows/{}", rows[3]["id"])), json(200, real));
+    assert_eq!(sent(&mut session, "DELETE /posts/first-post"), None);
+    assert!(sent(&mut session, "DELETE /users/7").is_some());
+}
+
+#[test]
 fn a_body_that_was_read_in_part_is_read_whole_or_refused() {
     let (mut session, rows) = under_many(r#"[{"id":1}]"#);
     for (whole, is_sent) in
@@ -143,7 +152,7 @@ fn a_feed_that_keeps_changing_forgets_its_oldest_ids_and_stores_its_newest() {
         |ledger: &MadeUpIds, id: String| ledger.in_write(&request("POST /a"), id.as_bytes()).is_some();
     assert_eq!([0, 20, 29].map(|poll| knows(&ledger, id(poll, 0))), [false, false, true]);
 
-    let (stored, mut next) = (ledger.store(150_000, |_| true), MadeUpIds::default());
+    let (stored, mut next) = (ledger.store(150_000), MadeUpIds::default());
     assert!(stored.len() <= 150_100);
     next.restore(Doc::parse(stored.as_bytes()).unwrap().root());
     assert!(knows(&next, id(29, 0)) && knows(&next, id(29, 9999)));

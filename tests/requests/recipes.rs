@@ -52,7 +52,7 @@ fn every_problem_is_listed() {
         format!(r#"{{"version":3,"calls":{calls},"flags":{{" ":1}},"as":{{}},"route":"a","request":null}}"#);
     assert_eq!(problems(&json).join(" "), expected);
     assert_eq!(problems(r#"{"version":"2"}"#), ["version", "calls"]);
-    assert_eq!(problems(r#"{"version":4,"calls":7}"#), ["version"]);
+    assert_eq!(problems(r#"{"version":5,"calls":7}"#), ["version"]);
 }
 
 #[test]

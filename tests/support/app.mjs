@@ -7,6 +7,17 @@ import { sendHtml, sendJson, sendScript, serve } from "./server.mjs";
 /** The handle, as an expression for `page.evaluate`; pages also have it as `mock`. */
 export const HANDLE = 'globalThis[Symbol.for("@maple-kit/mock.installed")]';
 
+/** Fetches in a page, and gives the status and JSON, or the name of the error. */
+const call = (page, url, init) =>
+  page.evaluate(
+    ([url, init]) =>
+      fetch(url, init).then(
+        async (response) => ({ status: response.status, body: await response.json() }),
+        (error) => error.name,
+      ),
+    [url, init],
+  );
+
 /**
  * Starts Chromium for a test file, and gives `open(t, options)`, which opens a page for one test:
  * - `api`: answers by path, each a JSON value or a `(request, response)` handler; or one handler for all
@@ -55,16 +66,16 @@ export function apps() {
         server.requests
           .filter(({ method, headers }) => method !== "GET" || headers["sec-fetch-dest"] === "empty")
           .map(({ method, url }) => `${method} ${url}`),
-      /** Fetches in the page, and gives the status and JSON, or the name of the error. */
-      call: (url, init) =>
-        page.evaluate(
-          ([url, init]) =>
-            fetch(url, init).then(
-              async (response) => ({ status: response.status, body: await response.json() }),
-              (error) => error.name,
-            ),
-          [url, init],
-        ),
+      call: (url, init) => call(page, url, init),
+      /** Opens a path or a link in another tab, of this browser or with `fresh` of another. */
+      async tab(address, fresh) {
+        const owner = fresh ? await browser.newContext() : context;
+        if (fresh) t.after(() => owner.close());
+        const other = await owner.newPage();
+        other.setDefaultTimeout(15_000);
+        await other.goto(new URL(address, server.origin).href);
+        return { page: other, call: (url, init) => call(other, url, init) };
+      },
       report: () => page.evaluate(`${HANDLE}.report()`),
       snapshot: () => page.evaluate(`${HANDLE}.snapshot()`),
     };

@@ -4,3 +4,4 @@ export * from "./bundle.mjs";
 export * from "./link.mjs";
 export * from "./paths.mjs";
 export * from "./server.mjs";
+export * from "./until.mjs";

@@ -9,7 +9,7 @@ import { offlineChromium } from "./chromium.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "maple-sweep-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
-const CHROMIUM = offlineChromium(scratch);
+export const CHROMIUM = offlineChromium(scratch);
 
 /** A new folder, with these files in it. */
 export function folder(files = {}) {

@@ -7,7 +7,7 @@ import { measure } from "./sweep-measure.js";
 import { network } from "./sweep-network.js";
 import { probe } from "./sweep-probe.js";
 import { Session } from "./sweep-session.js";
-import { muteSockets } from "./sweep-sockets.js";
+import { MUTE } from "./sweep-sockets.js";
 import { LOBBY, Tab } from "./sweep-tab.js";
 import { PROBE, visit } from "./sweep-visit.js";
 
@@ -27,7 +27,7 @@ export async function sweeper(browser: Browser, { out, workers, context, session
   const shared = network(mock, new Session(session));
   const backstop = await shared.backstop(browser);
   const content = () => `if (location.pathname !== "${LOBBY}") {
-    (${muteSockets})();
+    ${MUTE}
     ${PROBE} = (${probe})(${measure});
     if (top === self) try { ${installation({ ...mock, writes: "block" })} } catch (error) { ${PROBE}.problem = error.message; }
   }`;

@@ -4,6 +4,7 @@ import type { Browser, CDPSession, Request, Route } from "playwright-core";
 import { lasting } from "./backend.js";
 import type { SweepFate } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
+import { WORKER_MARK, workerScripts } from "./sweep-sockets.js";
 import { plainRequest, type Session } from "./sweep-session.js";
 
 /** A call that takes longer is a long poll or a stream. A file may be waiting for a compiler. */
@@ -51,16 +52,19 @@ export function network(options: MockOptions, session: Session) {
      */
     async backstop(browser: Browser): Promise<CDPSession> {
       const session = await browser.newBrowserCDPSession();
-      session.on("Fetch.requestPaused", ({ requestId, resourceType, request }) => {
+      const serveWorker = workerScripts(session);
+      session.on("Fetch.requestPaused", (paused) => {
+        const { requestId, resourceType, request } = paused;
         const [kind, headers] = [resourceType.toLowerCase(), Object.entries(request.headers)];
         const body = request.postData ? Buffer.from(request.postData) : null;
-        const { fate } = traffic().fate(NO_TAB, { ...request, kind, headers, body });
-        const told =
-          fate === "refuse"
-            ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
-            : session.send("Fetch.continueRequest", { requestId });
+        const fail = () => session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+        function decide() {
+          if (traffic().fate(NO_TAB, { ...request, kind, headers, body }).fate === "refuse") return fail();
+          const isWorker = WORKER_MARK.test(request.url) || paused.responseStatusCode !== undefined;
+          return isWorker ? serveWorker(paused).catch(fail) : session.send("Fetch.continueRequest", { requestId });
+        }
         // The request may be gone by now.
-        told.catch(() => undefined);
+        decide().catch(() => undefined);
       });
       await session.send("Fetch.enable");
       return session;
@@ -68,6 +72,7 @@ export function network(options: MockOptions, session: Session) {
 
     /** Answers as the server did. If it gave no answer, the browser finds out why for itself. */
     async replay(route: Route, key: string) {
+      if (WORKER_MARK.test(route.request().url())) return route.continue();
       if (!answers.has(key)) answers.set(key, ask(route, key));
       const answer = await answers.get(key);
       await (answer ? route.fulfill(answer) : route.continue());

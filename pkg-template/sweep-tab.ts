@@ -5,7 +5,6 @@ import type { BrowserContext, Page, Request, Route } from "playwright-core";
 import type { SweepSeen, SweepVisit } from "./generated/types.js";
 import { keepRecipe } from "./sweep-inject.js";
 import type { Network } from "./sweep-network.js";
-import { muteWorkers } from "./sweep-sockets.js";
 
 /** An empty page at the app's own origin, from which its storage is set. */
 export const LOBBY = "/.maple-sweep";
@@ -95,7 +94,6 @@ export class Tab {
     [this.page, this.saved] = [await context.newPage(), saved];
     this.page.on("pageerror", ({ name, message }) => this.seen.errors.push(name ? `${name}: ${message}` : message));
     this.page.on("popup", (popup) => void popup.close());
-    await muteWorkers(this.page);
   }
 
   private async route(route: Route) {

@@ -84,6 +84,7 @@ pub enum ShortLink {
 /// A call that the page attempted.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(default)]
 pub struct SeenCall {
     pub key: String,
     /// Where it was sent, such as `https://api.example.com`.

@@ -114,7 +114,7 @@ pub fn question(view: &View) -> Option<El> {
 fn waiting(row: &AskRow, is_one_of_several: bool) -> El {
     let line = match is_one_of_several {
         true => tick(&row.operations.join(", "), row.chosen, &Message::Choose(row.id, !row.chosen)),
-        false => el("div.tick"),
+        false => el("div.check"),
     };
     let times = if row.waiting > 1 { format!("{} times ", row.waiting) } else { String::new() };
     line.child(
@@ -125,8 +125,8 @@ fn waiting(row: &AskRow, is_one_of_several: bool) -> El {
 }
 
 fn tick(label: &str, is_ticked: bool, message: &Message) -> El {
-    let mark = el("span.mark").child(icon("path[d=m4 8.5 2.7 2.7L12 5.5]"));
-    el("button.tick[role=checkbox]")
+    let mark = el("span.checkmark").child(icon("path[d=m4 8.5 2.7 2.7L12 5.5]"));
+    el("button.check[role=checkbox]")
         .attr("aria-label", label)
         .flag("aria-checked", is_ticked)
         .sends(message)

@@ -177,6 +177,10 @@ fn changed_elsewhere(call: &Invocation, _: &str) -> Outcome {
 }
 
 fn stored(call: &Invocation, _: &str) -> Outcome {
-    MEMORY.note_stored();
+    // The box keeps a comment's screenshot in a database of its own.
+    let database = ["transaction", "db"].into_iter().fold(call.receiver(), |at, name| js::get(&at, name));
+    if !js::text(&database, "name").is_some_and(|name| memory::is_ours(&name)) {
+        MEMORY.note_stored();
+    }
     call.pass()
 }

@@ -124,7 +124,14 @@ impl Traffic {
         let mut headers: Vec<_> = request.headers.iter().filter(|(name, _)| is_lasting(name)).collect();
         headers.sort_unstable();
         let head = format!("{} {} {headers:?}", request.method, place(&request.url));
-        let (query, body) = (url.query.unwrap_or_default(), request.body.as_deref().unwrap_or_default());
+        // Some clients put their headers in the query, to spare a preflight.
+        let lasting = url
+            .query
+            .unwrap_or_default()
+            .split('&')
+            .filter(|pair| !pair.starts_with("x-") || is_lasting(pair.split('=').next().unwrap_or(pair)));
+        let (query, body) =
+            (&lasting.collect::<Vec<_>>().join("&"), request.body.as_deref().unwrap_or_default());
         let exact = print(&[head.as_bytes(), query.as_bytes(), body]);
         let input = format!("{}\n{}", http::decode(query), String::from_utf8_lossy(body));
         let Some((timeless, (page, alike))) = without_times(&input).zip(self.alike.get_mut(&tab)) else {

@@ -165,7 +165,7 @@ test("failed calls are listed, two origins are told apart, and telemetry is fold
   await page.evaluate(async (port) => {
     await fetch("/api/missing", { method: "DELETE" });
     await fetch(`http://localhost:${port}/api/stats`).catch(() => {});
-    await fetch("/api/telemetry", { method: "POST" });
+    await fetch("/api/telemetry", { method: "POST", body: '{"resourceSpans":[]}' });
   }, port);
   await openBox(page);
   await shown(rowOf(page, "DELETE /api/missing"), "404 · 1 hit");

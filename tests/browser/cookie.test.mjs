@@ -2,6 +2,7 @@
 /* global mock */
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { requestRecipe } from "../../pkg/server.js";
 import { HANDLE } from "../support/app.mjs";
 import { bundle, launchChromium, mockLink, sendHtml, sendJson, sendScript, serve } from "../support/index.mjs";
 
@@ -72,7 +73,7 @@ test("Apply writes the server's layers before it reloads, and Turn off clears th
   await reloaded(page, (recipe) => mock.apply(recipe), { ...layers, calls: EMPTY.calls, request: "on sale" });
   assert.deepEqual(await page.evaluate("rendered"), layers);
   assert.deepEqual((await snapshot(page)).problems, []);
-  const [{ name, path, sameSite, expires }] = await context.cookies();
+  const { name, path, sameSite, expires } = (await context.cookies()).find(({ value }) => value.startsWith("ey"));
   assert.deepEqual([name, path, sameSite, expires], ["maple-mock", "/", "Lax", -1]);
   await reloaded(page, (recipe) => mock.apply(recipe), EMPTY);
   assert.equal(await page.evaluate("rendered"), null);
@@ -250,4 +251,28 @@ test("onApply and onTurnOff finish before the reload, and a failure does not sto
   await reloaded(page, () => mock.turnOff());
   assert.equal(await page.evaluate(() => mock.current()), undefined);
   assert.deepEqual(warnings, ["[maple-mock] onTurnOff failed: locked"]);
+});
+
+test("an app on another port is not given the flags, and has no alert about them", async (t) => {
+  const { context, tab } = await site(t);
+  const other = await serve((request, response) =>
+    request.path === "/app.js"
+      ? sendScript(response, script)
+      : sendHtml(
+          response,
+          `<script src="/app.js"></script><p>${JSON.stringify(requestRecipe(request, { preview: true }) ?? null)}`,
+        ),
+  );
+  t.after(other.close);
+  const flagged = await tab("/", FLAGGED);
+  const page = await context.newPage();
+  await page.goto(other.origin);
+  await page.evaluate(() => fetch("/api/any"));
+  assert.deepEqual([await page.locator("p").innerText(), (await snapshot(page)).problems], ["null", []]);
+
+  // Each can have flags of its own.
+  const own = { ...FLAGGED, flags: { beta: true } };
+  await reloaded(page, (recipe) => mock.apply(recipe), own);
+  assert.deepEqual(await sent(flagged), FLAGGED);
+  assert.match(await page.evaluate(() => fetch("/api/any").then((answer) => answer.text())), /"beta":true/);
 });

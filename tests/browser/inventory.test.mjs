@@ -139,7 +139,14 @@ test("a failure takes the shape of a recorded one", async (t) => {
 test("storage keeps to its budget, and gives way to the app", async (t) => {
   const app = await open(t, { api: (_, response) => sendJson(response, [{ text: "x".repeat(60_000) }]) });
   for (let index = 0; index < 30; index++) await app.call(`/api/list-${index}`);
-  const size = (await stored(app)).length;
+  // This document has no mock in it, and so leaves the storage as it is.
+  await app.page.goto(`${app.server.origin}/script.js`);
+  const size = await app.page.evaluate(() => JSON.stringify({ ...sessionStorage }).length);
+  await app.visit();
+  assert.equal(await app.page.evaluate("(sessionStorage.app = 'y'.repeat(5_000_000)).length"), 5_000_000);
+  await app.call("/api/list-0");
+  await app.page.evaluate("new Promise((idle) => requestIdleCallback(idle, { timeout: 1500 }))");
+  assert.equal(await app.page.evaluate("(sessionStorage.app = 'y'.repeat(5_200_000)).length"), 5_200_000);
   assert.ok(size > 800_000 && size < 1_010_000, `${size}`);
   const fits = await app.page.evaluate(() => {
     sessionStorage.setItem("app", "y".repeat(5_000_000));

@@ -96,8 +96,8 @@ test('"This only reads" holds for the origin, travels in a link, and can be take
 
 test("a page that reads by POST as it loads is not asked about what it sent before the mock", async (t) => {
   const html = `<button onclick="load(2)">Next</button><p></p><script>
-    const load = (page) => fetch("/api/members", { method: "POST", body: JSON.stringify({ page }) })
-      .then((answer) => answer.json()).then((rows) => (document.querySelector("p").textContent = rows.length + " rows on " + page));
+    const load = (team) => fetch("/api/members", { method: "POST", body: JSON.stringify({ team }) })
+      .then((answer) => answer.json()).then((rows) => (document.querySelector("p").textContent = rows.length + " rows on " + team));
     load(1);
   </script>`;
   const app = await open(t, { api, html });

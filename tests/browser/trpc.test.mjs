@@ -111,7 +111,8 @@ for (const [version, link, options] of LINKS) {
     });
 
     test(`${name}: a recording stands in for a failing call`, async (t) => {
-      const app = await start(t, undefined, { version, typed });
+      const reads = options?.methodOverride && '{ reads: ["echo", "trpc:project.l*"] }';
+      const app = await start(t, undefined, { version, typed, options: reads });
       const both = 'outcomes(c.echo.query("x"), c.project.list.query({ page: 1 }))';
       await app.run(link, options, both);
       app.state.down = true;

@@ -299,7 +299,10 @@ test("the page is told each call and its fate, and no token, query or markup", a
     session.report.map(({ effect }) => effect),
     ["changed", "none"],
   );
-  assert.deepEqual([session.guarding, madeUp.length, JSON.parse(session.recipe).route], [true, 1, "/some/page"]);
+  assert.deepEqual(
+    [session.guarding, Object.values(madeUp.ids).flat().length, JSON.parse(session.recipe).route],
+    [true, 1, "/some/page"],
+  );
   const [, { session: real }] = accountsIn(await ask());
   assert.deepEqual([real.guarding, real.recipe, real.calls.length], [false, null, 2]);
 });

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { requestRecipe, serverCallsHtml, withFlagUse, withMockFetch } from "../../pkg/server.js";
-import { fromRoot, sendHtml, sendJson } from "../support/index.mjs";
+import { fromRoot, sendHtml, sendJson, sendScript, until } from "../support/index.mjs";
 import { folder, found, node, site, sweep, TEAMS, teamsPage } from "./support.mjs";
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
@@ -50,7 +50,15 @@ test("no write arrives, however it is sent, and a read is asked for once", async
         .writeHead(200, { "content-type": "text/javascript" })
         .end('(async () => { for (;;) await fetch("/api/jobs", { method: "PUT" }).catch(() => {}); })()'),
   });
-  const { code, stderr } = await sweep([server.origin, "--states", "empty,error", "--calls", "GET /api/teams"]);
+  const { code, stderr } = await sweep([
+    server.origin,
+    "--states",
+    "empty,error",
+    "--calls",
+    "GET /api/teams",
+    "--mutations",
+    "POST /api/visits,POST /api/draft",
+  ]);
   assert.equal(code, 0, stderr);
   const arrived = server.requests.map(({ method, path }) => `${method} ${path}`).filter((line) => line !== "GET /");
   const reads = ["GET /api/feed", "GET /api/greeted", "GET /api/teams", "GET /worker.js", "POST /api/search"];
@@ -77,6 +85,27 @@ test("a worker hears its socket and says nothing on it, as does a worker's worke
   });
   const { code, stderr } = await sweep([server.origin, "--states", "empty,one"]);
   assert.deepEqual([code, heard.sort(), sockets.messages], [0, ["framed", "inner", "outer"], []], stderr);
+});
+
+test("a worker that is loaded by its address is muted before its first line, and so is its own worker", async (t) => {
+  const script = (more) => (_, response) =>
+    sendScript(
+      response,
+      `fetch("/api/muted?" + location.pathname + "=" + !/native/.test(WebSocket.prototype.send)); ${more}`,
+    );
+  const heard = () => server.requests.filter(({ path }) => path === "/api/muted").map(({ url }) => url.split("?")[1]);
+  const server = await site(t, {
+    "/api/teams": (_, response) => until(() => heard().length >= 2).then(() => sendJson(response, TEAMS)),
+    "/": teamsPage('new Worker("/outer.js?v=1", { type: "module" });'),
+    "/outer.js": script('new Worker("inner.js");'),
+    "/inner.js": script(""),
+  });
+  await sweep([server.origin, "--states", "empty"]);
+  assert.deepEqual([...new Set(heard())].sort(), ["/inner.js=true", "/outer.js=true"]);
+  assert.deepEqual(
+    server.requests.map(({ url }) => url).filter((url) => url.includes(".js") && !url.includes("/api/")),
+    ["/outer.js?v=1", "/inner.js"],
+  );
 });
 
 test("every run starts signed in, from the saved state alone, at each viewport", async (t) => {

@@ -30,7 +30,7 @@ type Paused = { requestId: string; request: { url: string }; responseStatusCode?
 type Header = { name: string; value: string };
 
 /** Serves workers' scripts with `MUTE` first, each fetched once. Playwright's routes miss those of nested workers. */
-export function workerScripts(session: CDPSession) {
+export function workerScripts(session: CDPSession): (paused: Paused) => Promise<unknown> {
   const scripts = new Map<string, { responseCode: number; responseHeaders?: Header[]; body: string }>();
   return async ({ requestId, request, responseStatusCode: responseCode, responseHeaders }: Paused) => {
     const url = request.url.replace(WORKER_MARK, "");

@@ -154,6 +154,7 @@ pub struct HeldCall {
 /// A write that waits for "Send" or "Block". Requests for the same operations share one question.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Question {
     pub id: u32,
     /// What would run, such as `PUT /api/teams/:id` or `member.remove`; a batch has several.

@@ -26,6 +26,7 @@ impl Flight {
         Attempt {
             flight: self.id,
             origin: &self.ticket.origin,
+            page: &self.page,
             writes,
             can_wait: self.can_wait,
             by_itself: self.by_itself,

@@ -36,6 +36,8 @@ struct Open {
     question: Question,
     /// What "This only reads" would declare.
     keys: Vec<String>,
+    /// The address of the page that first asked.
+    page: String,
     flights: Vec<u32>,
 }
 
@@ -50,6 +52,7 @@ pub struct Write<'a> {
 pub struct Attempt<'a> {
     pub flight: u32,
     pub origin: &'a str,
+    pub page: &'a str,
     pub writes: &'a [Write<'a>],
     pub can_wait: bool,
     /// Whether the page made it before any click or key.
@@ -137,7 +140,12 @@ impl Guard {
                 waiting: 0,
                 seems_read,
             };
-            self.open.push(Open { question, keys, flights: vec![attempt.flight] });
+            self.open.push(Open {
+                question,
+                keys,
+                page: attempt.page.to_owned(),
+                flights: vec![attempt.flight],
+            });
         }
         Ruling::Wait
     }
@@ -194,11 +202,14 @@ impl Session {
     pub fn answer(&mut self, question: u32, verdict: Verdict, for_good: bool) {
         let guard = &mut self.guard;
         let Some(at) = guard.open.iter().position(|open| open.question.id == question) else { return };
-        let Open { question: Question { operations, origin, .. }, mut keys, flights } = guard.open.remove(at);
+        let Open { question: Question { operations, origin, .. }, keys, page, flights } =
+            guard.open.remove(at);
         guard.answered.extend(flights.into_iter().map(|flight| (flight, verdict != Verdict::Block)));
         if verdict == Verdict::Reads {
-            keys.retain(|key| !guard.reads.contains(key));
-            guard.reads.extend(keys);
+            for key in keys {
+                let key = self.for_any_record(&key, &page);
+                self.guard.reads.extend((!self.guard.reads.contains(&key)).then_some(key));
+            }
         } else if for_good {
             let standing =
                 operations.into_iter().map(|name| Standing { verdict, name, origin: origin.clone() });

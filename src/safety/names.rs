@@ -35,8 +35,7 @@ pub fn guess(call: &Call, request: &Request) -> Guess {
     let words = split(&call.operation);
     let has = |vocabulary| words.iter().any(|word| listed(vocabulary, word));
     let last = split(call.operation.rsplit(['.', '/', ':', ' ']).next().unwrap_or_default());
-    let reads = last.first().is_some_and(|verb| listed(READING, verb))
-        || last.last().is_some_and(|end| end == "query");
+    let reads = last.first().is_some_and(|verb| listed(READING, verb)) || has("query");
     match call.access {
         _ if says_write(call, request) || has(JOINING) || call.purpose == Purpose::SignIn => Guess::Writes,
         Access::Mutation => Guess::Writes,

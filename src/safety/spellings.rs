@@ -38,8 +38,8 @@ fn nested(bytes: &[u8], depth: u32, look: &mut dyn FnMut(&[u8])) {
     if depth == 0 {
         return;
     }
-    let decoders: [fn(&[u8]) -> Vec<u8>; 5] = [percents, form, escapes, base64, utf16];
-    for decoded in decoders.iter().map(|decode| decode(bytes)).filter(|decoded| !decoded.is_empty()) {
+    let decoded = [percents, form, escapes, base64, utf16].into_iter().map(|decode| decode(bytes));
+    for decoded in decoded.filter(|decoded| !decoded.is_empty()) {
         nested(&decoded, depth - 1, look);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use maple_mock::recipe::Recipe;
 use maple_mock::resolve::memory::{Area, Memory, Storage};
-use maple_mock::resolve::{Decision, Flight, Session, Step};
+use maple_mock::resolve::{Decision, Flight, Session, Situation, Step};
 use maple_mock::status::Verdict;
 
 use crate::{HERE, exchange, json, request, session};
@@ -190,6 +190,22 @@ fn a_flight_that_has_waited_is_judged_by_the_mock_in_force_when_it_goes() {
     answer(&mut page, Verdict::Send, false);
     page.take_recipe(writes("error"));
     assert!(fails(page.advance(&mut asked)));
+}
+
+#[test]
+fn that_a_call_only_reads_holds_for_other_records_too() {
+    let mut page = session(EMPTY);
+    exchange(&mut page, request("GET /api/flows/billing"), json(200, r#"{"flows":[{"name":"billing"}]}"#));
+    page.start_guarding();
+    let situation = Situation { page: "https://app.example/flows/billing", ..HERE };
+    let Decision::Mock(mut flight) = page.begin(request("POST /api/flows/billing/stats"), situation) else {
+        panic!()
+    };
+    page.advance(&mut flight);
+    answer(&mut page, Verdict::Reads, false);
+    let lines =
+        ["POST /api/flows/payroll/stats", "POST /api/flows/payroll/stop", "POST /api/jobs/payroll/stats"];
+    assert_eq!(lines.map(|line| waiting(&mut page, line).is_some()), [false, true, true]);
 }
 
 #[test]

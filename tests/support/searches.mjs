@@ -1,5 +1,4 @@
 // For a page: reads by POST, through the services' own clients, all aimed at the page's origin.
-/* global location */
 import { initializeApp } from "@firebase/app";
 import { collection, connectFirestoreEmulator, getDocs, getFirestore, query, where } from "@firebase/firestore/lite";
 import { OFREPWebProvider } from "@openfeature/ofrep-web-provider";

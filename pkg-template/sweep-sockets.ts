@@ -34,7 +34,11 @@ export function workerScripts(session: CDPSession): (paused: Paused) => Promise<
   const scripts = new Map<string, { responseCode: number; responseHeaders?: Header[]; body: string }>();
   return async ({ requestId, request, responseStatusCode: responseCode, responseHeaders }: Paused) => {
     const url = request.url.replace(WORKER_MARK, "");
-    if (responseCode !== undefined) {
+    const location = responseHeaders?.find(({ name }) => name.toLowerCase() === "location");
+    if (responseCode !== undefined && location) {
+      location.value += `${location.value.includes("?") ? "&" : "?"}maple-worker`;
+      scripts.set(url, { responseCode, responseHeaders, body: "" });
+    } else if (responseCode !== undefined) {
       const { body, base64Encoded } = await session.send("Fetch.getResponseBody", { requestId });
       const whole = Buffer.concat([Buffer.from(MUTE), Buffer.from(body, base64Encoded ? "base64" : "utf8")]);
       scripts.set(url, { responseCode, responseHeaders, body: whole.toString("base64") });

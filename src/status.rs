@@ -163,6 +163,8 @@ pub struct Question {
     pub origin: String,
     /// How many requests wait on this answer.
     pub waiting: u32,
+    /// False for what its protocol calls a mutation, of which nobody but the host can say that it only reads.
+    pub may_read: bool,
     /// Whether its name suggests that it only reads.
     pub seems_read: bool,
 }
@@ -180,6 +182,17 @@ pub enum Exposure {
     Shared,
     /// This tab has had mocked data.
     Mocked,
+}
+
+impl Exposure {
+    /// Why writes are held, as a clause.
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::Shared => "the app may have shared mocked data from another tab",
+            Self::Stored => "the app may have stored mocked data",
+            _ => "the page has mocked data",
+        }
+    }
 }
 
 /// The reviewer's answer to a question.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::rows::host;
 use super::{Client, Command};
 use crate::recipe::key;
-use crate::status::{Exposure, Question, Standing, Verdict};
+use crate::status::{Question, Standing, Verdict};
 
 /// What the reviewer has ticked on the question so far.
 #[derive(Default)]
@@ -34,6 +34,7 @@ pub struct Ask {
 /// The requests that wait to run the same operations.
 #[derive(Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockQuestionRow"))]
+#[serde(rename_all = "camelCase")]
 pub struct AskRow {
     pub id: u32,
     pub operations: Vec<String>,
@@ -41,6 +42,8 @@ pub struct AskRow {
     pub waiting: u32,
     /// Whether the answer is for this row.
     pub chosen: bool,
+    /// Whether "This only reads" can be said of it.
+    pub may_read: bool,
 }
 
 /// An answer that holds for later requests too.
@@ -72,11 +75,6 @@ impl Client {
         let mut hosts: Vec<_> = questions.iter().map(|question| host(&question.origin)).collect();
         hosts.sort_unstable();
         hosts.dedup();
-        let cause = match self.page.exposure {
-            Exposure::Shared => "A mock is on in another tab, and the app may have shared its data",
-            Exposure::Stored => "The app may have stored data from the mock that was on",
-            _ => "This tab has shown mocked data",
-        };
         let mut chosen = questions.iter().filter(|question| self.is_chosen(question)).peekable();
         let seems_read = chosen.peek().is_some() && chosen.all(|question| question.seems_read);
         let row = |question: &Question| AskRow {
@@ -84,12 +82,17 @@ impl Client {
             operations: question.operations.clone(),
             waiting: question.waiting,
             chosen: self.is_chosen(question),
+            may_read: question.may_read,
         };
         Some(Ask {
             id,
             operations: questions.iter().flat_map(|question| question.operations.clone()).collect(),
             rows: questions.iter().map(row).collect(),
-            text: format!("{cause}, which a write could save to {}.", hosts.join(" and ")),
+            text: format!(
+                "Held since {}, which a write could save to {}.",
+                self.page.exposure.cause(),
+                hosts.join(" and ")
+            ),
             remember: self.ticks.remember,
             suggested: if seems_read { Verdict::Reads } else { Verdict::Block },
         })

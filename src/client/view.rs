@@ -8,7 +8,7 @@ use super::{
 };
 use crate::layers::Identity;
 use crate::recipe::{key, link};
-use crate::status::ShortLink;
+use crate::status::{Exposure, ShortLink};
 
 const NOT_LOADED: &str =
     "The shared mock could not be loaded. This page shows real data, and its writes are blocked.";
@@ -158,7 +158,7 @@ impl Client {
             can_copy: says_anything || (recipe.is_ok() && !self.page.copies.is_empty()),
             can_turn_off: banner.is_some()
                 || can_retry
-                || self.page.guarding
+                || self.page.exposure != Exposure::None
                 || link::read(&self.page.url).is_some(),
             can_retry,
             can_dismiss: !self.page.problems.is_empty(),

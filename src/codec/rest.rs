@@ -30,7 +30,10 @@ pub fn key_of(request: &Request, templates: &[String]) -> String {
 
 /// The method that a request means. Rails and Laravel forms post, and name theirs in a field.
 fn method_of(request: &Request) -> String {
-    if request.method != "POST" {
+    // Some servers obey an override on a GET too.
+    let may_override =
+        || mentions(&request.url, "_method") || request.headers.get("x-http-method-override").is_some();
+    if request.method != "POST" && !(request.method == "GET" && may_override()) {
         return request.method.clone();
     }
     let input = request.body.as_ref().filter(|body| mentions(body, "_method")).cloned().unwrap_or_default();

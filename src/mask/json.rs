@@ -1,6 +1,8 @@
 //! Takes secrets out of a body before it is stored or shown. Every value keeps its type, and
 //! identities stay, so that the body can still stand in for an answer.
 
+use std::collections::BTreeSet;
+
 use std::ops::Range;
 
 use siphasher::sip::SipHasher13;
@@ -23,6 +25,18 @@ const SHORTEST: usize = 5;
 /// The body without its secrets; `None` if it is not JSON, and so cannot be vouched for.
 pub fn json(body: &[u8], dialect: Dialect) -> Option<String> {
     masked(body, dialect, 0)
+}
+
+/// The values that [`json`] takes out of a body.
+pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
+    let values = |body: &[u8]| -> BTreeSet<String> {
+        let Ok(doc) = Doc::parse(body) else { return BTreeSet::new() };
+        doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).map(String::from).collect()
+    };
+    let Some(masked) = json(body, dialect).filter(|masked| masked.as_bytes() != body) else {
+        return Vec::new();
+    };
+    values(body).difference(&values(masked.as_bytes())).cloned().collect()
 }
 
 fn masked(body: &[u8], dialect: Dialect, quotings: u8) -> Option<String> {

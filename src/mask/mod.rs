@@ -15,7 +15,7 @@ mod unescaped;
 mod values;
 
 pub use address::address;
-pub use json::json;
+pub use json::{json, secrets_in};
 pub use keys::is_jwt;
 pub use names::is_secret_name;
 pub use recipe::{entry, recipe};

@@ -97,7 +97,10 @@ pub fn question(view: &View) -> Option<El> {
             label,
         )
         .sends(&Message::Answer(question.id, verdict))
-        .flag("aria-disabled", !question.rows.iter().any(|row| row.chosen))
+        .flag(
+            "aria-disabled",
+            !question.rows.iter().any(|row| row.chosen && (row.may_read || verdict != Verdict::Reads)),
+        )
     };
     let buttons = el("div.buttons")
         .child(

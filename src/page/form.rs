@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::exchange::{Exchange, Transport};
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{body, state};
+use super::{body, host, state};
 use crate::http::{Request, Response};
 use crate::js::{self, Outcome};
 use crate::resolve::{Changes, Decision};
@@ -20,12 +20,14 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Element"), &["attachShadow"], attach_shadow),
     Hooks(Place::Loose, &["onSubmit"], on_submit),
     Hooks(Place::Loose, &["afterHandlers"], after_handlers),
+    Hooks(Place::Loose, &["fillCopy"], fill_copy),
     Hooks(Place::Loose, &["onNavigate"], on_navigate),
 ];
 
+/// The member of a form of ours that has the fields to submit.
+const FIELDS: &str = "maple mock fields";
+
 thread_local! {
-    /// Whether a form is being submitted again, after the reviewer's "Send".
-    static REPEATING: Cell<bool> = const { Cell::new(false) };
     /// The form that was last let through, whose navigation need not be judged again.
     static JUDGED: Cell<Option<JsValue>> = const { Cell::new(None) };
 }
@@ -68,9 +70,6 @@ fn attach_shadow(call: &Invocation, _: &str) -> Outcome {
 /// Whether the form is really submitted is known only after the page's handlers, so listeners are
 /// put last on the event's way.
 fn on_submit(call: &Invocation, _: &str) -> Outcome {
-    if REPEATING.get() {
-        return js::call(&call.arg(0), "stopImmediatePropagation", &[]);
-    }
     let listener = hook::function("afterHandlers");
     for target in js::items(&js::call(&call.arg(0), "composedPath", &[])?) {
         for method in ["removeEventListener", "addEventListener"] {
@@ -92,7 +91,7 @@ fn after_handlers(call: &Invocation, _: &str) -> Outcome {
 }
 
 fn submit(call: &Invocation, _: &str) -> Outcome {
-    if REPEATING.get() || may_submit(call.receiver(), JsValue::NULL) {
+    if js::get(&call.receiver(), FIELDS).is_object() || may_submit(call.receiver(), JsValue::NULL) {
         call.pass()
     } else {
         Ok(JsValue::UNDEFINED)
@@ -141,6 +140,12 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
     };
     // Listing the fields fires the page's `formdata` handlers once more, so only a mock does it.
     let fields = (!state::is_idle()).then(|| js::construct("FormData", &[&form, &submitter]).ok()).flatten();
+    let charset = attribute("accept-charset");
+    let attributes = [("action", url.clone()), ("method", "post".to_owned()), ("accept-charset", charset)];
+    let attributes = attributes
+        .into_iter()
+        .chain(["enctype", "target", "rel"].map(|name| (name, attribute(name))))
+        .collect();
     let head = Request { method: "POST".to_owned(), url, partial: true, ..Request::default() };
     let request = fields.as_ref().map_or(head.clone(), |fields| body::with_content(head, fields));
     let Some(Decision::Mock(flight)) = state::begin(request, true, false) else {
@@ -149,7 +154,7 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
     };
     let held = Rc::new(Form {
         form,
-        submitter,
+        attributes,
         fields: fields.unwrap_or_default(),
         is_held: Cell::new(false),
         passes: Cell::new(false),
@@ -161,11 +166,37 @@ fn may_submit(form: JsValue, submitter: JsValue) -> bool {
 
 struct Form {
     form: JsValue,
-    submitter: JsValue,
+    /// How it was to be submitted, and with what, when it was judged.
+    attributes: Vec<(&'static str, String)>,
     fields: JsValue,
     /// Whether the browser's own submission has been stopped.
     is_held: Cell<bool>,
     passes: Cell<bool>,
+}
+
+impl Form {
+    /// A hidden form that submits what was judged. The page's own may have been changed, reset or removed since.
+    fn copy(&self) -> Outcome {
+        let document = js::global("document");
+        let copy = js::call(&document, "createElement", &[&"form".into()])?;
+        for (name, value) in self.attributes.iter().filter(|(_, value)| !value.is_empty()) {
+            js::call(&copy, "setAttribute", &[&(*name).into(), &value.into()])?;
+        }
+        js::set(&copy, "hidden", &JsValue::TRUE);
+        js::set(&copy, FIELDS, &self.fields);
+        js::call(&copy, "addEventListener", &[&"formdata".into(), &hook::function("fillCopy")])?;
+        js::call(&js::get(&document, "body"), "append", &[&copy])?;
+        Ok(copy)
+    }
+}
+
+/// The page's own `formdata` handlers have had their turn at these fields.
+fn fill_copy(call: &Invocation, _: &str) -> Outcome {
+    let (event, fields) = (call.arg(0), js::get(&call.arg(0), "formData"));
+    for field in js::items(&js::get(&call.receiver(), FIELDS)) {
+        js::call(&js::get(&fields, "append"), "apply", &[&fields, &field])?;
+    }
+    js::call(&event, "stopPropagation", &[])
 }
 
 impl Transport for Form {
@@ -175,22 +206,11 @@ impl Transport for Form {
 
     fn send(self: Rc<Self>, _: &Rc<Exchange>, _: Changes) {
         self.passes.set(true);
-        JUDGED.set(Some(self.form.clone()));
+        let form = if self.is_held.get() { self.copy().unwrap_or_default() } else { self.form.clone() };
+        JUDGED.set(Some(form.clone()));
         if self.is_held.get() {
-            REPEATING.set(true);
-            // A form made only to be submitted is gone by now, and one out of the document cannot be.
-            if !js::flag(&self.form, "isConnected") {
-                js::set(&self.form, "hidden", &JsValue::TRUE);
-                js::run(&js::get(&js::global("document"), "body"), "append", &[&self.form]);
-            }
-            let with_button = self
-                .submitter
-                .is_object()
-                .then(|| call_form(&self.form, "requestSubmit", &[&self.submitter]).ok());
-            if with_button.flatten().is_none() {
-                drop(call_form(&self.form, "submit", &[]));
-            }
-            REPEATING.set(false);
+            drop(call_form(&form, "submit", &[]));
+            host::later(0, move || js::run(&form, "remove", &[]));
         }
     }
 

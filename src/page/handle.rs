@@ -99,7 +99,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
             for question in questions.iter().filter_map(JsValue::as_f64) {
                 state::change(|session| session.answer(question as u32, verdict, for_good));
             }
-            (verdict == Verdict::Reads).then(memory::keep_reads);
+            (verdict == Verdict::Reads).then(memory::save_reads);
             None
         }
         "takeBack" => {
@@ -127,7 +127,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
 /// Takes back a standing answer, be it the reviewer's or in the recipe's `reads`.
 fn take_back(name: &str) {
     state::change(|session| session.take_back(name));
-    memory::keep_reads();
+    memory::save_reads();
     let recipe = state::read(|session| session.recipe().cloned()).flatten();
     if let Some(mut recipe) = recipe.filter(|recipe| recipe.reads.iter().any(|key| key == name)) {
         recipe.reads.retain(|key| key != name);

@@ -44,7 +44,7 @@ pub fn install(given: &JsValue) -> JsValue {
         follow_short_link();
     }
     storage::take_inventory();
-    memory::recall();
+    memory::load();
     options.into_iter().for_each(options::Checked::apply);
     PATCHES.iter().for_each(|group| hook::install(group));
     form::watch_navigation();
@@ -95,7 +95,11 @@ pub fn apply_in_place(recipe: Option<Recipe>) {
     host::keep("inPlace", &JsValue::TRUE);
     storage::write(storage::CHANGED, Some("1"));
     let address = resolve::address(&state::address(), recipe.as_ref());
+    let is_off = recipe.is_none();
     adopt(recipe, &address);
+    if is_off {
+        memory::turn_off();
+    }
 }
 
 /// Loads the page again with its short link, which a router may have dropped from the address.
@@ -132,7 +136,7 @@ pub fn recover(cause: &str) {
 fn reopen() {
     host::keep("instance", &js::object(&[]));
     state::open(host::kept("recipe").as_string().and_then(|json| Recipe::parse(&json).ok()));
-    memory::recall();
+    memory::load();
     if let Ok(options) = options::read(&JsValue::UNDEFINED) {
         options.apply();
     }
@@ -251,7 +255,7 @@ fn page_show(call: &Invocation, _: &str) -> Outcome {
     }
     storage::take_inventory();
     state::restore(true);
-    memory::recall();
+    memory::load();
     cookie::be_wary();
     let stored = storage::read(storage::RECIPE);
     if storage::read(storage::CHANGED).is_none() || stored == host::kept("recipe").as_string() {

@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{exchange, host, state, storage};
 use crate::js::{self, Outcome};
-use crate::resolve::memory::{self, Area, Memory, Storage};
+use crate::resolve::memory::{self, Area, GuardState, Memory, Storage};
+use crate::words::listed;
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, &["pointerdown", "click", "keydown", "input", "drop", "submit"], touched),
@@ -32,9 +33,10 @@ const MEMORY: Memory<Browser> = Memory(Browser);
 
 thread_local! {
     /// The session's counts of changes when its guard and its made-up ids were last stored.
-    static KEPT_GUARD: Cell<u32> = const { Cell::new(0) };
-    static KEPT_IDS: Cell<u32> = const { Cell::new(0) };
-    static KEPT_AT: Cell<f64> = const { Cell::new(0.0) };
+    static SAVED_GUARD: Cell<u32> = const { Cell::new(0) };
+    static SAVED_IDS: Cell<u32> = const { Cell::new(0) };
+    /// When it last told the other tabs that its mock is on.
+    static HEARTBEAT: Cell<f64> = const { Cell::new(0.0) };
 }
 
 struct Browser;
@@ -50,17 +52,11 @@ impl Storage for Browser {
 
     fn entries(&self, area: Area) -> Vec<(String, String)> {
         let entries = js::call(&js::global("Object"), "entries", &[&storage::of(area)]).unwrap_or_default();
-        let mut entries: Vec<(String, String)> = serde_wasm_bindgen::from_value(entries).unwrap_or_default();
-        if area == Area::Tab {
-            let cookies = js::text(&js::global("document"), "cookie").unwrap_or_default();
-            entries.extend(
-                cookies
-                    .split("; ")
-                    .filter(|pair| !pair.is_empty())
-                    .map(|pair| (pair.to_owned(), String::new())),
-            );
-        }
-        entries
+        serde_wasm_bindgen::from_value(entries).unwrap_or_default()
+    }
+
+    fn cookies(&self) -> String {
+        js::text(&js::global("document"), "cookie").unwrap_or_default()
     }
 
     fn now(&self) -> f64 {
@@ -69,68 +65,68 @@ impl Storage for Browser {
 }
 
 /// Gives a new session what earlier pages and other tabs have left.
-pub fn recall() {
+pub fn load() {
     let recipe = state::read(|session| session.recipe().map(|recipe| recipe.changes_bodies())).flatten();
-    let recalled = MEMORY.open(recipe.is_some() || host::is("shortLink"));
+    let loaded = MEMORY.open(recipe.is_some() || host::is("shortLink"));
     // Where storage is full, an earlier page had no way to say that it had mocked data.
     let may_have_had = host::is("guarding") || (recipe == Some(true) && storage::is_full());
     let is_untouched = !host::is("touched");
     state::read(|session| {
         session.set_untouched(is_untouched);
-        session.recall(recalled);
+        session.load(loaded);
         if may_have_had {
             session.start_guarding();
         }
     });
 }
 
-/// Stores whatever has changed. The guard is stored before the page can be given the data that armed it.
-pub fn follow() {
+fn guard_state() -> Option<GuardState> {
+    state::read(|session| session.guard_state())
+}
+
+/// Saves whatever has changed. The guard is saved before the page can be given the data that armed it.
+pub fn save_changes() {
     let Some([guard, ids]) = state::read(|session| session.changes()) else { return };
-    if KEPT_GUARD.replace(guard) != guard {
-        keep_guard();
+    if SAVED_GUARD.replace(guard) != guard {
+        save_guard();
     }
-    if KEPT_IDS.get() != ids {
-        host::later(0, keep_ids);
+    if SAVED_IDS.get() != ids {
+        host::later(0, save_new_ids);
     }
 }
 
-fn keep_guard() {
-    let Some((remembered, is_mocked)) =
-        state::read(|session| (session.remembered(), session.has_mocked_data()))
-    else {
-        return;
-    };
-    KEPT_AT.set(Browser.now());
-    MEMORY.keep(&remembered);
-    if is_mocked {
+fn save_guard() {
+    guard_state().iter().for_each(|page| MEMORY.save(page));
+    if state::read(|session| session.has_mocked_data()) == Some(true) {
         host::keep("guarding", &JsValue::TRUE);
         hook::install("stores");
     }
 }
 
-fn keep_ids() {
-    let Some([_, ids]) = state::read(|session| session.changes()) else { return };
-    if KEPT_IDS.replace(ids) != ids {
-        publish_ids();
+fn save_new_ids() {
+    if state::read(|session| session.changes()).is_some_and(|[_, ids]| SAVED_IDS.replace(ids) != ids) {
+        save_ids();
     }
 }
 
 /// Adds this tab's made-up ids to those of the others.
-fn publish_ids() {
-    let others = MEMORY.refresh(memory::IDS);
-    let ids = state::read(|session| {
-        session.recall(others);
-        session.made_up_ids()
-    });
-    ids.flatten().iter().for_each(|ids| MEMORY.keep_ids(ids));
+fn save_ids() {
+    refresh(memory::IDS);
+    state::read(|session| session.made_up_ids()).flatten().iter().for_each(|ids| MEMORY.save_ids(ids));
 }
 
-/// Stores it all again, after the app has cleared its storage or another tab has turned its mock off.
-pub fn keep_again() {
-    if state::read(|session| session.has_mocked_data()) == Some(true) {
-        keep_guard();
-        publish_ids();
+/// Takes up what other tabs have stored, after a change under `key`.
+fn refresh(key: &str) {
+    if let Some(loaded) = guard_state().map(|page| MEMORY.refresh(key, &page)) {
+        state::change(|session| session.load(loaded));
+    }
+}
+
+/// Says again that this tab's mock is on, if it is.
+fn publish() {
+    if host::is("guarding") && host::is("recipe") && !super::lifecycle::is_unloading() {
+        save_guard();
+        save_ids();
     }
 }
 
@@ -139,38 +135,43 @@ pub fn ids_size() -> usize {
     MEMORY.ids_size()
 }
 
-pub fn keep_reads() {
-    state::read(|session| session.reviewer_reads().to_vec()).iter().for_each(|keys| MEMORY.keep_reads(keys));
+pub fn save_reads() {
+    state::read(|session| session.reviewer_reads().to_vec()).iter().for_each(|keys| MEMORY.save_reads(keys));
 }
 
-/// Has the next load of this tab tell the others that the mock is off.
+/// Takes Turn off. While the page still has its recipe, that is left to the next page.
 pub fn turn_off() {
-    MEMORY.end_with_this_page();
+    guard_state().filter(|_| !host::is("recipe")).iter().for_each(|page| MEMORY.turn_off(page));
 }
 
 pub fn leave() {
-    keep_ids();
-    state::read(|session| session.remembered()).iter().for_each(|remembered| MEMORY.leave(remembered));
+    save_new_ids();
+    guard_state().iter().for_each(|page| MEMORY.leave(page));
 }
 
 fn touched(call: &Invocation, _: &str) -> Outcome {
-    // An answer to our own question says nothing about what the page does by itself.
-    if !host::is("touched") && js::get(&js::get(&call.arg(0), "target"), "localName") != "maple-mock" {
+    let event = call.arg(0);
+    // An answer to our own question says nothing about what the page does by itself, nor does a lone Shift.
+    let is_the_pages = || {
+        js::get(&js::get(&event, "target"), "localName") != "maple-mock"
+            && !js::text(&event, "key").is_some_and(|key| listed("Shift Control Alt Meta F8", &key))
+    };
+    if !host::is("touched") && is_the_pages() {
         host::keep("touched", &JsValue::TRUE);
         state::change(|session| session.set_untouched(false));
     }
-    if host::is("guarding") && Browser.now() - KEPT_AT.get() > HEARTBEAT_MS {
-        keep_again();
+    if !state::is_idle() && Browser.now() - HEARTBEAT.get() > HEARTBEAT_MS {
+        HEARTBEAT.set(Browser.now());
+        publish();
+        refresh(memory::IDS);
     }
     Ok(JsValue::UNDEFINED)
 }
 
 fn changed_elsewhere(call: &Invocation, _: &str) -> Outcome {
-    let key = js::text(&call.arg(0), "key").unwrap_or_default();
-    let recalled = MEMORY.refresh(&key);
-    state::change(|session| session.recall(recalled));
-    if !MEMORY.is_published() && host::is("recipe") && !super::lifecycle::is_unloading() {
-        keep_again();
+    refresh(&js::text(&call.arg(0), "key").unwrap_or_default());
+    if !MEMORY.is_published() {
+        publish();
     }
     exchange::wake();
     Ok(JsValue::UNDEFINED)

@@ -89,7 +89,7 @@ pub fn is_restored() -> bool {
 /// Tells whoever needs to know that the session has changed.
 pub fn changed() {
     let Some((untold, news)) = read(|session| (session.take_untold(), session.has_news())) else { return };
-    memory::follow();
+    memory::save_changes();
     if read(|session| session.wants_shapes()) == Some(true) {
         super::endpoint::load_shapes();
     }

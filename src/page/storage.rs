@@ -8,7 +8,7 @@ use super::hook::{Hooks, Invocation, Place};
 use super::{body, host, lifecycle, memory, state};
 use crate::js::{self, Outcome};
 use crate::recipe::Recipe;
-use crate::resolve::memory::{Area, IDS};
+use crate::resolve::memory::{Area, IDS, KEYS};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Storage"), &["setItem"], set_item),
@@ -82,12 +82,14 @@ fn set_item(call: &Invocation, _: &str) -> Outcome {
 /// An app clears its storage to sign someone out, so their bodies must not be written back. The guard is,
 /// and so is the recipe as the page is left.
 fn clear(call: &Invocation, _: &str) -> Outcome {
-    if call.receiver() == of(Area::Tab) {
+    let area = if call.receiver() == of(Area::Tab) { Area::Tab } else { Area::Site };
+    let guard = KEYS.map(|key| (key, read_from(area, key)));
+    if area == Area::Tab {
         host::keep("cleared", &JsValue::TRUE);
         host::keep("inventory", &JsValue::UNDEFINED);
         state::change(|session| session.forget(None));
     }
-    call.pass().inspect(|_| memory::keep_again())
+    call.pass().inspect(|_| guard.iter().for_each(|(key, value)| _ = write_to(area, key, value)))
 }
 
 /// Takes the inventory that the tab's last page left.

@@ -57,9 +57,7 @@ impl RealValues {
         let names_one = |cell: &&Cell| {
             let [size, repeats] =
                 [&sizes, &repeats].map(|counts| counts.get(&cell.column).map_or(0, |count| *count));
-            times.get(&cell.value) == Some(&1)
-                && repeats * 4 <= size
-                && (size > 1 || cell.evidence == Evidence::Name)
+            times.get(&cell.value) == Some(&1) && repeats * 4 <= size && (size > 1 || cell.sign == Sign::Name)
         };
         Self { naming: reader.cells.iter().filter(names_one).map(|cell| (cell.value, 0)).collect() }
     }
@@ -93,12 +91,12 @@ struct Cell {
     column: u64,
     /// Its hash with the column.
     value: u64,
-    evidence: Evidence,
+    sign: Sign,
 }
 
 /// What suggests that a value names its item.
 #[derive(Clone, Copy, PartialEq)]
-enum Evidence {
+enum Sign {
     Name,
     /// It only looks like a handle, so other items must show that it differs.
     Looks,
@@ -126,10 +124,10 @@ impl<'d> Reader<'_, 'd> {
             if node.kind() == Kind::Object && self.is_part(node, &name) {
                 self.read(node, column_of(node, at, outer));
             } else if is_scalar(node)
-                && let Some(evidence) = self.evidence(node, &name, &referred)
+                && let Some(sign) = self.sign(node, &name, &referred)
             {
                 let column = column_of(node, at, outer);
-                self.cells.push(Cell { column, value: mix(column, hash(node.text())), evidence });
+                self.cells.push(Cell { column, value: mix(column, hash(node.text())), sign });
             }
         }
     }
@@ -146,7 +144,7 @@ impl<'d> Reader<'_, 'd> {
 
     /// Why a program could put a value in a request to name its item, if it could. `referred` has the
     /// records that its object refers to: beside a `teamId`, `teamName` is the team's.
-    fn evidence(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> Option<Evidence> {
+    fn sign(&self, node: Node<'d>, name: &Name, referred: &[Name]) -> Option<Sign> {
         let text = node.text();
         let is_enum = || self.job.rules.branch(node).is_some_and(|branch| branch.choices.is_some());
         let named = if self.identity.contains(&node) {
@@ -166,9 +164,9 @@ impl<'d> Reader<'_, 'd> {
         } else {
             let word = !text.contains(&b' ') && !is_constant(text) && !is_figure(text);
             return (word && !name.ends(TAG | PERSON | MEDIA | MONEY | TALLY | MEASURE | ID))
-                .then_some(Evidence::Looks);
+                .then_some(Sign::Looks);
         };
-        named.then_some(Evidence::Name)
+        named.then_some(Sign::Name)
     }
 }
 

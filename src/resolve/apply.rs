@@ -5,6 +5,7 @@ use super::{Session, shapes};
 use crate::codec::{self, Answer, Call, Failure, Framing, Worth};
 use crate::http::{self, Headers, Response, Url};
 use crate::inventory::{Print, Recording};
+use crate::mask;
 use crate::recipe::{BodyState, State};
 use crate::reshape::{self, Dialect, Reshaped};
 use crate::status::{Effect, Source};
@@ -131,6 +132,10 @@ impl Session {
             shared.extend(reshape::identities(&before.body, before.dialect.unwrap_or_default()));
         }
         self.start_guarding();
+        if !made_up.is_empty() {
+            self.made_up
+                .note_secrets(&made_up, &mask::secrets_in(&before.body, before.dialect.unwrap_or_default()));
+        }
         self.add_made_up(made_up, &shared);
         Some(Answer { headers, body, frame: before.frame.clone(), ..*before })
     }

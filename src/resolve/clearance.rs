@@ -3,6 +3,7 @@
 use super::flight::{Flight, Planned, Whole};
 use super::guard::{Attempt, Ruling, Write};
 use super::{Session, Step};
+use crate::codec::Access;
 use crate::http::Url;
 use crate::recipe::{Entry, State};
 use crate::safety::{self, Guess};
@@ -17,6 +18,7 @@ impl Flight {
             .map(|call| Write {
                 operation: &call.operation,
                 keys: call.declarable(),
+                may_read: call.access != Access::Mutation,
                 seems_read: seems_read(call),
             })
             .collect()
@@ -29,7 +31,7 @@ impl Flight {
             page: &self.page,
             writes,
             can_wait: self.can_wait,
-            by_itself: self.by_itself,
+            is_watched: self.is_watched,
         }
     }
 
@@ -65,9 +67,10 @@ impl Session {
             Ruling::Send => Ok(()),
             Ruling::Blocked => Err(Step::Fail),
             Ruling::Refused(reason) => {
-                Err(self.refuse(flight, &format!("the page has mocked data, and {reason}")))
+                Err(self.refuse(flight, &format!("{}, and {reason}", self.guard.exposure.cause())))
             }
             Ruling::Wait => {
+                flight.is_watched = true;
                 if let Some(advice) = advice(flight) {
                     self.warn_once(&format!("{} waits for your answer.{advice}", operations(flight)));
                 }
@@ -87,7 +90,7 @@ impl Session {
         if writes && self.short_link.is_some() {
             return Ok(Some("the shared mock, which may have stopped it, has not loaded".to_owned()));
         }
-        if !self.knows_made_up(flight.by_itself) {
+        if !self.knows_made_up(flight.is_watched) {
             return Ok(None);
         }
         // A read that speaks of writing, such as `GET /members/7/delete`, must not be given a real id.
@@ -99,16 +102,21 @@ impl Session {
         if suspects.peek().is_none() {
             return Ok(None);
         }
+        // A tab that has only heard of the ids is refused nothing on suspicion.
+        let is_exposed = self.guard.covers(flight.is_watched);
         let body = match &flight.whole {
             Whole::Read(body) => body,
             _ if !flight.request.partial => flight.request.body.as_deref().unwrap_or_default(),
             Whole::Unasked if flight.can_wait => return Err(Step::Read),
-            _ => return Ok(Some(UNREAD.to_owned())),
+            _ if is_exposed => return Ok(Some(UNREAD.to_owned())),
+            _ => flight.request.body.as_deref().unwrap_or_default(),
         };
         if let Some(id) = self.made_up.in_write(&flight.request, body) {
             return Ok(Some(format!("it carries {id}, an id that the mock made up")));
         }
-        let shared = suspects.find_map(|planned| self.made_up.ambiguous(&planned.call, &flight.request));
+        let shared = suspects
+            .filter(|_| is_exposed)
+            .find_map(|planned| self.made_up.ambiguous(&planned.call, &flight.request));
         Ok(shared.map(|value| {
             format!("it names {value}, which may be a real record or one that the mock made up")
         }))

@@ -52,7 +52,7 @@ impl Session {
             let situation =
                 Situation { page: &flight.page, can_wait: flight.can_wait, can_stream: flight.can_stream };
             *flight = Flight {
-                by_itself: flight.by_itself,
+                is_watched: flight.is_watched,
                 ..self.plan(std::mem::take(&mut flight.request), situation)
             };
         }

@@ -11,14 +11,14 @@ const MOST_NAMED: usize = 3;
 
 #[derive(Default)]
 pub struct Departures {
-    /// How many requests to each path the browser has yet to list, while they are counted.
+    /// How many requests to each place the browser has yet to list, while they are counted.
     unlisted: Option<Table>,
     named: Vec<String>,
 }
 
-/// A wrapper beneath the mock may change a request's origin or its query.
+/// A wrapper beneath the mock may change a request's origin, its query or the start of its path.
 fn place(url: &str) -> u64 {
-    hash(Url::new(url).path.as_bytes())
+    hash(Url::new(url).segments().next_back().unwrap_or_default().as_bytes())
 }
 
 impl Departures {

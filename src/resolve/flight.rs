@@ -23,8 +23,8 @@ pub struct Flight {
     pub(super) stage: Stage,
     pub(super) can_wait: bool,
     pub(super) can_stream: bool,
-    /// Whether the page made it before any click or key.
-    pub(super) by_itself: bool,
+    /// Whether the page made it before any click or key, or it has been asked about already.
+    pub(super) is_watched: bool,
     /// Whether a codec claims it, so that a recipe can name it.
     pub(super) is_claimed: bool,
     /// The page's address when it was made.
@@ -174,7 +174,7 @@ impl Flight {
             stage: Stage::New,
             can_wait,
             can_stream,
-            by_itself: session.guard.is_untouched,
+            is_watched: session.guard.is_untouched,
             is_claimed: false,
             page: situation.page.to_owned(),
             recipe: session.recipes,

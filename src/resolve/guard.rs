@@ -20,8 +20,9 @@ pub struct Guard {
     pub standing: Vec<Standing>,
     /// The keys of the calls that the reviewer says only read.
     pub reads: Vec<String>,
-    /// Whether a write has been kept from the server.
+    /// Whether a write has been blocked, or refused for what it carries; and whether the reviewer has sent one.
     pub has_withheld: bool,
+    pub has_sent: bool,
     /// Counts changes to the exposure and to `standing`, so that an edge knows when to store them.
     pub changes: u32,
     /// Why nobody can be asked any more, if so.
@@ -45,6 +46,8 @@ struct Open {
 pub struct Write<'a> {
     pub operation: &'a str,
     pub keys: &'a [String],
+    /// False for what its protocol calls a mutation.
+    pub may_read: bool,
     pub seems_read: bool,
 }
 
@@ -55,8 +58,8 @@ pub struct Attempt<'a> {
     pub page: &'a str,
     pub writes: &'a [Write<'a>],
     pub can_wait: bool,
-    /// Whether the page made it before any click or key.
-    pub by_itself: bool,
+    /// Whether the page made it before any click or key, or it has been asked about already.
+    pub is_watched: bool,
 }
 
 /// What happens to a request.
@@ -69,9 +72,9 @@ pub enum Ruling {
 }
 
 impl Guard {
-    /// Whether a write that is made now, or `by_itself`, must be asked about.
-    pub fn covers(&self, by_itself: bool) -> bool {
-        self.exposure >= if by_itself { Exposure::Stored } else { Exposure::Shared }
+    /// Whether a write must be asked about.
+    pub fn covers(&self, is_watched: bool) -> bool {
+        self.exposure >= if is_watched { Exposure::Stored } else { Exposure::Shared }
     }
 
     pub fn expose(&mut self, exposure: Exposure) {
@@ -86,13 +89,13 @@ impl Guard {
             Some(false) => Ruling::Blocked,
             None => self.settled(attempt, setting).unwrap_or_else(|| self.ask(attempt)),
         };
-        self.has_withheld |= matches!(ruling, Ruling::Blocked | Ruling::Refused(_));
+        self.has_withheld |= matches!(ruling, Ruling::Blocked);
         ruling
     }
 
     /// The ruling, if it needs no question.
     pub fn settled(&self, attempt: &Attempt, setting: Writes) -> Option<Ruling> {
-        if !self.covers(attempt.by_itself) || attempt.writes.is_empty() || setting == Writes::Send {
+        if !self.covers(attempt.is_watched) || attempt.writes.is_empty() || setting == Writes::Send {
             return Some(Ruling::Send);
         }
         if setting == Writes::Block {
@@ -117,12 +120,13 @@ impl Guard {
         {
             return Ruling::Refused(reason);
         }
-        let (mut operations, mut keys, mut seems_read) = (Vec::new(), Vec::new(), true);
+        let (mut operations, mut keys, mut may_read, mut seems_read) = (Vec::new(), Vec::new(), true, true);
         for write in attempt.writes.iter().filter(|write| self.standing_for(attempt.origin, write).is_none())
         {
             if !operations.iter().any(|held| held == write.operation) {
                 operations.push(write.operation.to_owned());
                 keys.extend_from_slice(write.keys);
+                may_read &= write.may_read;
                 seems_read &= write.seems_read;
             }
         }
@@ -138,6 +142,7 @@ impl Guard {
                 operations,
                 origin: attempt.origin.to_owned(),
                 waiting: 0,
+                may_read,
                 seems_read,
             };
             self.open.push(Open {
@@ -201,7 +206,11 @@ impl Session {
     /// reads" always holds for good. The waiting flights must then be advanced.
     pub fn answer(&mut self, question: u32, verdict: Verdict, for_good: bool) {
         let guard = &mut self.guard;
-        let Some(at) = guard.open.iter().position(|open| open.question.id == question) else { return };
+        let is_it = |open: &Open| {
+            open.question.id == question && (verdict != Verdict::Reads || open.question.may_read)
+        };
+        let Some(at) = guard.open.iter().position(is_it) else { return };
+        guard.has_sent |= verdict == Verdict::Send;
         let Open { question: Question { operations, origin, .. }, keys, page, flights } =
             guard.open.remove(at);
         guard.answered.extend(flights.into_iter().map(|flight| (flight, verdict != Verdict::Block)));

@@ -42,6 +42,8 @@ pub struct MadeUpIds {
     shared: Table,
     /// The hashes of the real ids that were copied.
     sources: Table,
+    /// The hashes of those of them that are secrets.
+    secrets: Table,
     bytes: usize,
     clock: u32,
     /// Counts additions, so that an edge knows when to store them again.
@@ -61,6 +63,22 @@ impl MadeUpIds {
         shared.iter().for_each(|value| self.insert_shared(hash(value.as_bytes()), self.clock));
         self.changes += u32::from(self.bytes > before);
         self.trim();
+    }
+
+    /// Notes which of an answer's ids copy a secret. Those are never stored or shared; another page knows them
+    /// only by their hashes.
+    pub fn note_secrets(&mut self, ids: &[MadeUp], secrets: &[String]) {
+        let secrets: Table = secrets.iter().map(|secret| (hash(secret.as_bytes()), 0)).collect();
+        for MadeUp { id, source } in
+            ids.iter().filter(|made_up| secrets.contains_key(&hash(made_up.source.as_bytes())))
+        {
+            self.secrets.insert(hash(source.as_bytes()), 0);
+            self.insert_shared(hash(id.as_bytes()), self.clock + 1);
+        }
+    }
+
+    fn is_secret(&self, source: &str) -> bool {
+        self.secrets.contains_key(&hash(source.as_bytes())) || mask::text(source) != source
     }
 
     fn insert(&mut self, made_up: MadeUp, used: u32) {
@@ -106,8 +124,15 @@ impl MadeUpIds {
         times.extend(self.shared.values().map(|used| *used as u32));
         times.sort_unstable();
         let oldest = times.get(times.len() / 2).map_or(0, |middle| middle + 1).min(self.clock);
-        let old =
-            std::mem::replace(self, Self { clock: self.clock, changes: self.changes, ..Self::default() });
+        let old = std::mem::replace(
+            self,
+            Self {
+                clock: self.clock,
+                changes: self.changes,
+                secrets: self.secrets.clone(),
+                ..Self::default()
+            },
+        );
         for known in old.known.into_iter().filter(|known| known.used >= oldest) {
             self.insert(known.made_up, known.used);
         }
@@ -131,7 +156,8 @@ impl MadeUpIds {
                         continue;
                     }
                     let is_whole = || !in_word(start.checked_sub(1)) && !in_word(Some(end));
-                    if if *is_binary { made_up.id.len() >= UNMISTAKABLE } else { is_whole() } {
+                    let is_meant = if *is_binary { made_up.id.len() >= UNMISTAKABLE } else { is_whole() };
+                    if is_meant {
                         found(start, made_up);
                     }
                 }
@@ -152,12 +178,12 @@ impl MadeUpIds {
         found.into_values().cloned().collect()
     }
 
-    /// The made-up ids in a page's address.
+    /// The made-up ids in a page's address, less those that copy a secret.
     pub fn in_address(&self, address: &str) -> Vec<MadeUp> {
-        self.in_read(&Request {
-            url: Url { origin: "", ..Url::new(address) }.write().replace('#', "/"),
-            ..Request::default()
-        })
+        let url = Url { origin: "", ..Url::new(address) }.write().replace('#', "/");
+        let mut found = self.in_read(&Request { url, ..Request::default() });
+        found.retain(|made_up| !self.is_secret(&made_up.source));
+        found
     }
 
     /// A made-up id in a write's address, headers or body, in any encoding. `body` is the whole of it.
@@ -275,7 +301,7 @@ impl MadeUpIds {
             }
             by_source.entry(source).or_default().push(id);
         }
-        by_source.retain(|source, _| mask::text(source) == *source);
+        by_source.retain(|source, _| !self.is_secret(source));
         let ids = by_source.iter().fold(Object::new(), |all, (source, ids)| all.raw(source, &array(ids)));
         Object::new().raw("ids", &ids.end()).raw("shared", &array(&shared)).end()
     }

@@ -10,7 +10,7 @@ use crate::codec::{Access, Call};
 use crate::http::{Request, Url};
 use crate::recipe::key;
 pub use made_up::MadeUpIds;
-pub use names::{Guess, guess, says_write};
+pub use names::{Guess, guess, says_write, signs_out};
 
 /// Why a call is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,14 +76,17 @@ impl Policy<'_> {
         self.mutations.iter().any(|said| spellings().any(|key| names_call(said, key, path)))
     }
 
-    /// Where several operations share an address, only the host can vouch for the whole address.
+    /// Only the host can vouch for a mutation, for a prefix, or for an address that many operations share.
     fn is_declared_read(&self, call: &Call, request: &Request) -> bool {
         let path = Url::new(&request.url).path;
         let by_host = |key: &String| self.reads.iter().any(|said| names_call(said, key, path));
-        let by_anyone = |key: &String| {
-            by_host(key) || self.reviewed.iter().copied().flatten().any(|said| names_call(said, key, path))
+        let by_others = |key: &String| {
+            let mut said = self.reviewed.iter().copied().flatten();
+            call.access != Access::Mutation && said.any(|said| key::closeness(said, key, path).is_some())
         };
-        by_host(&call.key) || by_host(&call.operation) || call.declarable().iter().all(by_anyone)
+        by_host(&call.key)
+            || by_host(&call.operation)
+            || call.declarable().iter().all(|key| by_host(key) || by_others(key))
     }
 }
 

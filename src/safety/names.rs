@@ -1,16 +1,29 @@
 //! What a call's name suggests. A name never lets a request through: it holds one back, or it chooses
 //! which answer is suggested to the reviewer.
 
-use crate::codec::{Access, Call, Purpose};
+use crate::codec::{Access, Call, Param, Purpose};
 use crate::http::{Request, Url, decode_form};
 use crate::words::{listed, split};
 
 const WRITING: &str = "accept acknowledge activate add apply approve archive assign ban block cancel clear clone \
 close complete confirm create deactivate decline del delete destroy disable discard dismiss drop duplicate enable \
-erase import increment insert invite kill lock mark merge modify move patch pay pin publish purge put refund reject \
+erase import follow increment insert invite join kick kill leave like lock mark merge modify move patch pay pin publish purge put refund reject \
 remove rename reorder replace reset resolve restart restore retry revoke rm save send set star submit subscribe \
-suspend sync terminate toggle transfer trash unarchive unlink unlock unpublish unsubscribe update upload upsert \
+suspend sync terminate toggle transfer trash unarchive unfollow unlike unlink unlock unpublish unsubscribe update upload upsert \
 vote wipe write";
+/// Those that are verbs in any company, also when they are written joined to the next word.
+const DESTROYING: &str = "delete remove destroy";
+/// Last words that make a thing of a word of writing.
+const THINGS: &str = "requests history log logs count time date at progress";
+/// Parameters that shape an answer, whose values are the names of fields or free text.
+const SHAPING: &str =
+    "q query search sort order ordering include expand embed fields select filter status state tab";
+/// Arguments that say what is to be done.
+const ACTIONS: &str = "action op operation cmd command do method";
+const SIGNING_OUT: &str = "logout signout logoff signoff endsession";
+const SCRIPTS: &str = "php asp aspx ashx jsp do action cgi json";
+const SESSIONS: &str = "auth oauth oauth2 session sessions token";
+const ENDING: &str = "destroy revoke end invalidate clear delete";
 /// Words that join a second action to a read's verb, as in `GetOrMake`.
 const JOINING: &str = "or and then";
 /// Words of calls that report what happened.
@@ -46,16 +59,45 @@ pub fn guess(call: &Call, request: &Request) -> Guess {
     }
 }
 
-/// Whether a call has a word of writing in its name, or leading a name or a value of its query.
+/// Whether a call has a word of writing in its name, in its query, or in an argument that names an action.
 pub fn says_write(call: &Call, request: &Request) -> bool {
-    let leads = |text: &str| {
-        let words = split(&decode_form(text));
-        // `update_time` is a field to sort by.
-        words.first().is_some_and(|first| listed(WRITING, first))
-            && !words.last().is_some_and(|last| listed("time date at", last))
+    let chooses = |name: &str| !split(name).first().is_some_and(|first| listed(SHAPING, first));
+    let in_query = |(name, value): (&str, &str)| {
+        let (name, value) = (decode_form(name), decode_form(value));
+        chooses(&name) && (is_writing(&name) || (!value.contains(' ') && is_writing(&value)))
     };
-    split(&call.operation).iter().any(|word| listed(WRITING, word))
-        || Url::new(&request.url).pairs().any(|(name, value)| leads(name) || leads(value))
+    let names_action =
+        |param: &Param| listed(ACTIONS, &param.path.to_ascii_lowercase()) && is_writing(&param.value);
+    call.operation.split(['/', '.', ':', ' ', ',']).any(is_writing)
+        || Url::new(&request.url).pairs().any(in_query)
+        || call.params().iter().any(names_action)
+}
+
+/// Whether a name has a word of writing, unless it names things that are read, as `merge_requests` does.
+fn is_writing(name: &str) -> bool {
+    let words = split(name);
+    let is_joined = |word: &str| {
+        DESTROYING.split(' ').any(|verb| word.strip_prefix(verb).is_some_and(|rest| rest.len() > 3))
+    };
+    let is_thing = words.len() > 1 && words.last().is_some_and(|last| listed(THINGS, last));
+    words
+        .iter()
+        .any(|word| listed(DESTROYING, word) || is_joined(word) || (listed(WRITING, word) && !is_thing))
+}
+
+/// Whether a call may end the session, as some apps do with a GET.
+pub fn signs_out(call: &Call, request: &Request) -> bool {
+    let url = Url::new(&request.url);
+    let is_it = |name: &str| listed(SIGNING_OUT, &split(name).concat());
+    // `logout.php` is a page that does so, and `logout.svg` an icon.
+    let stem = |segment| {
+        Some(segment).and_then(|whole: &str| whole.rsplit_once('.')).filter(|(_, end)| listed(SCRIPTS, end))
+    };
+    let is_about_session = url.segments().any(|segment| listed(SESSIONS, segment));
+    url.segments().any(|segment| is_it(stem(segment).map_or(segment, |(stem, _)| stem)))
+        || url.pairs().any(|(name, value)| is_it(name) || is_it(value))
+        || call.operation.rsplit(['.', ' ']).next().is_some_and(is_it)
+        || (is_about_session && url.segments().next_back().is_some_and(|last| listed(ENDING, last)))
 }
 
 /// Whether an RPC method is `Get…`, `Search…`, `Describe…` or a plural `List…`, with no word of writing.

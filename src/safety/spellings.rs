@@ -13,14 +13,23 @@ use crate::json::{MAX_BYTES, unescape};
 const MAX_NESTED: usize = 1 << 20;
 /// Up to this size, a binary body of any type may be a message that has ids as numbers.
 const MAX_MESSAGE: usize = 4096;
+/// This many of a form's parts are unpacked, if they are compressed.
+const MOST_PARTS: usize = 100;
 const MESSAGE_TYPES: [&str; 7] = ["proto", "grpc", "msgpack", "cbor", "bson", "thrift", "avro"];
 /// No smaller number is made up, and any binary data is full of them.
 const LEAST_NUMBER: u64 = 2_000_000;
 
 /// Gives `look` the bytes, and each way of decoding them.
 pub fn each(bytes: &[u8], media_type: &str, look: &mut dyn FnMut(&[u8])) {
-    let unpacked = decompressed(bytes);
-    let bytes = unpacked.as_deref().unwrap_or(bytes);
+    // A form's part starts after a blank line.
+    let parts = crate::words::places(bytes, "\r\n\r\n")
+        .filter(|_| media_type.starts_with("multipart/") || bytes.starts_with(b"--"));
+    let starts = [0].into_iter().chain(parts.map(|at| at + 4)).take(MOST_PARTS);
+    starts.filter_map(|at| decompressed(bytes.get(at..)?)).for_each(|whole| undone(&whole, media_type, look));
+    undone(bytes, media_type, look);
+}
+
+fn undone(bytes: &[u8], media_type: &str, look: &mut dyn FnMut(&[u8])) {
     nested(bytes, if bytes.len() <= MAX_NESTED { 2 } else { 1 }, look);
     if is_binary(bytes)
         && (bytes.len() <= MAX_MESSAGE || MESSAGE_TYPES.iter().any(|kind| media_type.contains(kind)))
@@ -38,7 +47,7 @@ fn nested(bytes: &[u8], depth: u32, look: &mut dyn FnMut(&[u8])) {
     if depth == 0 {
         return;
     }
-    let decoded = [percents, form, escapes, base64, utf16].into_iter().map(|decode| decode(bytes));
+    let decoded = [percents, form, escapes, base64, utf16, uuids].into_iter().map(|decode| decode(bytes));
     for decoded in decoded.filter(|decoded| !decoded.is_empty()) {
         nested(&decoded, depth - 1, look);
     }
@@ -95,6 +104,21 @@ fn base64(bytes: &[u8]) -> Vec<u8> {
 fn utf16(bytes: &[u8]) -> Vec<u8> {
     let is_wide = bytes.iter().take(8).filter(|byte| **byte == 0).count() >= 3;
     bytes.iter().copied().filter(|byte| is_wide && *byte != 0).collect()
+}
+
+/// Each UUID in any case, with its dashes or without, in all four of those spellings.
+fn uuids(bytes: &[u8]) -> Vec<u8> {
+    let mut all = String::new();
+    let runs = bytes
+        .split(|byte| !byte.is_ascii_hexdigit() && *byte != b'-')
+        .filter(|run| matches!(run.len(), 32 | 36));
+    for hex in runs.map(|run| String::from_utf8_lossy(run).replace('-', "")) {
+        let dashed =
+            [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| hex.get(part).unwrap_or_default()).join("-");
+        let both = format!("{hex} {dashed} ");
+        all.extend([both.to_lowercase(), both.to_uppercase()]);
+    }
+    all.into_bytes()
 }
 
 /// Every number that a binary message may hold, as a varint or in four bytes of either order.

@@ -68,8 +68,9 @@ impl Traffic {
         let policy = options.policy();
         let calls = options.split(request, &[], &policy).0.calls;
         // Telemetry does no harm, but nobody wants a sweep's in their figures.
-        let passes =
-            |call: &&Call| call.evidence.is_some_and(|why| why != Evidence::Telemetry) && !signs_out(call);
+        let passes = |call: &&Call| {
+            call.evidence.is_some_and(|why| why != Evidence::Telemetry) && !safety::signs_out(call, request)
+        };
         let refused: Vec<_> = calls.iter().filter(|call| !passes(call)).collect();
         let may_read = |call: &&Call| {
             !listed(ONE_WAY, kind)
@@ -79,7 +80,9 @@ impl Traffic {
         if !refused.is_empty() {
             let refusal = Refusal {
                 operation: refused.iter().map(|call| call.operation.as_str()).collect::<Vec<_>>().join(", "),
-                session: refused.iter().any(|call| call.purpose == Purpose::SignIn),
+                session: refused
+                    .iter()
+                    .any(|call| call.purpose == Purpose::SignIn || safety::signs_out(call, request)),
                 background: refused.iter().all(|call| call.purpose == Purpose::Background),
                 doubted: refused
                     .iter()
@@ -143,12 +146,6 @@ impl Traffic {
         let turn = *turns.entry(exact).or_insert(next);
         *self.keys.entry(exact ^ like).or_insert(like.wrapping_add(turn as u128))
     }
-}
-
-/// Some apps sign out with a GET, which would end the session for every later visit.
-fn signs_out(call: &Call) -> bool {
-    let words = split(&call.operation).concat();
-    call.purpose == Purpose::SignIn && ["logout", "signout", "logoff"].iter().any(|word| words.contains(word))
 }
 
 fn place(url: &str) -> String {

@@ -37,7 +37,7 @@ for (const [name, store] of Object.entries(STORES)) {
     await app.page.reload();
     await app.press("Block");
     await turnOff(app.page);
-    await app.question.getByText("may have stored data from the mock that was on").waitFor();
+    await app.question.getByText("may have stored mocked data").waitFor();
     await app.press("Block");
     assert.deepEqual(app.writes(), []);
     // What the reviewer does is theirs again.
@@ -53,7 +53,7 @@ for (const name of ["localStorage", "IndexedDB"]) {
     assert.equal((await earlier.call("/api/teams", post())).status, 200);
     await app.page.evaluate("keep()");
     const later = await app.tab("/");
-    await asking(later.page).question.getByText("A mock is on in another tab").waitFor();
+    await asking(later.page).question.getByText("mocked data from another tab").waitFor();
     await until(() => earlier.page.evaluate(`${HANDLE}.snapshot().guarding`));
     assert.deepEqual(app.writes(), ["POST /api/teams"]);
   });
@@ -65,6 +65,34 @@ test("Turn off leaves no guard, and nothing of it in storage, if the app stored 
   await turnOff(app.page);
   assert.equal((await app.call("/api/teams", post())).status, 200);
   assert.deepEqual(await app.page.evaluate(() => Object.keys(localStorage)), []);
+});
+
+test("clearing storage, a broadcast and Back do not lose the guard or the reviewer's word", async (t) => {
+  const app = await armed(t);
+  const totals = app.call("/api/totals", post());
+  await app.press("This only reads");
+  await totals;
+  await app.page.evaluate(() => {
+    new BroadcastChannel("app").postMessage([]);
+    localStorage.clear();
+    sessionStorage.clear();
+  });
+  await app.page.goto("about:blank");
+  await app.page.goBack();
+  for (const { page } of [app, await app.tab("/")]) {
+    const { guarding, standing } = await page.evaluate(`${HANDLE}.snapshot()`);
+    assert.deepEqual([guarding, standing.map(({ name }) => name)], [true, ["rest:POST /api/totals"]]);
+  }
+});
+
+test("after Turn off, a beacon that is refused at load has a way out", async (t) => {
+  const app = await armed(t, { html: '<script>navigator.sendBeacon("/api/seen", String(Math.random()))</script>' });
+  await app.page.evaluate("localStorage.theme = 'dark'");
+  await turnOff(app.page);
+  const alert = app.page.getByRole("alert").filter({ hasText: "POST /api/seen was not sent" });
+  await Promise.all([app.page.waitForEvent("load"), alert.getByRole("button", { name: "Turn off" }).click()]);
+  await until(() => app.writes().length === 2);
+  assert.deepEqual((await app.snapshot()).problems, []);
 });
 
 test("a made-up row opens, and cannot be written, after a reload, in a new tab and from a copied link", async (t) => {

@@ -260,6 +260,17 @@ for (const [mode, submit] of [
   });
 }
 
+test("a form that has waited is sent as it was when it was submitted", async (t) => {
+  const html = `<form method="post" action="/teams" onsubmit="setTimeout(() => this.reset())">
+    <input name="team" required><button formaction="/other" formenctype="text/plain">Save</button></form>`;
+  const app = await armed(t, { html });
+  await app.page.getByRole("textbox").fill("typed");
+  await app.page.evaluate(() => document.querySelector("button").click());
+  await until(() => app.page.evaluate("document.forms[0].team.value === '' && mock.snapshot().questions.length"));
+  await Promise.all([app.page.waitForURL("**/other"), app.page.evaluate("mock.answer(1, true)")]);
+  assert.equal(app.server.requests.find(({ method }) => method === "POST").body, "team=typed\r\n");
+});
+
 test("a form that the page handles itself is left alone", async (t) => {
   const app = await armed(t, {
     html: '<form method="post" onsubmit="event.preventDefault()"><button>Save</button></form>',

@@ -101,6 +101,7 @@ fn one_question_lists_all_that_waits_and_is_answered_for_the_rows_that_are_ticke
         operations: vec![name.into()],
         origin: APP.into(),
         waiting: 1,
+        may_read: true,
         seems_read: id == 7,
     };
     let mut client =

@@ -17,6 +17,7 @@ type Items = RefCell<BTreeMap<String, String>>;
 #[derive(Default)]
 struct Browser {
     local: Items,
+    cookies: RefCell<String>,
     now: Cell<f64>,
 }
 
@@ -31,7 +32,7 @@ impl Tab<'_> {
     fn load(&self, calls: &str) -> Session {
         let mut page = session(calls);
         page.set_untouched(true);
-        page.recall(Memory(self).open(!calls.is_empty()));
+        page.load(Memory(self).open(!calls.is_empty()));
         page
     }
 
@@ -39,7 +40,7 @@ impl Tab<'_> {
     fn load_mocked(&self) -> Session {
         let mut page = self.load(EMPTY);
         exchange(&mut page, request("GET /rows"), json(200, r#"[{"id":1}]"#));
-        Memory(self).keep(&page.remembered());
+        Memory(self).save(&page.guard_state());
         page
     }
 }
@@ -58,6 +59,10 @@ impl Storage for &Tab<'_> {
 
     fn entries(&self, area: Area) -> Vec<(String, String)> {
         self.items(area).borrow().clone().into_iter().collect()
+    }
+
+    fn cookies(&self) -> String {
+        self.0.cookies.borrow().clone()
     }
 
     fn now(&self) -> f64 {
@@ -110,7 +115,7 @@ fn after_turn_off_what_the_page_sends_by_itself_waits_if_the_app_stored_anything
             assert!(matches!(page.advance(&mut flight), Step::Park));
             answer(&mut page, verdict, false);
             page.advance(&mut flight);
-            Memory(&tab).leave(&page.remembered());
+            Memory(&tab).leave(&page.guard_state());
         }
         assert_eq!(guards(tab.load("")), [false, false]);
     }
@@ -126,6 +131,65 @@ fn another_tab_is_guarded_once_the_app_has_written_to_storage_that_they_share() 
     // The mocked tab was closed, and it is the next day.
     browser.now.set(86_400_000.0);
     assert_eq!(guards(Tab(&browser, Items::default()).load("")), [true, false]);
+}
+
+#[test]
+fn the_watch_outlasts_pages_that_send_nothing_and_ends_after_an_hour_or_a_second_turn_off() {
+    for ends_by_hand in [false, true] {
+        let browser = Browser::default();
+        let tab = Tab(&browser, Items::default());
+        tab.load_mocked();
+        browser.cookies.replace("draft=[]".to_owned());
+        let browse = || {
+            let mut page = tab.load("");
+            page.set_untouched(false);
+            Memory(&tab).leave(&page.guard_state());
+        };
+        browse();
+        assert_eq!(guards(tab.load("")), [true, false]);
+        if ends_by_hand {
+            Memory(&tab).turn_off(&tab.load("").guard_state());
+        } else {
+            browser.now.set(3_700_000.0);
+            browse();
+        }
+        assert_eq!(guards(tab.load("")), [false, false]);
+    }
+}
+
+#[test]
+fn a_tab_with_no_mock_is_not_guarded_for_its_own_writes_nor_once_the_mock_is_off() {
+    let browser = Browser::default();
+    let (mocked, plain) = (Tab(&browser, Items::default()), Tab(&browser, Items::default()));
+    let hear = |tab: &Tab, page: &mut Session| page.load(Memory(tab).refresh("theme", &page.guard_state()));
+    let (mut first, page) = (mocked.load_mocked(), plain.load(""));
+    (&plain).write(Area::Site, "theme", Some("dark"));
+    hear(&mocked, &mut first);
+    Memory(&plain).leave(&page.guard_state());
+
+    let mut page = plain.load("");
+    page.set_untouched(false);
+    assert!(!page.is_guarding());
+    (&mocked).write(Area::Site, "theme", Some("light"));
+    hear(&plain, &mut page);
+    let mut asked = waiting(&mut page, "PUT /draft []").unwrap();
+    mocked.load("");
+    hear(&plain, &mut page);
+    assert!(!page.is_guarding() && matches!(page.advance(&mut asked), Step::Park));
+}
+
+#[test]
+fn nobody_but_the_host_can_say_that_a_mutation_only_reads() {
+    let reads = r#"["rest:PUT /rows","graphql:Wipe","rest:POST /*"]"#;
+    let mut page = session("");
+    page.take_recipe(Recipe::parse(&format!(r#"{{"version":4,"calls":[],"reads":{reads}}}"#)).ok());
+    page.start_guarding();
+    assert!(waiting(&mut page, "PUT /rows []").is_some());
+    answer(&mut page, Verdict::Reads, false);
+    assert_eq!(page.snapshot(HERE.page).questions.len(), 1);
+    for line in ["PUT /rows []", r#"POST /x {"query":"mutation Wipe { a }"}"#, "POST /rows"] {
+        assert!(waiting(&mut page, line).is_some(), "{line}");
+    }
 }
 
 #[test]
@@ -157,7 +221,7 @@ fn a_standing_answer_holds_across_a_reload_until_the_mock_changes() {
     let mut page = tab.load_mocked();
     waiting(&mut page, "PATCH /rows/1").unwrap();
     answer(&mut page, Verdict::Send, true);
-    Memory(&tab).keep(&page.remembered());
+    Memory(&tab).save(&page.guard_state());
     assert!(waiting(&mut tab.load(EMPTY), "PATCH /rows/2").is_none());
     assert!(waiting(&mut tab.load(r#"{"key":"rest:GET /rows","state":"one"}"#), "PATCH /rows/2").is_some());
 }

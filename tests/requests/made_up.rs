@@ -48,7 +48,8 @@ fn an_id_is_found_in_any_encoding() {
     let ledger = ledger(&[("4821933", "1"), ("docs/a b-2.txt", "docs/a b.txt")]);
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     gzip.write_all(br#"{"ids":[4821933]}"#).unwrap();
-    let bodies: [Vec<u8>; 12] = [
+    let gzip = gzip.finish().unwrap();
+    let bodies: [Vec<u8>; 13] = [
         br#"{"id":4821933}"#.into(),
         br#"{"note":"see\n4821933"}"#.into(),
         br#"{"path":"docs\/a\u0020b-2.txt"}"#.into(),
@@ -58,7 +59,8 @@ fn an_id_is_found_in_any_encoding() {
         format!(r#"{{"id":"{}"}}"#, STANDARD.encode("Member:4821933")).into(),
         format!("data={}", URL_SAFE_NO_PAD.encode(r#"{"member":4821933}"#)).into(),
         r#"{"id":4821933}"#.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        gzip.finish().unwrap(),
+        [b"--b\r\nname: file\r\n\r\n", &gzip[..], b"\r\n--b--"].concat(),
+        gzip,
         // Protobuf, with the id as a varint; then MessagePack.
         vec![0x08, 0xAD, 0xA7, 0xA6, 0x02],
         [&[0x81, 0xA2, b'i', b'd', 0xCE][..], &4_821_933_u32.to_be_bytes(), &[0x01]].concat(),
@@ -66,6 +68,9 @@ fn an_id_is_found_in_any_encoding() {
     for body in bodies {
         assert!(ledger.in_write(&request("POST /a"), &body).is_some(), "{}", String::from_utf8_lossy(&body));
     }
+    let uuids =
+        self::ledger(&[("0b0e8a52-7c1d-4f6e-9a3b-5d2c7e9f1a44", "0b0e8a52-7c1d-4f6e-9a3b-000000000001")]);
+    assert!(uuids.in_write(&request("DELETE /a/0B0E8A527C1D4F6E9A3B5D2C7E9F1A44"), b"").is_some());
     assert!(ledger.in_write(&request("DELETE /a\n\tx-member: 4821933"), b"").is_some());
     for body in [r#"{"id":48219331}"#, r#"{"id":"a4821933"}"#, r#"{"path":"docs/a b.txt"}"#] {
         assert_eq!(ledger.in_write(&request("POST /a"), body.as_bytes()), None, "{body}");
@@ -80,6 +85,11 @@ fn only_a_read_with_no_word_of_writing_is_given_the_real_id() {
         (format!("GET /rows/{id}?sort=update_time"), Some("/rows/1?sort=update_time")),
         (format!("POST /rows/{id}/search {{}}"), Some("/rows/1/search")),
         (format!("GET /rows/{id}/delete"), None),
+        (format!("GET /rows/{id}/merge_requests?include=lock"), Some("/rows/1/merge_requests?include=lock")),
+        (format!("GET /rows/{id}?op=bulk_delete"), None),
+        (format!("GET /rows/{id}/deletemember"), None),
+        (format!("GET /rows/{id} \n\tx-http-method-override: DELETE"), None),
+        (format!(r#"POST /search {{"action":"delete","id":{id}}}"#), None),
         (format!("GET /removeRow?id={id}"), None),
         (format!("GET /rows?action=archive&id={id}"), None),
         (format!(r#"POST /todo/list {{"id":{id}}}"#), None),
@@ -109,7 +119,17 @@ fn a_copy_cannot_be_written_by_any_name_that_a_real_row_has() {
         assert_eq!(sent(&mut session, line), None, "{line}");
     }
     assert!(session.take_untold()[0].contains("may be a real record or one that the mock made up"));
+    assert!(sent(&mut session, "GET /search?q=Blue+team").is_some());
     assert!(sent(&mut session, r#"PUT /teams/1 {"title":"Blue team"}"#).is_some());
+}
+
+#[test]
+fn a_secret_that_rows_are_known_by_is_not_stored() {
+    let keys = ["a8f5f167f44f4964e6c998dee827110c", "c4ca4238a0b923820dcc509a6f75849b"];
+    let (session, rows) = under_many(&format!(r#"[{{"apiKey":"{}"}},{{"apiKey":"{}"}}]"#, keys[0], keys[1]));
+    assert_ne!(rows[2]["apiKey"], keys[0]);
+    let stored = session.made_up_ids().unwrap();
+    assert!(!keys.iter().any(|key| stored.contains(&key[..16])), "{stored}");
 }
 
 #[test]

@@ -119,6 +119,7 @@ fn no_name_lets_a_request_through() {
 fn what_a_protocol_calls_a_mutation_is_one_at_any_address() {
     for line in [
         "PUT /search",
+        "GET /teams/2?_method=DELETE",
         "POST /search _method=DELETE",
         "POST /search []\n\tnext-action: 7f3a",
         "POST /api/trpc/search",
@@ -159,6 +160,24 @@ fn a_declaration_covers_what_it_names_and_no_neighbour() {
         (r#"POST /rpc [{"jsonrpc":"2.0","method":"sum"},{"jsonrpc":"2.0","method":"remove"}]"#, false),
     ] {
         assert_eq!(judged(&options, &policy, line), passes.then_some(Evidence::Declared), "{line}");
+    }
+}
+
+#[test]
+fn a_get_that_signs_out_is_told_from_an_icon() {
+    for (path, expected) in [
+        ("/index.php?action=logout", true),
+        ("/logout.php", true),
+        ("/users/sign_out", true),
+        ("/api/auth/session/destroy", true),
+        ("/api/trpc/auth.logOut", true),
+        ("/icons/logout.svg", false),
+        ("/src/Logout.tsx", false),
+        ("/api/auth/session", false),
+    ] {
+        let (options, request) = (Options::default(), request(&format!("GET {path}")));
+        let call = &options.split(&request, &[], &options.policy()).0.calls[0];
+        assert_eq!(safety::signs_out(call, &request), expected, "{path}");
     }
 }
 

@@ -96,7 +96,8 @@ test("a worker that is loaded by its address is muted before its first line, and
   const heard = () => server.requests.filter(({ path }) => path === "/api/muted").map(({ url }) => url.split("?")[1]);
   const server = await site(t, {
     "/api/teams": (_, response) => until(() => heard().length >= 2).then(() => sendJson(response, TEAMS)),
-    "/": teamsPage('new Worker("/outer.js?v=1", { type: "module" });'),
+    "/": teamsPage('new Worker("/moved.js", { type: "module" });'),
+    "/moved.js": (_, response) => response.writeHead(302, { location: "/outer.js?v=1" }).end(),
     "/outer.js": script('new Worker("inner.js");'),
     "/inner.js": script(""),
   });
@@ -104,7 +105,7 @@ test("a worker that is loaded by its address is muted before its first line, and
   assert.deepEqual([...new Set(heard())].sort(), ["/inner.js=true", "/outer.js=true"]);
   assert.deepEqual(
     server.requests.map(({ url }) => url).filter((url) => url.includes(".js") && !url.includes("/api/")),
-    ["/outer.js?v=1", "/inner.js"],
+    ["/moved.js", "/outer.js?v=1", "/inner.js"],
   );
 });
 

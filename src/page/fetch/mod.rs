@@ -43,7 +43,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
         return call.pass();
     };
     let is_unread = request.body.is_none() && has_slow_body(call, &request);
-    if is_unread && !lifecycle::is_unloading() {
+    let outlives_page = setting(call, "keepalive").is_truthy();
+    // The page may be gone before a body has been read.
+    if is_unread && !outlives_page && !lifecycle::is_unloading() {
         let Ok(taken) = Fetch::take(call) else { return call.pass() };
         let waiting = taken.clone();
         host::when(read_copy(&taken.request, &request), move |text| {
@@ -52,7 +54,7 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
         return Ok(taken.promise.clone());
     }
     // Nothing of ours runs once the page is gone.
-    let can_wait = !(lifecycle::is_unloading() && setting(call, "keepalive").is_truthy());
+    let can_wait = !(lifecycle::is_unloading() && outlives_page);
     match state::begin(request, can_wait, can_wait) {
         None => call.pass(),
         Some(Decision::Pass(ticket)) => watch::fetched(&call.pass()?, Rc::new(ticket.into())),

@@ -11,28 +11,30 @@ const TARGET = "wasm32-unknown-unknown";
 
 // The stack is halved, which makes every address above it a byte shorter; no path of the builder's is kept.
 const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir()}=~`];
-// Cargo offers the next two only behind RUSTC_BOOTSTRAP.
+// The lowest kilobyte is the far end of the stack. The two passes that are skipped remove repeats that gzip removes
+// better, and it finds more of them when functions of like names lie together.
+const FOR_GZIP = "--low-memory-unused --zero-filled-memory --skip-pass=merge-similar-functions --skip-pass=local-cse";
+const BY_NAME = "--reorder-functions-by-name";
+
+// Cargo offers the options of the next two only behind RUSTC_BOOTSTRAP.
 // With its helpers inlined, the tokeniser keeps its place in a register and takes a quarter less time.
-const FAST = {
+const fast = (profile, wasmOpt) => ({
+  profile,
   cargo: [
     "-Zprofile-rustflags",
-    '--config=profile.fast.package.jiter.rustflags=["-Cllvm-args=-inline-threshold=3000"]',
+    `--config=profile.${profile}.package.jiter.rustflags=["-Cllvm-args=-inline-threshold=3000"]`,
   ],
   rustc: [],
-  wasmOpt: ["-O2"],
-};
-// For the modules that have a size budget, std is compiled for size too, and a panic is a bare trap.
+  wasmOpt,
+});
+// Here std is compiled for size too, and a panic is a bare trap.
 const SMALL = {
+  profile: "release",
   cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
   rustc: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zinline-mir=no"],
-  wasmOpt: [
-    // The lowest kilobyte is the far end of the stack.
-    "--low-memory-unused --zero-filled-memory",
-    // These two remove repeats that gzip removes better.
-    "--skip-pass=merge-similar-functions --skip-pass=local-cse",
-    "-Oz --flatten --rereloop -Oz -Oz --strip-target-features",
-  ].flatMap((line) => line.split(" ")),
+  wasmOpt: `${FOR_GZIP} -Oz --flatten --rereloop -Oz -Oz --strip-target-features`,
 };
+const TUNING = { page: fast("page", `${FOR_GZIP} -Os ${BY_NAME}`), server: fast("server", "-O2") };
 
 const dev = process.argv.includes("--dev");
 const named = MODULES.filter((name) => process.argv.includes(name));
@@ -43,12 +45,11 @@ function run(command, ...args) {
 
 function compile(name) {
   console.error(`Building the ${name} module`);
-  const fast = name === "page" || name === "server";
-  const tuning = fast ? FAST : SMALL;
-  const profile = dev ? "quick" : fast ? "fast" : "release";
+  const tuning = TUNING[name] ?? SMALL;
+  const profile = dev ? "quick" : tuning.profile;
   const out = `target/bindgen/${name}`;
   // The modules are one crate, so each evicts the other's build. That matters only to a quick one.
-  const dir = `target/${dev ? name : fast ? "fast" : "small"}`;
+  const dir = `target/${dev ? name : tuning === SMALL ? "small" : "fast"}`;
   const cargo = `rustc --lib --crate-type=cdylib --features=${name} --target=${TARGET} --profile=${profile}`;
   execFileSync("cargo", [...cargo.split(" "), `--target-dir=${dir}`, ...(dev ? [] : tuning.cargo)], {
     stdio: ["ignore", 2, 2],
@@ -66,7 +67,7 @@ function compile(name) {
 /** Runs wasm-opt, and numbers the imports in place of their hashes, which gzip can do nothing with. */
 function optimise(out, passes) {
   const [wasm, glue] = [`${out}/glue_bg.wasm`, `${out}/glue.js`];
-  run("wasm-opt", ...passes, "--strip-debug", "--strip-producers", wasm, "-o", wasm);
+  run("wasm-opt", ...passes.split(" "), "--strip-debug", "--strip-producers", wasm, "-o", wasm);
   const names = [];
   for (const file of [wasm, glue]) {
     const numbered = readFileSync(file, "latin1").replace(/(__wbg_\w+?_)[0-9a-f]{16}/g, (name, stem) => {

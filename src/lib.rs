@@ -11,21 +11,11 @@
     clippy::string_slice
 )]
 
-pub mod words;
-
-pub mod table;
-
-pub mod json;
-
-pub mod http;
-
-pub mod recipe;
-
-pub mod shape;
-
-pub mod reshape;
+pub use maple_body::{http, json, reshape, shape, table, words};
 
 pub mod mask;
+
+pub mod recipe;
 
 pub mod codec;
 

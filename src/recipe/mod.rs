@@ -4,11 +4,10 @@ pub mod key;
 pub mod link;
 mod parse;
 pub mod path;
-mod state;
 mod write;
 
+pub use maple_body::state::{BodyState, State};
 pub use parse::{InvalidRecipe, Issue};
-pub use state::{BodyState, State};
 
 /// The most bytes of JSON in a recipe.
 pub const MAX_BYTES: usize = 256 * 1024;

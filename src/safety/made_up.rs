@@ -115,15 +115,24 @@ impl MadeUpIds {
         *held = (*held).max(used.into());
     }
 
+    /// When each id was last used, and its place.
+    fn known_uses(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.known.iter().map(|known| known.used).zip(0..)
+    }
+
+    /// When each shared value was last used, and its hash.
+    fn shared_uses(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.shared.iter().map(|(value, used)| (*used as u32, *value))
+    }
+
     /// Forgets the oldest half, but none that the latest answer has.
     fn trim(&mut self) {
         if self.bytes <= MAX_BYTES {
             return;
         }
-        let mut times: Vec<u32> = self.known.iter().map(|known| known.used).collect();
-        times.extend(self.shared.values().map(|used| *used as u32));
-        times.sort_unstable();
-        let oldest = times.get(times.len() / 2).map_or(0, |middle| middle + 1).min(self.clock);
+        let times = newest_first(&mut self.known_uses().chain(self.shared_uses()));
+        let oldest =
+            times.get(times.len().saturating_sub(1) / 2).map_or(0, |(middle, _)| middle + 1).min(self.clock);
         let old = std::mem::replace(
             self,
             Self {
@@ -280,17 +289,15 @@ impl MadeUpIds {
     pub fn store(&self, budget: usize) -> String {
         let mut room = budget;
         let mut fits = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
-        let mut shared: Vec<_> = self.shared.iter().collect();
-        shared.sort_unstable_by_key(|(value, used)| (std::cmp::Reverse(**used), **value));
-        shared.truncate(budget / 200);
-        let shared: Vec<_> = shared
-            .iter()
-            .map(|(value, _)| quote(&digits(**value)))
+        let shared: Vec<_> = newest_first(&mut self.shared_uses())
+            .into_iter()
+            .take(budget / 200)
+            .map(|(_, value)| quote(&digits(value)))
             .take_while(|value| fits(value.len() + 1))
             .collect();
 
-        let mut newest: Vec<_> = self.known.iter().collect();
-        newest.sort_by_key(|known| std::cmp::Reverse(known.used));
+        let newest = newest_first(&mut self.known_uses());
+        let newest = newest.iter().filter_map(|(_, place)| self.known.get(*place as usize));
         let mut by_source: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for Known { made_up: MadeUp { id, source }, .. } in newest {
             let id = quote(id);
@@ -334,4 +341,10 @@ fn key(window: &[u8]) -> u64 {
 /// A request's path and query.
 fn asked(request: &Request) -> String {
     Url { origin: "", fragment: None, ..Url::new(&request.url) }.write()
+}
+
+fn newest_first(uses: &mut dyn Iterator<Item = (u32, u64)>) -> Vec<(u32, u64)> {
+    let mut uses: Vec<_> = uses.collect();
+    uses.sort_unstable_by_key(|(used, which)| (std::cmp::Reverse(*used), *which));
+    uses
 }

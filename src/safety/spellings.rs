@@ -5,7 +5,7 @@ use std::io::Read;
 use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use flate2::read::{GzDecoder, ZlibDecoder};
+use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 
 use crate::json::{MAX_BYTES, unescape};
 
@@ -55,13 +55,30 @@ fn nested(bytes: &[u8], depth: u32, look: &mut dyn FnMut(&[u8])) {
 
 fn decompressed(bytes: &[u8]) -> Option<Vec<u8>> {
     let reader: Box<dyn Read> = match bytes {
-        [0x1F, 0x8B, ..] => Box::new(GzDecoder::new(bytes)),
+        [0x1F, 0x8B, ..] => Box::new(DeflateDecoder::new(after_gzip_header(bytes)?)),
         [0x78, 0x01 | 0x5E | 0x9C | 0xDA, ..] => Box::new(ZlibDecoder::new(bytes)),
         _ => return None,
     };
     let mut whole = Vec::new();
     reader.take(MAX_BYTES as u64).read_to_end(&mut whole).ok()?;
     Some(whole)
+}
+
+/// As RFC 1952 lays it out. flate2's own reader would add 16 KB of checksum tables to the page's download.
+fn after_gzip_header(bytes: &[u8]) -> Option<&[u8]> {
+    const CHECKSUM: u8 = 2;
+    const EXTRA: u8 = 4;
+    const NAME: u8 = 8;
+    const COMMENT: u8 = 16;
+    let (flags, mut rest) = (bytes.get(3)?, bytes.get(10..)?);
+    if flags & EXTRA != 0 {
+        let (length, extra) = rest.split_first_chunk()?;
+        rest = extra.get(usize::from(u16::from_le_bytes(*length))..)?;
+    }
+    for _ in 0..(flags & (NAME | COMMENT)).count_ones() {
+        rest = rest.splitn(2, |byte| *byte == 0).nth(1)?;
+    }
+    rest.get(if flags & CHECKSUM != 0 { 2 } else { 0 }..)
 }
 
 // Each decoder gives nothing for input that has none of its encoding.
@@ -116,7 +133,7 @@ fn uuids(bytes: &[u8]) -> Vec<u8> {
         let dashed =
             [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| hex.get(part).unwrap_or_default()).join("-");
         let both = format!("{hex} {dashed} ");
-        all.extend([both.to_lowercase(), both.to_uppercase()]);
+        all.extend([both.to_ascii_lowercase(), both.to_ascii_uppercase()]);
     }
     all.into_bytes()
 }

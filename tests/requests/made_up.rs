@@ -49,7 +49,11 @@ fn an_id_is_found_in_any_encoding() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     gzip.write_all(br#"{"ids":[4821933]}"#).unwrap();
     let gzip = gzip.finish().unwrap();
-    let bodies: [Vec<u8>; 13] = [
+    let named = flate2::GzBuilder::new().extra(*b"ab").filename("ids.json").comment("by hand");
+    let mut named = named.write(Vec::new(), flate2::Compression::best());
+    named.write_all(br#"{"ids":[4821933]}"#).unwrap();
+    let bodies: [Vec<u8>; 14] = [
+        named.finish().unwrap(),
         br#"{"id":4821933}"#.into(),
         br#"{"note":"see\n4821933"}"#.into(),
         br#"{"path":"docs\/a\u0020b-2.txt"}"#.into(),

@@ -70,7 +70,7 @@ pub struct Memory<S>(pub S);
 
 impl<S: Storage> Memory<S> {
     fn read<T: DeserializeOwned>(&self, area: Area, key: &str) -> Option<T> {
-        serde_json::from_str(&self.0.read(area, key)?).ok()
+        serde_json::from_slice(self.0.read(area, key)?.as_bytes()).ok()
     }
 
     fn tab(&self) -> TabRecord {

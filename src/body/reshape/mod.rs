@@ -40,9 +40,9 @@ mod vocabulary;
 
 use crate::http::Headers;
 use crate::json::{self, Doc, Edits, MAX_BYTES, Node};
-use crate::recipe::BodyState;
 pub use crate::shape::Dialect;
 use crate::shape::{self, Schema};
+use crate::state::BodyState;
 use headers::PageHeaders;
 use job::Job;
 use lend::Samples;

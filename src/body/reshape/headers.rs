@@ -11,7 +11,7 @@ use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Options, Reshaped, envelope};
 use crate::http::Headers;
 use crate::json::{Doc, Edits, Kind, Object, quote};
-use crate::recipe::BodyState;
+use crate::state::BodyState;
 use crate::words::{number, pieces};
 
 pub struct PageHeaders<'h> {

@@ -1,0 +1,26 @@
+//! Reads, samples and reshapes the bodies of answers.
+//!
+//! This is the work whose cost grows with a body, so the page module has it compiled for speed, and the rest for
+//! size. A module imports only from those above it.
+
+#![deny(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    clippy::indexing_slicing,
+    clippy::string_slice
+)]
+
+pub mod words;
+
+pub mod table;
+
+pub mod json;
+
+pub mod http;
+
+pub mod state;
+
+pub mod shape;
+
+pub mod reshape;

@@ -15,6 +15,15 @@ extern "C" {
     /// What a relative address is resolved against now.
     #[wasm_bindgen(static_method_of = Document, js_class = "document", getter = baseURI)]
     pub fn base() -> JsValue;
+
+    type Text;
+    #[wasm_bindgen(method, catch)]
+    fn concat(this: &Text, value: &JsValue) -> Result<JsValue, JsValue>;
+}
+
+/// A value as the browser makes a string of it. Unlike `String`, this throws for a Symbol.
+pub fn to_text(value: &JsValue) -> Outcome {
+    JsValue::from("").unchecked_ref::<Text>().concat(value)
 }
 
 pub fn is_own_origin(url: &str) -> bool {

@@ -1,16 +1,19 @@
 //! Carries out the session's steps for a request that was taken over, on any transport.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::thread::LocalKey;
 
 use wasm_bindgen::prelude::*;
 
+use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, host, state};
 use crate::http::Response;
 use crate::js::{self, Outcome};
 use crate::json::MAX_BYTES;
 use crate::resolve::{Changes, Flight, Session, Step};
+
+pub const STOP_HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["stop"], stop)];
 
 /// How one way of making requests sends, answers and fails.
 pub trait Transport {
@@ -28,6 +31,10 @@ pub trait Transport {
     fn outlives_page(&self) -> bool {
         false
     }
+    /// Notes that the session holds the request back for this long from now, which may be for ever.
+    fn waits(self: Rc<Self>, _ms: f64) {}
+    /// Ends the request as `window.stop()` does, unless the browser has it and will do so itself.
+    fn stopped(self: Rc<Self>) {}
 }
 
 /// A flight on its transport.
@@ -43,6 +50,8 @@ thread_local! {
     static PARKED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
     /// Those that wait for a delay to end, and must leave sooner if the page does.
     static DELAYED: RefCell<Vec<Rc<Exchange>>> = const { RefCell::new(Vec::new()) };
+    /// The requests that `window.stop()` has to be passed on to.
+    static STOPPABLE: RefCell<Vec<Weak<dyn Transport>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Exchange {
@@ -81,7 +90,13 @@ impl Exchange {
         if self.is_over() {
             return;
         }
-        match self.ask(Session::advance).unwrap_or(Step::Fail) {
+        let step = self.ask(Session::advance).unwrap_or(Step::Fail);
+        self.transport.clone().waits(match step {
+            Step::Park => f64::INFINITY,
+            Step::Delay(ms) => ms.into(),
+            _ => 0.0,
+        });
+        match step {
             Step::Park => PARKED.with_borrow_mut(|parked| parked.push(self.clone())),
             Step::Delay(ms) => self.delay(ms),
             Step::Read => self.read_body(),
@@ -139,6 +154,26 @@ pub fn hurry() {
         exchange.ask(|_, flight| flight.hurry());
         exchange.advance();
     }
+}
+
+/// Has `window.stop()` reach a request that the browser does not know of yet.
+pub fn watch_for_stop(transport: Rc<dyn Transport>) {
+    // A page may well have a global function of its own by this name.
+    if !host::is("stopping") && hook::is_native(&js::global("stop"), "stop") {
+        hook::install("stopping");
+    }
+    STOPPABLE.with_borrow_mut(|stoppable| {
+        stoppable.retain(|other| other.strong_count() > 0);
+        stoppable.push(Rc::downgrade(&transport));
+    });
+}
+
+fn stop(call: &Invocation, _: &str) -> Outcome {
+    let window = call.receiver();
+    if window.is_null_or_undefined() || window == js::globals() {
+        STOPPABLE.take().iter().filter_map(Weak::upgrade).for_each(Transport::stopped);
+    }
+    call.pass()
 }
 
 fn take(

@@ -69,6 +69,7 @@ const GROUPS: &[(&str, &[Hooks])] = &[
     ("history", overlay::HOOKS),
     ("handle", handle::HOOKS),
     ("response", response::HOOKS),
+    ("stopping", super::exchange::STOP_HOOKS),
     ("facade", xhr::FACADE_HOOKS),
 ];
 
@@ -163,6 +164,15 @@ pub fn install(label: &str) {
             }
         }
     }
+}
+
+/// Whether a function is the browser's own of that name.
+pub fn is_native(function: &JsValue, name: &str) -> bool {
+    let source = js::call(function, "toString", &[]).ok().and_then(|source| source.as_string());
+    source.is_some_and(|source| {
+        source.starts_with(&["function ", name, "()"].concat())
+            && crate::words::mentions(&source, "[native code]")
+    })
 }
 
 fn descriptor(target: &JsValue, name: &JsValue) -> JsValue {

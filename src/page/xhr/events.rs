@@ -25,6 +25,8 @@ enum Step {
     Fail,
     Fire(&'static str),
     FireIfUploading(&'static str),
+    /// Goes back to the first state, with no event.
+    Reset,
 }
 
 /// The steps that take a request from one moment to the next.
@@ -62,6 +64,7 @@ impl Sequence {
                 fire(&js::get(xhr, "upload"), name, Some(NOTHING));
             }
             Step::FireIfUploading(_) => {}
+            Step::Reset => view::set_state(view, 0),
         }
     }
 }
@@ -166,12 +169,16 @@ pub fn deliver(xhr: &JsValue, view: &JsValue, amount: Amount, is_async: bool) {
 
 /// Ends a request with `error`, `timeout` or `abort`.
 pub fn fail(xhr: &JsValue, view: &JsValue, event: &'static str, is_async: bool) {
-    let steps = [
+    let mut steps = vec![
         Step::Fail,
         Step::FireIfUploading(event),
         Step::FireIfUploading("loadend"),
         Step::Fire(event),
         Step::Fire("loadend"),
     ];
+    // Gecko does so after `window.stop()` too, and not only after the page's own `abort()`.
+    if event == "abort" && engine() == Engine::Gecko {
+        steps.push(Step::Reset);
+    }
     run(xhr, view, &steps, NOTHING, is_async);
 }

@@ -4,7 +4,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::view::{self, DONE};
-use super::{CLASS, events, notes};
+use super::{CLASS, arguments, events, notes};
 use crate::js::{self, Outcome};
 use crate::page::engine::{Engine, engine};
 use crate::page::hook::{Hooks, Invocation, Place};
@@ -21,6 +21,8 @@ pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Setters(CLASS), &["responseType", "withCredentials", "timeout"], setting),
     Hooks(Place::Loose, &["failXhr"], fail_owed),
 ];
+
+const RESPONSE_TYPES: [&str; 6] = ["", "arraybuffer", "blob", "document", "json", "text"];
 
 /// The state that a taken request shows.
 pub fn ready_state(xhr: &JsValue) -> Option<u8> {
@@ -52,7 +54,9 @@ fn abort(call: &Invocation, _: &str) -> Outcome {
 pub fn refuse_misuse(call: &Invocation, name: &str) -> Outcome<()> {
     let Some(state) = ready_state(&call.receiver()) else { return Ok(()) };
     let is_refused = match name {
-        "overrideMimeType" | "responseType" => state >= 3,
+        "overrideMimeType" => state >= 3,
+        // The browser ignores a type that it does not know, in any state.
+        "responseType" => state >= 3 && RESPONSE_TYPES.iter().any(|known| call.arg(0) == *known),
         "withCredentials" => state != 0,
         "timeout" => false,
         _ => true,
@@ -69,6 +73,9 @@ pub fn refuse_misuse(call: &Invocation, name: &str) -> Outcome<()> {
 }
 
 fn setting(call: &Invocation, name: &str) -> Outcome {
+    if name == "responseType" {
+        arguments::convert_to_text(call, &[0])?;
+    }
     refuse_misuse(call, name)?;
     call.pass()?;
     match view::of(&call.receiver()) {
@@ -98,6 +105,7 @@ fn answering(xhr: &JsValue, member: &str) -> Option<JsValue> {
 
 fn header(call: &Invocation, name: &str) -> Outcome {
     let Some(view) = answering(&call.receiver(), name) else { return call.pass() };
+    arguments::convert_to_text(call, &[0])?;
     // This throws as the platform does for a missing argument.
     call.pass()?;
     let lines = js::get(&view, "headers");
@@ -140,7 +148,7 @@ fn property(call: &Invocation, name: &str) -> Outcome {
 fn decode(xhr: &JsValue, view: &JsValue, kind: &str) -> Outcome {
     let bytes = js::get(view, "bytes");
     let served = body::headers(&js::get(view, "headers")).content_type().to_ascii_lowercase();
-    let media_type = js::text(&notes(xhr), "mime").map_or(served, |mime| mime.to_ascii_lowercase());
+    let media_type = js::text(&notes(xhr), "mime").map_or(served.clone(), |mime| mime.to_ascii_lowercase());
     let text = |label: &str| js::call(&js::construct("TextDecoder", &[&label.into()])?, "decode", &[&bytes]);
     match kind {
         "json" => js::apply(&host::lent("parseJson"), &JsValue::UNDEFINED, &[&text("utf-8")?]),
@@ -150,12 +158,11 @@ fn decode(xhr: &JsValue, view: &JsValue, kind: &str) -> Outcome {
             js::construct("Blob", &[&js::array(&[&bytes]), &js::object(&[("type", &essence.into())])])
         }
         "document" => Ok(JsValue::NULL),
-        _ => text(
-            media_type
-                .split(';')
-                .find_map(|part| part.trim_ascii().strip_prefix("charset="))
-                .unwrap_or("utf-8"),
-        )
-        .or_else(|_| text("utf-8")),
+        _ => text(charset(&media_type).or(charset(&served)).unwrap_or("utf-8")).or_else(|_| text("utf-8")),
     }
+}
+
+fn charset(media_type: &str) -> Option<&str> {
+    let label = media_type.split(';').find_map(|part| part.trim_ascii().strip_prefix("charset="))?;
+    Some(label.trim_matches('"'))
 }

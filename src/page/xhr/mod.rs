@@ -1,6 +1,8 @@
 //! `XMLHttpRequest`. The page always holds a native object. One that is not taken over sends
 //! itself; one that is stays unsent, and shows what a second, inner request or the recipe answers.
 
+mod arguments;
+mod content;
 mod events;
 mod facade;
 mod record;
@@ -62,6 +64,8 @@ fn set_notes(xhr: &JsValue, notes: &JsValue) {
 }
 
 fn open(call: &Invocation, _: &str) -> Outcome {
+    // The method, the address, the user and the password.
+    arguments::convert_to_text(call, if call.args().length() > 3 { &[0, 1, 3, 4] } else { &[0, 1] })?;
     let xhr = call.receiver();
     let (before, fresh) = (notes(&xhr), call.unchecked_ref::<Notes>());
     let mut shown = None;
@@ -72,9 +76,6 @@ fn open(call: &Invocation, _: &str) -> Outcome {
         shown = facade::ready_state(&xhr);
     }
     fresh.set_base(&body::Document::base());
-    if !call.arg(1).is_string() {
-        js::set(fresh, "url", &fresh.url().into());
-    }
     // First, since `open` fires an event whose handler may already send.
     set_notes(&xhr, fresh);
     call.pass().inspect_err(|_| set_notes(&xhr, &before))?;
@@ -90,7 +91,7 @@ fn open(call: &Invocation, _: &str) -> Outcome {
 
 impl Notes {
     fn url(&self) -> Option<String> {
-        js::text(self, "url").or_else(|| body::resolved(&self.arg(1), &self.base()).ok())
+        js::text(self, "url").or_else(|| arguments::address(&self.arg(1), &self.base()).ok())
     }
 
     fn method(&self) -> String {
@@ -112,16 +113,20 @@ impl Notes {
 }
 
 fn set_up(call: &Invocation, name: &str) -> Outcome {
-    let xhr = call.receiver();
+    let (xhr, is_header) = (call.receiver(), name == "setRequestHeader");
+    arguments::convert_to_text(call, if is_header { &[0, 1] } else { &[0] })?;
     facade::refuse_misuse(call, name)?;
     call.pass()?;
-    if name == "setRequestHeader" {
+    if is_header {
         let notes = notes(&xhr);
         if js::call(&js::get(&notes, "headers"), "push", &[call]).is_err() {
             js::set(&notes, "headers", &js::array(&[call]));
         }
     } else if notes(&xhr).is_object() {
         js::set(&notes(&xhr), "mime", &call.arg(0));
+        if let Some(view) = view::of(&xhr) {
+            drop(js::apply(&call.original(), &js::get(&view, "inner"), &[&call.arg(0)]));
+        }
     } else {
         set_notes(&xhr, &js::object(&[("mime", &call.arg(0))]));
     }
@@ -138,6 +143,10 @@ fn text_of(value: &JsValue) -> String {
 fn send(call: &Invocation, name: &str) -> Outcome {
     layers::before_request();
     let (xhr, is_idle) = (call.receiver(), state::is_idle());
+    // First, as in the browser: to convert a body may throw, or run the page's code.
+    if !is_idle {
+        content::convert(call)?;
+    }
     facade::refuse_misuse(call, name)?;
     let (notes, content) = (notes(&xhr).unchecked_into::<Notes>(), call.arg(0));
     if notes.is_undefined() || notes.base().is_undefined() || notes.sent() {
@@ -149,7 +158,7 @@ fn send(call: &Invocation, name: &str) -> Outcome {
         return decide(call, &notes, is_async);
     }
     // With no mock on, a request leaves before any time is spent on it.
-    call.pass()?;
+    call.pass().inspect_err(|_| notes.set_sent(false))?;
     let ticket = Later::default();
     if content.is_null_or_undefined() || content.is_string() {
         state::sent(ticket.clone(), body::size(&content), move || notes.request(&content));

@@ -34,6 +34,7 @@ impl Taken {
         let args = self.notes.args().slice(0, 5);
         args.set(1, changes.url.map_or_else(|| js::get(&self.notes, "url"), JsValue::from));
         js::call(&self.notes.original(), "apply", &[&inner, &args])?;
+        self.apply_timeout();
         js::set(&inner, "withCredentials", &js::get(&self.xhr, "withCredentials"));
         for set in js::items(&self.notes.headers()).iter().map(JsCast::unchecked_ref::<Invocation>) {
             if !changes.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(&text_of(&set.arg(0)))) {
@@ -51,7 +52,7 @@ impl Taken {
             record::watch(&inner, Rc::new(ticket.into()));
         }
         let listener = self.callback(Self::relay);
-        for event in ["readystatechange", "progress", "load", "error", "abort"] {
+        for event in ["readystatechange", "progress", "load", "error", "abort", "timeout"] {
             js::call(&inner, "addEventListener", &[&event.into(), &listener])?;
         }
         // At another origin, listening would bring a preflight that the page's request may not have had.
@@ -80,7 +81,8 @@ impl Taken {
             "load" => self.take_body(),
             "error" => self.take_failure(None),
             // By `window.stop()`; our own abort comes after this listener is let go.
-            "abort" => events::fail(&self.xhr, &self.view, "abort", true),
+            "abort" => self.cut_short("abort"),
+            "timeout" => self.cut_short("timeout"),
             _ => {}
         }
     }

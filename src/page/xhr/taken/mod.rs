@@ -1,6 +1,7 @@
 //! An `XMLHttpRequest` that was taken over, from `send` to the answer or the failure that the page gets.
 
 mod inner;
+mod timeout;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -8,16 +9,17 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::events::{self, Amount, NOTHING};
-use super::{Notes, view};
+use super::{Notes, content, view};
 use crate::http::{Headers, Response};
 use crate::js::{self, Outcome};
 use crate::page::body;
 use crate::page::engine::{Engine, engine};
-use crate::page::exchange::{Exchange, Transport};
+use crate::page::exchange::{self, Exchange, Transport};
 use crate::page::hook::Invocation;
 use crate::page::host::Callback;
 use crate::resolve::{Changes, Decision, Flight, Reading, Session};
 pub use inner::give_real;
+use timeout::Clock;
 
 pub struct Taken {
     xhr: JsValue,
@@ -26,7 +28,10 @@ pub struct Taken {
     send: JsValue,
     content: JsValue,
     is_async: bool,
-    began: f64,
+    clock: Cell<Clock>,
+    timer: RefCell<Option<JsValue>>,
+    /// Whether the request has been given up. The page may be told only in a later task.
+    is_over: Cell<bool>,
     exchange: RefCell<Option<Rc<Exchange>>>,
     reading: Cell<Option<Reading>>,
     /// What the inner request reported when it had loaded.
@@ -37,30 +42,14 @@ pub struct Taken {
     error: RefCell<Option<JsValue>>,
 }
 
-fn now() -> f64 {
-    js::call(&js::global("performance"), "now", &[]).ok().and_then(|now| now.as_f64()).unwrap_or_default()
-}
-
-/// The size of a body; a form's is that of its parts.
-fn upload_size(content: &JsValue) -> Option<f64> {
-    let parts = match body::class(content).as_str() {
-        _ if content.is_null_or_undefined() => return None,
-        "FormData" => {
-            js::call(&js::call(&js::global("Array"), "from", &[content]).ok()?, "flat", &[]).ok()?
-        }
-        _ => js::array(&[content]).into(),
-    };
-    Some(js::number(&js::construct("Blob", &[&parts]).ok()?, "size")).filter(|size| *size > 0.0)
-}
-
 impl Taken {
     pub(super) fn new(call: &Invocation, notes: &Notes, content: &JsValue, is_async: bool) -> Rc<Self> {
-        let (xhr, upload) = (call.receiver(), upload_size(content).filter(|_| is_async));
+        let (xhr, upload) = (call.receiver(), content::size(content).filter(|_| is_async));
         let view = view::begin(&xhr, notes, upload);
         call.set_result(&JsValue::UNDEFINED);
-        let (exchange, reading, amount, callbacks, error) = Default::default();
+        let (clock, timer, is_over, exchange, reading, amount, callbacks, error) = Default::default();
         let (notes, send) = (notes.clone(), call.original());
-        let content = body::snapshot(content).unwrap_or_else(|_| content.clone());
+        let content = content::snapshot(content);
         let taken = Rc::new(Self {
             xhr,
             notes,
@@ -68,7 +57,9 @@ impl Taken {
             send,
             content,
             is_async,
-            began: now(),
+            clock,
+            timer,
+            is_over,
             exchange,
             reading,
             amount,
@@ -77,8 +68,8 @@ impl Taken {
         });
         js::set(&taken.view, "stop", &taken.callback(|taken, _| taken.stop()));
         if is_async {
-            js::set(&taken.view, "retime", &taken.callback(|taken, _| taken.time()));
-            taken.time();
+            js::set(&taken.view, "retime", &taken.callback(|taken, _| taken.apply_timeout()));
+            exchange::watch_for_stop(taken.clone());
             events::fire(&taken.xhr, "loadstart", Some(NOTHING));
             if let Some(size) = upload.filter(|_| taken.is_showing()) {
                 events::fire(&js::get(&taken.xhr, "upload"), "loadstart", Some((0.0, size)));
@@ -96,26 +87,17 @@ impl Taken {
     }
 
     fn is_showing(&self) -> bool {
-        view::is_showing(&self.xhr, &self.view)
+        !self.is_over.get() && view::is_showing(&self.xhr, &self.view)
     }
 
-    /// Sets the timer for `timeout`, which counts from `send` whenever it is set.
-    fn time(self: &Rc<Self>) {
-        self.clear_timer();
-        let timeout = js::number(&self.xhr, "timeout");
-        if timeout > 0.0 {
-            let expire = self.callback(|taken, _| events::fail(&taken.xhr, &taken.view, "timeout", true));
-            let timer =
-                js::call(&js::globals(), "setTimeout", &[&expire, &(self.began + timeout - now()).into()]);
-            js::set(&self.view, "timer", &timer.unwrap_or_default());
-        }
-    }
-
-    fn clear_timer(&self) {
-        js::run(&js::globals(), "clearTimeout", &[&js::get(&self.view, "timer")]);
+    /// Ends the request with `timeout` or `abort`. It is stopped first, so that it is not sent meanwhile.
+    fn cut_short(&self, event: &'static str) {
+        self.stop();
+        events::fail(&self.xhr, &self.view, event, true);
     }
 
     fn stop(&self) {
+        self.is_over.set(true);
         self.clear_timer();
         drop(self.callbacks.take());
         self.exchange.take().iter().for_each(Exchange::abandon);
@@ -206,11 +188,17 @@ impl Taken {
 
 impl Transport for Taken {
     fn content(&self) -> Outcome {
-        let serializer =
-            js::flag(&self.content, "nodeType").then(|| js::construct("XMLSerializer", &[])).transpose()?;
-        let markup =
-            serializer.map(|serializer| js::call(&serializer, "serializeToString", &[&self.content]));
-        body::as_blob(&markup.transpose()?.unwrap_or_else(|| self.content.clone()))
+        body::as_blob(&content::serialized(&self.content)?)
+    }
+
+    fn waits(self: Rc<Self>, ms: f64) {
+        self.begin_wait(ms);
+    }
+
+    fn stopped(self: Rc<Self>) {
+        if self.is_showing() && js::get(&self.view, "inner").is_undefined() {
+            self.cut_short("abort");
+        }
     }
 
     fn send(self: Rc<Self>, _: &Rc<Exchange>, changes: Changes) {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::fetch::Fetch;
 use super::hook::{self, Hooks, Invocation, Place};
-use super::{body, host};
+use super::{body, host, watch};
 use crate::http::{self, Url};
 use crate::js::{self, Outcome};
 
@@ -42,7 +42,7 @@ impl Facts {
                 ("url", &url),
                 ("type", &kind),
                 ("redirected", &redirected.is_some().into()),
-                ("signal", &fetch.abortable.then(|| fetch.signal()).into()),
+                ("signal", &fetch.abort_signal().into()),
             ]),
             real: real.map(|real| (js::number(real, "status") as u16, js::get(real, "statusText"))),
         }
@@ -109,9 +109,14 @@ fn abort_body(call: &Invocation, _: &str) -> Outcome {
 fn read(call: &Invocation, _: &str) -> Outcome {
     let response = call.receiver();
     let signal = facts_of(&response).map(|facts| js::get(&facts, "signal")).filter(JsValue::is_object);
-    let Some(signal) = signal.filter(|_| !js::flag(&response, "bodyUsed")) else {
+    let Some(signal) = signal.filter(|_| !js::flag(&response, "bodyUsed") && !watch::is_locked(&response))
+    else {
         return call.pass();
     };
+    if js::flag(&signal, "aborted") {
+        // The body stays unused, and a promise derived from a read would reject too late.
+        return Ok(js_sys::Promise::reject(&js::get(&signal, "reason")).into());
+    }
     host::then(&call.pass()?, move |outcome| {
         outcome.map_err(|error| if js::flag(&signal, "aborted") { js::get(&signal, "reason") } else { error })
     })

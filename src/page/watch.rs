@@ -44,6 +44,16 @@ extern "C" {
     fn is_used(this: &Response) -> bool;
     #[wasm_bindgen(method, catch)]
     fn text(this: &Response) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter)]
+    fn body(this: &Response) -> Option<Stream>;
+
+    type Stream;
+    #[wasm_bindgen(method, getter)]
+    fn locked(this: &Stream) -> bool;
+
+    type Signal;
+    #[wasm_bindgen(method, getter)]
+    fn aborted(this: &Signal) -> bool;
 
     type Reading;
     #[wasm_bindgen(method, getter)]
@@ -67,6 +77,10 @@ pub struct Answer {
     /// What its one watched reader has read, and how many bytes that is.
     pieces: OnceCell<Array>,
     size: Cell<usize>,
+    /// What can abort its request.
+    signal: OnceCell<JsValue>,
+    /// Whether the page has asked for its stream, and so may have locked it.
+    has_stream: Cell<bool>,
 }
 
 thread_local! {
@@ -77,8 +91,16 @@ thread_local! {
 
 impl Answer {
     pub fn new(ticket: Later, status: u16, headers: JsValue) -> Rc<Self> {
-        let (pieces, size) = Default::default();
-        Rc::new(Self { ticket, status, headers, pieces, size })
+        let (pieces, size, signal, has_stream) = Default::default();
+        Rc::new(Self { ticket, status, headers, pieces, size, signal, has_stream })
+    }
+
+    /// Whether the browser refuses at once to read this response. The page is then given the browser's
+    /// own promise, since a derived one rejects a microtask later.
+    fn is_unreadable(&self, response: &Response) -> bool {
+        response.is_used()
+            || self.signal.get().is_some_and(is_aborted)
+            || (self.has_stream.get() && is_locked(response))
     }
 
     /// Tells the session of its head. Status 0 is a network failure.
@@ -130,12 +152,24 @@ impl Answer {
     }
 }
 
+fn is_aborted(signal: &JsValue) -> bool {
+    signal.unchecked_ref::<Signal>().aborted()
+}
+
+/// Whether a response's stream has a reader.
+pub fn is_locked(response: &JsValue) -> bool {
+    response.unchecked_ref::<Response>().body().is_some_and(|stream| stream.locked())
+}
+
 /// The promise that the page gets for a `fetch` that passed. It is derived from the native one,
 /// since to watch that itself would mark its rejection as handled.
-pub fn fetched(promise: &JsValue, ticket: Later) -> Outcome {
+pub fn fetched(promise: &JsValue, ticket: Later, signal: Option<JsValue>) -> Outcome {
+    if signal.as_ref().is_some_and(is_aborted) {
+        return Ok(promise.clone());
+    }
     let derived = host::then(promise, move |outcome| {
         match &outcome {
-            Ok(response) => watch(response, ticket.clone()).iter().for_each(Answer::heard),
+            Ok(response) => watch(response, ticket.clone(), signal.clone()).iter().for_each(Answer::heard),
             Err(error) if js::get(error, "name") == "TypeError" => {
                 Answer::new(ticket.clone(), 0, JsValue::UNDEFINED).heard();
             }
@@ -147,9 +181,12 @@ pub fn fetched(promise: &JsValue, ticket: Later) -> Outcome {
 }
 
 /// Records a response's body when the page reads it, if it is of any use.
-pub fn watch(response: &JsValue, ticket: Later) -> Option<Rc<Answer>> {
+pub fn watch(response: &JsValue, ticket: Later, signal: Option<JsValue>) -> Option<Rc<Answer>> {
     let native = Some(response).filter(|response| response.is_object())?.unchecked_ref::<Response>();
     let answer = Answer::new(ticket, native.status().ok()?, native.headers().ok()?);
+    if let Some(signal) = signal {
+        answer.signal.get_or_init(|| signal);
+    }
     wait(response, answer.clone());
     Some(answer)
 }
@@ -183,11 +220,12 @@ pub fn take(object: &JsValue) -> Option<Rc<Answer>> {
 }
 
 fn whole(call: &Invocation, _: &str) -> Outcome {
-    let (promise, id) = (call.pass()?, number(&call.receiver()));
-    if find(id, false).is_none() {
-        return Ok(promise);
+    let response: Response = call.receiver().unchecked_into();
+    let id = number(&response);
+    if find(id, false).is_none_or(|answer| answer.is_unreadable(&response)) {
+        return call.pass();
     }
-    host::then(&promise, move |outcome| {
+    host::then(&call.pass()?, move |outcome| {
         outcome.inspect(|content| find(id, true).iter().for_each(|answer| answer.record(content)))
     })
 }
@@ -196,8 +234,8 @@ fn whole(call: &Invocation, _: &str) -> Outcome {
 fn json(call: &Invocation, _: &str) -> Outcome {
     let response: Response = call.receiver().unchecked_into();
     let id = number(&response);
-    // A body that is in use is refused in `json`'s own name.
-    let Some(answer) = find(id, false).filter(|answer| answer.pieces.get().is_none() && !response.is_used())
+    let Some(answer) =
+        find(id, false).filter(|answer| answer.pieces.get().is_none() && !answer.is_unreadable(&response))
     else {
         return call.pass();
     };
@@ -223,6 +261,7 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
     }
     let id = number(&source);
     let Some(answer) = find(id, false).filter(|_| derived.is_object()) else { return Ok(derived) };
+    answer.has_stream.set(answer.has_stream.get() || name == "body");
     match name {
         "body" if answer.is_json() => hook::install("streams"),
         // Two readers, of a response and its clone, must not add to one list of pieces.
@@ -237,7 +276,9 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
 
 fn read(call: &Invocation, _: &str) -> Outcome {
     let (promise, id) = (call.pass()?, number(&call.receiver()));
-    let Some(answer) = find(id, false) else { return Ok(promise) };
+    let Some(answer) = find(id, false).filter(|answer| !answer.signal.get().is_some_and(is_aborted)) else {
+        return Ok(promise);
+    };
     host::then(&promise, move |outcome| {
         let reading = outcome.inspect_err(|_| drop(find(id, true)))?.unchecked_into::<Reading>();
         let (pieces, piece) = (answer.pieces.get_or_init(Array::new), reading.value());

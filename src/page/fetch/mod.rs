@@ -4,10 +4,11 @@ mod taken;
 
 use std::rc::Rc;
 
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
 use super::engine::{Engine, engine};
-use super::hook::{Hooks, Invocation, Place};
+use super::hook::{Hooks, Invocation, Place, is_native};
 use super::state::Later;
 use super::{body, host, layers, lifecycle, state, watch};
 use crate::http::{self, Request};
@@ -20,6 +21,16 @@ pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["fetch"], fetch)];
 /// What a request made again takes from the first.
 const SETTINGS: &str =
     "method headers mode credentials cache redirect referrer referrerPolicy integrity keepalive signal";
+
+#[wasm_bindgen]
+extern "C" {
+    /// A Request, or the settings for one.
+    type Settings;
+    #[wasm_bindgen(method, getter, catch)]
+    fn signal(this: &Settings) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn method(this: &Settings) -> Result<JsValue, JsValue>;
+}
 
 /// The error that this browser's `fetch` rejects with when there is no network. Libraries tell it
 /// from a bug by its exact text.
@@ -35,8 +46,17 @@ pub fn network_error() -> JsValue {
 
 fn fetch(call: &Invocation, _: &str) -> Outcome {
     layers::before_request();
+    let input = call.arg(0);
+    let is_request = !input.is_string() && body::class(&input) == "Request";
+    let input = match if is_request { Ok(input) } else { convert_address(call, input) } {
+        Ok(input) => input,
+        Err(error) => return Ok(Promise::reject(&error).into()),
+    };
     if state::is_idle() {
-        return send_then_record(call);
+        return send_then_record(call, input, is_request);
+    }
+    if let Err(error) = convert_method(call) {
+        return Ok(Promise::reject(&error).into());
     }
     keep_headers_readable(call);
     let Some(request) = describe(call).ok().filter(|request| !is_refused(call, request)) else {
@@ -57,7 +77,9 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
     let can_wait = !(lifecycle::is_unloading() && outlives_page);
     match state::begin(request, can_wait, can_wait) {
         None => call.pass(),
-        Some(Decision::Pass(ticket)) => watch::fetched(&call.pass()?, Rc::new(ticket.into())),
+        Some(Decision::Pass(ticket)) => {
+            watch::fetched(&call.pass()?, Rc::new(ticket.into()), signal(call, is_request))
+        }
         Some(Decision::Mock(flight)) => {
             // Arguments that make no request get the platform's own rejection.
             let Ok(taken) = Fetch::take(call) else {
@@ -70,6 +92,28 @@ fn fetch(call: &Invocation, _: &str) -> Outcome {
     }
 }
 
+/// Puts an object's text in its place as the address, since the browser asks for that text only once.
+/// A library beneath us may take objects of its own, and reading a `URL` again does no harm.
+fn convert_address(call: &Invocation, input: JsValue) -> Outcome {
+    if input.is_string()
+        || !input.is_object()
+        || body::class(&input) == "URL"
+        || !is_native(&call.original(), "fetch")
+    {
+        return Ok(input);
+    }
+    body::to_text(&input).inspect(|address| call.args().set(0, address.clone()))
+}
+
+/// What can abort a call.
+fn signal(call: &Invocation, is_request: bool) -> Option<JsValue> {
+    let of = |settings: JsValue| {
+        settings.is_object().then(|| settings.unchecked_ref::<Settings>().signal().ok()).flatten()
+    };
+    let given = of(call.arg(1)).filter(|signal| !signal.is_undefined());
+    given.or_else(|| is_request.then(|| of(call.arg(0))).flatten()).filter(JsValue::is_object)
+}
+
 /// The promise of a `fetch` that found no network.
 pub fn rejection() -> Outcome {
     js::call(&js::global("Promise"), "reject", &[&network_error()])
@@ -79,20 +123,15 @@ pub fn rejection() -> Outcome {
 fn is_refused(call: &Invocation, request: &Request) -> bool {
     let receiver = call.receiver();
     // Another library's wrapper beneath us may well take any receiver, and then the call would be sent.
-    let is_native = || {
-        let source = js::call(&call.original(), "toString", &[]).ok().and_then(|source| source.as_string());
-        source.is_some_and(|source| {
-            source.starts_with("function fetch()") && crate::words::mentions(source, "[native code]")
-        })
-    };
-    (!receiver.is_null_or_undefined() && body::class(&receiver) != "Window" && is_native())
+    (!receiver.is_null_or_undefined()
+        && body::class(&receiver) != "Window"
+        && is_native(&call.original(), "fetch"))
         || (setting(call, "mode") == "same-origin" && !body::is_own_origin(&request.url))
 }
 
 /// With no mock on, a request leaves before any time is spent on it.
-fn send_then_record(call: &Invocation) -> Outcome {
-    let (input, ticket) = (call.arg(0), Later::default());
-    let is_request = !input.is_string() && body::class(&input) == "Request";
+fn send_then_record(call: &Invocation, input: JsValue, is_request: bool) -> Outcome {
+    let ticket = Later::default();
     // Sending uses a Request's body up, so its copy has to be taken first.
     let own_body = is_request && js::get(&call.arg(1), "body").is_null_or_undefined();
     let early = own_body.then(|| describe(call).ok()).flatten();
@@ -115,7 +154,18 @@ fn send_then_record(call: &Invocation) -> Outcome {
             asked => asked.and_then(Asked::read).into_iter().for_each(list),
         },
     }
-    watch::fetched(&promise, ticket)
+    watch::fetched(&promise, ticket, signal(call, is_request))
+}
+
+/// Puts an object's text in its place as the method, so that what is decided on is what is sent.
+fn convert_method(call: &Invocation) -> Outcome<()> {
+    let init = call.arg(1);
+    let method =
+        if init.is_object() { init.unchecked_ref::<Settings>().method()? } else { JsValue::UNDEFINED };
+    if method.is_object() {
+        replace_setting(call, "method", &body::to_text(&method)?);
+    }
+    Ok(())
 }
 
 /// Headers given as an iterator can be read only once, and both we and the platform read them.

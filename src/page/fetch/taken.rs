@@ -1,6 +1,6 @@
 //! A `fetch` that was taken over: the promise that the page holds, and the request that is sent.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
@@ -18,6 +18,18 @@ use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
 
 pub const RECOVERY_HOOKS: &[Hooks] = &[Hooks(Place::Loose, &["giveReal"], give_real_after_trap)];
 
+#[wasm_bindgen]
+extern "C" {
+    type Upload;
+    /// Firefox has no such member.
+    #[wasm_bindgen(method, getter)]
+    fn body(this: &Upload) -> Option<UploadStream>;
+
+    type UploadStream;
+    #[wasm_bindgen(method, catch)]
+    fn cancel(this: &UploadStream, reason: &JsValue) -> Result<JsValue, JsValue>;
+}
+
 /// A `fetch` that was taken over.
 pub struct Fetch {
     original: JsValue,
@@ -28,7 +40,12 @@ pub struct Fetch {
     pub(super) promise: JsValue,
     resolve: JsValue,
     reject: JsValue,
-    on_abort: RefCell<Option<Callback>>,
+    /// Whether the page gave a stream as the body.
+    has_stream: bool,
+    /// Whether it has been neither sent nor settled.
+    is_held: Cell<bool>,
+    /// Its exchange and what listens to its signal, until it is settled.
+    flying: RefCell<Option<(Rc<Exchange>, Callback)>>,
 }
 
 impl Fetch {
@@ -45,43 +62,69 @@ impl Fetch {
         call.set_result(&promise);
         exchange::owe(&reject);
         let abortable = setting(call, "signal").is_object();
-        Ok(Rc::new(Self {
+        let fetch = Rc::new(Self {
             original: call.original(),
             request,
             abortable,
             promise,
             resolve,
             reject,
-            on_abort: RefCell::new(None),
-        }))
+            has_stream: body::class(&content) == "ReadableStream",
+            is_held: Cell::new(true),
+            flying: RefCell::new(None),
+        });
+        exchange::watch_for_stop(fetch.clone());
+        Ok(fetch)
     }
 
     pub(super) fn decide(self: &Rc<Self>, request: Request) {
+        if !self.is_held.get() {
+            return;
+        }
         let send = || js::apply(&self.original, &js::globals(), &[&self.request]);
         match state::begin(request, true, true) {
             None => self.settle(send()),
-            Some(Decision::Pass(ticket)) => {
-                self.settle(send().and_then(|sent| watch::fetched(&sent, Rc::new(ticket.into()))))
-            }
+            Some(Decision::Pass(ticket)) => self.settle(
+                send().and_then(|sent| watch::fetched(&sent, Rc::new(ticket.into()), self.abort_signal())),
+            ),
             Some(Decision::Mock(flight)) => self.fly(*flight),
         }
     }
 
     pub(super) fn fly(self: &Rc<Self>, flight: Flight) {
         let exchange = Exchange::new(flight, self.clone(), true);
-        let (fetch, abandoned) = (self.clone(), exchange.clone());
-        let on_abort = Callback::new(move |_| {
-            abandoned.abandon();
-            fetch.settle(Err(js::get(&fetch.signal(), "reason")));
-        });
+        let fetch = self.clone();
+        let on_abort = Callback::new(move |_| fetch.abort());
         let listener = on_abort.function.clone();
-        self.on_abort.replace(Some(on_abort));
+        self.flying.replace(Some((exchange.clone(), on_abort)));
         if self.is_aborted() {
-            drop(js::apply(&listener, &JsValue::UNDEFINED, &[]));
+            // Browsers leave the body alone if the signal was aborted before the call.
+            self.give_up(js::get(&self.signal(), "reason"));
         } else {
             js::run(&self.signal(), "addEventListener", &[&"abort".into(), &listener]);
             exchange.advance();
         }
+    }
+
+    fn abort(&self) {
+        let reason = js::get(&self.signal(), "reason");
+        // Once the request is sent, the browser sees to its body.
+        let unsent = self.is_held.get().then(|| self.request.unchecked_ref::<Upload>().body()).flatten();
+        self.give_up(reason.clone());
+        if let Some(stream) = unsent {
+            host::when(stream.cancel(&reason), drop);
+        }
+    }
+
+    fn give_up(&self, error: JsValue) {
+        let exchange = self.flying.borrow().as_ref().map(|(exchange, _)| exchange.clone());
+        exchange.iter().for_each(Exchange::abandon);
+        self.settle(Err(error));
+    }
+
+    /// Its signal, if the page gave one.
+    pub fn abort_signal(&self) -> Option<JsValue> {
+        self.abortable.then(|| self.signal())
     }
 
     pub fn signal(&self) -> JsValue {
@@ -95,7 +138,8 @@ impl Fetch {
     /// Settles the page's promise.
     pub fn settle(&self, outcome: Outcome) {
         exchange::paid(&self.reject);
-        if let Some(on_abort) = self.on_abort.take() {
+        self.is_held.set(false);
+        if let Some((_, on_abort)) = self.flying.take() {
             js::run(&self.signal(), "removeEventListener", &[&"abort".into(), &on_abort.function]);
         }
         drop(match outcome {
@@ -106,6 +150,7 @@ impl Fetch {
 
     /// Calls the original. The request is kept for the late calls of a streamed batch.
     pub fn forward(&self, changes: Changes, keep: bool) -> Outcome {
+        self.is_held.set(false);
         let source = if keep { js::call(&self.request, "clone", &[])? } else { self.request.clone() };
         let (original, Changes { url, body, headers }) = (self.original.clone(), changes);
         let is_moved = url.is_some();
@@ -170,7 +215,7 @@ impl Fetch {
 
     fn pass_on(&self, exchange: &Exchange, real: JsValue, ticket: Ticket) {
         exchange.end();
-        watch::watch(&real, Rc::new(ticket.into()));
+        watch::watch(&real, Rc::new(ticket.into()), self.abort_signal());
         self.settle(Ok(real));
     }
 
@@ -231,19 +276,30 @@ impl Fetch {
 fn give_real_after_trap(call: &Invocation, _: &str) -> Outcome {
     let [request, abortable, resolve, reject, real, buffer] =
         js::items(&call.receiver()).try_into().unwrap_or_default();
-    let (original, promise, on_abort) = Default::default();
+    let (original, promise, has_stream, is_held, flying) = Default::default();
     let abortable = abortable.is_truthy();
-    Fetch { original, request, abortable, promise, resolve, reject, on_abort }.give_real(&real, buffer);
+    Fetch { original, request, abortable, promise, resolve, reject, has_stream, is_held, flying }
+        .give_real(&real, buffer);
     Ok(JsValue::UNDEFINED)
 }
 
 impl Transport for Fetch {
     fn content(&self) -> Outcome {
+        // To copy a stream splits it, and it would then be cancelled with a list of reasons.
+        if self.has_stream && self.request.unchecked_ref::<Upload>().body().is_some() {
+            return Err(JsValue::NULL);
+        }
         js::call(&super::copy(&self.request)?, "blob", &[])
     }
 
     fn outlives_page(&self) -> bool {
         js::flag(&self.request, "keepalive")
+    }
+
+    fn stopped(self: Rc<Self>) {
+        if self.is_held.get() && !self.outlives_page() {
+            self.give_up(network_error());
+        }
     }
 
     fn send(self: Rc<Self>, exchange: &Rc<Exchange>, changes: Changes) {

@@ -75,6 +75,7 @@ export const NAMING_THESE = [
   ),
   ...[...Object.keys(UNTOUCHED), "/hop", "/stream"].flatMap((path) => name(path, { state: "one" })),
   ...name("/delayed/echo", { state: "slow", delayMs: 1 }),
+  ...name("/delayed/long", { state: "slow", delayMs: 1000 }),
 ];
 export const NAMING_ANOTHER = name("/elsewhere", { state: "error" });
 
@@ -120,6 +121,7 @@ export function createApi({ real }) {
     "/unnamed/list": (request, response) => list(response),
     "/unnamed/echo": UNTOUCHED["/echo"],
     "/delayed/echo": UNTOUCHED["/echo"],
+    "/delayed/long": (request, response) => (real ? sleep(1000).then(() => list(response)) : list(response)),
     "/hop": ({ query }, response) => response.writeHead(302, { location: `${query.get("to")}/call/one` }).end(),
   };
 

@@ -24,6 +24,7 @@ export const DEPARTURES = {
     "fetch: abort later, with a reason": REASON_LOST,
     "fetch: abort through the Request's signal": REASON_LOST,
     "fetch: a timeout signal": REASON_LOST,
+    "fetch: an abort cancels the stream that is being sent": "it cannot send a stream",
     "fetch: the body after a clone": "a Response that was constructed keeps its first stream",
     "XHR: abort in readystatechange at state 2": "the aborted request still collects its text",
     "XHR: abort in readystatechange at state 3": OLD_TOTAL,

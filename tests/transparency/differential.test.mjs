@@ -5,7 +5,7 @@
 // SUITE_SETUP and SUITE_ONLY are patterns for the set-ups and the scenarios to run.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
-import { bundle, mockLink, selfSigned, sendHtml, sendScript, serve } from "../support/index.mjs";
+import { bundle, mockLink, selfSigned, send, sendScript, serve } from "../support/index.mjs";
 import { createApi, NAMING_ANOTHER, NAMING_THESE } from "./api.mjs";
 import { DEPARTURES } from "./departures.mjs";
 import { drivers } from "./drivers.mjs";
@@ -43,7 +43,8 @@ async function run({ scripts, groups }, { patched, calls, real }) {
   const traces = new Promise((resolve) => (report = resolve));
   const here = await serve((request, response) => {
     if (request.path === "/traces") report(JSON.parse(request.body));
-    if (request.path in pages) return sendHtml(response, pages[request.path]);
+    const type = `text/html; charset=${request.query.get("charset") ?? "utf-8"}`;
+    if (request.path in pages) return send(response, type, `<!doctype html>${pages[request.path]}`);
     if (request.path in bundles) return sendScript(response, bundles[request.path]);
     return api(request, response);
   });

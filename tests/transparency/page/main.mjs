@@ -1,7 +1,9 @@
 // Runs the scenarios in the page, one after another, and posts each one's trace to the server.
+import { fetchArguments, xhrArguments } from "./arguments.mjs";
 import fetchAnswers, { basics as fetchAnswerBasics } from "./fetch-answers.mjs";
 import fetchRequests, { basics as fetchRequestBasics } from "./fetch-requests.mjs";
 import fetchWire from "./fetch-wire.mjs";
+import { fetchInterruptions, xhrInterruptions } from "./interruptions.mjs";
 import neighbours from "./neighbours.mjs";
 import surface from "./surface.mjs";
 import xhrAnswers, { basics as xhrAnswerBasics } from "./xhr-answers.mjs";
@@ -15,8 +17,8 @@ const prefixed = (prefix, ...sets) =>
 
 const GROUPS = {
   all: [
-    ...prefixed("fetch", fetchAnswers, fetchRequests, fetchWire),
-    ...prefixed("XHR", xhrAnswers, xhrRequests),
+    ...prefixed("fetch", fetchAnswers, fetchRequests, fetchWire, fetchArguments, fetchInterruptions),
+    ...prefixed("XHR", xhrAnswers, xhrRequests, xhrArguments, xhrInterruptions),
     ...prefixed("surface", surface),
   ],
   basics: [

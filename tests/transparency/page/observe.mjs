@@ -83,3 +83,10 @@ export function opened(url, method = "GET", xhr = new XMLHttpRequest()) {
   xhr.open(method, url);
   return xhr;
 }
+
+/** Runs `action` with the window of a frame that has loaded `src`. */
+export async function framed(src, action) {
+  const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src }));
+  await next(frame, "load");
+  await action(frame.contentWindow).finally(() => frame.remove());
+}

@@ -1,4 +1,4 @@
-import { http, type HttpHandler } from "msw";
+import * as msw from "msw";
 import { lasting, run } from "./backend.js";
 import type { Recipe } from "./generated/types.js";
 import type { MockOptions } from "./options.js";
@@ -13,10 +13,11 @@ export interface HandlerOptions extends ResolverOptions, Pick<MockOptions, "iden
  * MSW handlers that put the recipe's calls in their states. They go before the host's own, whose
  * answers they reshape. The recipe may be a pasted link. Throws on a wrong recipe or option.
  */
-export function mockHandlers(recipe: Recipe | string, options?: HandlerOptions): HttpHandler[] {
+export function mockHandlers(recipe: Recipe | string, options?: HandlerOptions): msw.HttpHandler[] {
+  if (!msw.http) throw new Error("mockHandlers needs MSW 2 or later.");
   const resolver = lasting((server) => new server.Handler(recipe, options));
   const others = new WeakSet<Request>();
-  const handler = http.all("*", async ({ request }) => {
+  const handler = msw.http.all("*", async ({ request }) => {
     // MSW would answer an exception with a 500, which passes for the `error` state.
     const answer = await run<Response | boolean>(() => resolver().handle(request)).catch((error: unknown) => {
       console.error("[maple-mock]", error);

@@ -32,7 +32,9 @@ export async function applyRecipe(
     ${installation(options, overlay)}
   }`;
   await applied.get(page)?.dispose();
-  applied.set(page, await page.addInitScript({ content }));
+  const script = await page.addInitScript({ content });
+  if (!script) throw new Error("applyRecipe needs Playwright 1.59 or later, which can take a script back.");
+  applied.set(page, script);
   if (page.url().startsWith("http")) await page.reload();
 }
 

@@ -1,7 +1,7 @@
 "use client";
 // React's view of the mock. It finds the installation rather than importing it, and fetches the
 // overlay module only where there is one, so it may stay in a production build.
-import { useEffect, useRef, useSyncExternalStore } from "react";
+import * as React from "react";
 import type { MockClient } from "./client.js";
 import type { MockClientState } from "./generated/types.js";
 import { installed } from "./installed.js";
@@ -33,7 +33,8 @@ function subscribe(listener: () => void) {
 
 /** The mock's state and actions. Undefined on a server, where the mock is not installed, and until it has loaded. */
 export function useMock(): Mock | undefined {
-  return useSyncExternalStore(
+  if (!React.useSyncExternalStore) throw new Error(`useMock needs React 18 or later, and this is ${React.version}.`);
+  return React.useSyncExternalStore(
     subscribe,
     () => current,
     () => undefined,
@@ -47,8 +48,8 @@ export interface MapleMockProps {
 
 /** Has the box ready before the first `m`. It renders nothing into React's tree. */
 export function MapleMock({ defaultOpen = false }: MapleMockProps): null {
-  const opens = useRef(defaultOpen);
-  useEffect(() => {
+  const opens = React.useRef(defaultOpen);
+  React.useEffect(() => {
     const handle = installed();
     if (!handle) return;
     let wanted = true;

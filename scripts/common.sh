@@ -2,13 +2,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# wasm-bindgen's command must be the same version as its crate. It is kept outside the checkout
-# because it takes minutes to compile.
+# Where scripts/setup keeps programs. wasm-bindgen's has its tests' runner.
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/maple-mock"
 bindgen_version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
-bindgen_root="${XDG_CACHE_HOME:-$HOME/.cache}/maple-mock/wasm-bindgen-$bindgen_version"
-export PATH="$bindgen_root/bin:$PWD/node_modules/.bin:$PATH"
+export PATH="$cache/wasm-bindgen-$bindgen_version/bin:$PWD/node_modules/.bin:$PATH"
 
-# Progress goes to stderr, since npm reads a `prepare` script's stdout as its own.
 step() { echo "==> $*" >&2; }
 fail() { echo "error: $*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null; }

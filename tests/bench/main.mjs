@@ -7,7 +7,7 @@ import { crowd, graphql, mocked, trpc, unmocked } from "./requests.mjs";
 import { serverFetch } from "./server-fetch.mjs";
 import { shapes } from "./shapes.mjs";
 import { openStage } from "./stage.mjs";
-import { box, install, size } from "./startup.mjs";
+import { box, firstAnswer, install, size } from "./startup.mjs";
 import { sweep } from "./sweep.mjs";
 import { reshape, tenTimes, unusual } from "./transforms.mjs";
 
@@ -22,6 +22,7 @@ const ROWS = {
   "ten-times": tenTimes,
   size,
   install,
+  "first-answer": firstAnswer,
   box,
   shapes,
   plan,

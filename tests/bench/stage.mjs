@@ -22,6 +22,9 @@ const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-em
 /** A page that has drawn some text and a control, so that the browser's fonts are not loaded at our expense. */
 const PAGE = '<body style="font-family: system-ui"><h1>Orders</h1><p>Two are open.</p><input><button>Save</button>';
 
+/** Beside the package's own files, so that the script finds the overlay. */
+const APP = "/pkg/app.js";
+
 function memoised(make) {
   const made = new Map();
   return (key, ...rest) => made.get(key) ?? made.set(key, make(key, ...rest)).get(key);
@@ -48,7 +51,9 @@ export async function openStage() {
     server.requests.length = 0;
     response.setHeader("cache-control", "no-store");
     if (path === "/") return sendHtml(response, PAGE, 200, ISOLATED);
-    if (path === "/app.js") return sendScript(response, script);
+    if (path === "/app")
+      return sendHtml(response, `${PAGE}<script type="module" src="${APP}"></script>`, 200, ISOLATED);
+    if (path === APP) return sendScript(response, script);
     if (path.startsWith("/pkg/")) return sendScript(response, readFileSync(fromRoot(path)));
     if (path === "/mockServiceWorker.js") {
       return sendScript(response, readFileSync(fromRoot("tests/node_modules/msw/lib", path)), 200, ISOLATED);
@@ -78,7 +83,9 @@ export async function openStage() {
       return page;
     },
     /** The address from which a page can load this script. */
-    host: (source) => ((script = source), "/app.js"),
+    host: (source) => ((script = source), APP),
+    /** Takes a page to one whose HTML loads the script last hosted, under a link to `calls`. */
+    visit: (page, calls) => page.goto(calls ? mockLink(`${server.origin}/app`, calls) : `${server.origin}/app`),
     close: () => Promise.all([browser.close(), server.close()]),
   };
 }

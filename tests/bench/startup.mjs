@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { bundle, fromRoot } from "../support/index.mjs";
-import { kb, median, ms } from "./measure.mjs";
+import { kb, median, ms, times } from "./measure.mjs";
 
 const gzipped = (content) => gzipSync(content, { level: 9 }).length;
 
@@ -127,6 +127,28 @@ export async function install(stage) {
       { name: "Of that, what it leaves for idle time", value: ms(median(took.map(({ later }) => later))) },
     ],
   };
+}
+
+export async function firstAnswer(stage) {
+  const app = `import "../pkg/install.js";
+    globalThis.answered = fetch("/api/list?size=50 KB")
+      .then((response) => response.json())
+      .then((body) => ({ at: performance.now(), size: JSON.stringify(body).length }));`;
+  stage.host(await bundle(app, { minify: true, format: "esm", external: ["./overlay.js"] }));
+  const took = { mocked: [], unmocked: [] };
+  for (let round = 0; round < 22; round++) {
+    const isMocked = round % 2 === 1;
+    const page = await stage.open("");
+    await sleep(1000);
+    await stage.visit(page, isMocked && [{ key: "rest:GET /api/list", state: "one" }]);
+    const { at, size } = await page.evaluate(() => globalThis.answered);
+    if (size < 1000 !== isMocked) throw new Error("The answer is not in the state that it should be.");
+    took[isMocked ? "mocked" : "unmocked"].push(at);
+    await page.browserContext().close();
+  }
+  const [mocked, unmocked] = [median(took.mocked), median(took.unmocked)];
+  const name = `A mocked page's first answer (${ms(mocked)}), beside an unmocked one's (${ms(unmocked)})`;
+  return { figures: [under(name, mocked / unmocked, times, 1.25, 1.1)] };
 }
 
 const openBox = (stage, flags) =>

@@ -10,7 +10,9 @@ const app = copyApp("app");
 
 it("installs from git as a working, typed package", async (test) => {
   const commit = (await run(fromRoot(), "git", ["rev-parse", "HEAD"])).trim();
-  await run(app, "npm", ["install", `git+${pathToFileURL(fromRoot())}#${commit}`]);
+  // Only the dependencies are found there already: a fresh clone's own files are newer than any build.
+  const env = { CARGO_TARGET_DIR: fromRoot("target/git-install") };
+  await run(app, "npm", ["install", `git+${pathToFileURL(fromRoot())}#${commit}`], env);
   await typeCheck(app, "--module", "nodenext");
 
   await build({ absWorkingDir: app, entryPoints: ["main.js"], bundle: true, outdir: "dist" });

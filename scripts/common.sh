@@ -14,8 +14,11 @@ has() { command -v "$1" >/dev/null; }
 # The first paragraph of the calling script's comment.
 usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "scripts/$(basename "$0")" >&2; exit 2; }
 
-# Runs test files, each within `TEST_SECONDS`, so that one which hangs fails by name.
-node_test() { node --test --test-reporter=spec --test-timeout=$((${TEST_SECONDS:-480} * 1000)) "$@"; }
+# Runs test files, one for each core, and each within `TEST_SECONDS`, so that one which hangs fails by name.
+node_test() {
+  node --test --test-reporter=spec --test-concurrency="$(getconf _NPROCESSORS_ONLN)" \
+    --test-timeout=$((${TEST_SECONDS:-480} * 1000)) "$@"
+}
 export -f node_test
 
 apt_install() {

@@ -41,10 +41,11 @@ impl BuiltIn {
                 Self::Memory(Memory { slots: Table(lent), heads: Table(js::get(options, "heads")) })
             }
             "r2Media" => Self::S3(Box::new(bucket(maker, options)?)),
-            _ => Self::GitHub(Box::new(made(
+            _ if maker.starts_with("github") => Self::GitHub(Box::new(made(
                 maker,
                 GitHub::new(Lent(options.clone()), access(maker, options)?),
             )?)),
+            _ => return refuse(maker, "a built-in connector"),
         })
     }
 

@@ -35,6 +35,13 @@ test("writes pass until an answer has really changed", async (t) => {
   assert.equal((await app.call("/api/teams/1", post({}, "PUT"))).status, 200);
 });
 
+test("a method that is not a string is judged as what it converts to", async (t) => {
+  const app = await open(t, { calls: [{ key: "rest:DELETE /api/notes", state: "error" }] });
+  const send = async () => (await fetch("/api/notes", { method: { toString: () => "DELETE" } })).status;
+  assert.equal(await app.page.evaluate(send), 500);
+  assert.deepEqual(app.reached(), []);
+});
+
 test("a write to another origin, by XMLHttpRequest, is asked about too", async (t) => {
   const other = await serve((_, response) => sendJson(response, {}, 201, { "access-control-allow-origin": "*" }));
   t.after(other.close);

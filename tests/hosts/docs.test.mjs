@@ -11,7 +11,7 @@ import { withMockFetch } from "../../pkg/server.js";
 import { fromRoot } from "../support/index.mjs";
 
 const manifest = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
-const pages = ["README.md", ...readdirSync(fromRoot("docs")).map((name) => `docs/${name}`)]
+const pages = ["README.md", "CONTRIBUTING.md", ...readdirSync(fromRoot("docs")).map((name) => `docs/${name}`)]
   .filter((name) => name.endsWith(".md"))
   .map((name) => ({ name, text: readFileSync(fromRoot(name), "utf8") }));
 

@@ -31,10 +31,10 @@ export async function applyRecipe(
     (${keepRecipe})(${JSON.stringify(json)});
     ${installation(options, overlay)}
   }`;
-  await applied.get(page)?.dispose();
-  const script = await page.addInitScript({ content });
-  if (!script) throw new Error("applyRecipe needs Playwright 1.59 or later, which can take a script back.");
-  applied.set(page, script);
+  const last = applied.get(page) ?? (await page.addInitScript({ content: ";" }));
+  if (!last) throw new Error("applyRecipe needs Playwright 1.59 or later, which can take a script back.");
+  await last.dispose();
+  applied.set(page, await page.addInitScript({ content }));
   if (page.url().startsWith("http")) await page.reload();
 }
 

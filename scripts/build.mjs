@@ -1,21 +1,24 @@
 // Builds the npm package: the wasm modules into pkg-template/generated/, and then the shim into pkg/.
 // scripts/build describes its arguments.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { installPackages, installToolchain, main, output, run, step } from "./tools.mjs";
 
 // Two lines of work of about the same length, since much of a module's build uses one core.
 const LANES = [["server"], ["page", "flags", "overlay", "planner"]];
 const GENERATED = "pkg-template/generated";
-const RUST_INPUTS = ["Cargo.lock", "Cargo.toml", "package-lock.json", "scripts/modules.mjs", "src"];
-const SHIM_INPUTS = ["package.json", "pkg-template", "scripts/build.mjs", "tsconfig.json"];
+const SCRIPTS = ["build", "modules", "tools"].map((name) => `scripts/${name}.mjs`);
+const WASM_INPUTS = [...SCRIPTS, "Cargo.lock", "Cargo.toml", "package-lock.json", "pkg-template/unpack.wat", "src"];
+// These hold the modules and their stamp.
+const SHIM_INPUTS = ["package.json", "pkg-template", "tsconfig.json"];
 
 const dev = process.argv.includes("--dev");
 const named = LANES.flat().filter((name) => process.argv.includes(name));
 
 function filesIn(path) {
-  if (!statSync(path).isDirectory()) return [path];
+  const entry = lstatSync(path);
+  if (!entry.isDirectory()) return entry.isFile() ? [path] : [];
   return readdirSync(path)
     .sort()
     .flatMap((name) => filesIn(join(path, name)));
@@ -39,7 +42,7 @@ async function buildModules() {
   const lanes = LANES.map(async (lane) => {
     for (const name of lane.filter(isWanted)) await buildModule(name, GENERATED, dev);
   });
-  await Promise.all(lanes);
+  await Promise.all([...lanes, assembleUnpacker()]);
   if (dev && named.length > 0 && existsSync(`${GENERATED}/types.ts`)) return;
   const features = `--features=types,${LANES.flat().join()}`;
   writeFileSync(`${GENERATED}/types.ts`, await output("cargo", ["run", "--quiet", features, "--bin=types"]));
@@ -69,7 +72,6 @@ main(async () => {
   await installToolchain();
   installPackages(".");
   mkdirSync(GENERATED, { recursive: true });
-  await unlessFresh(GENERATED, RUST_INPUTS, buildModules);
-  await assembleUnpacker();
+  await unlessFresh(GENERATED, WASM_INPUTS, buildModules);
   await unlessFresh("pkg", SHIM_INPUTS, bundleShim);
 });

@@ -16,6 +16,9 @@ extern "C" {
     #[wasm_bindgen(static_method_of = Document, js_class = "document", getter = baseURI)]
     pub fn base() -> JsValue;
 
+    #[wasm_bindgen(js_name = Request)]
+    type FetchRequest;
+
     type Text;
     #[wasm_bindgen(method, catch)]
     fn concat(this: &Text, value: &JsValue) -> Result<JsValue, JsValue>;
@@ -24,6 +27,11 @@ extern "C" {
 /// A value as the browser makes a string of it. Unlike `String`, this throws for a Symbol.
 pub fn to_text(value: &JsValue) -> Outcome {
     JsValue::from("").unchecked_ref::<Text>().concat(value)
+}
+
+/// `instanceof` misses one from another frame, and the class name misses a subclass that has its own.
+pub fn is_request(value: &JsValue) -> bool {
+    !value.is_string() && (value.is_instance_of::<FetchRequest>() || class(value) == "Request")
 }
 
 pub fn is_own_origin(url: &str) -> bool {

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::body::{self, Held};
 use super::exchange::{self, Exchange, Transport};
-use super::fetch::Fetch;
+use super::fetch::{Fetch, network_error};
 use super::host::{self, Callback};
 use super::response::{self, Facts};
 use crate::http::{Headers, Response};
@@ -75,16 +75,11 @@ impl Stream {
         exchange::owe(&error);
         let (writers, on_stop) = (RefCell::new(vec![exchange.clone()]), RefCell::new(Some(on_stop)));
         let (readers, has_head) = Default::default();
-        opened.replace(Some(Rc::new(Self {
-            fetch: fetch.clone(),
-            controller,
-            error,
-            writers,
-            readers,
-            has_head,
-            on_stop,
-        })));
-        opened.borrow().clone()
+        let stream =
+            Rc::new(Self { fetch: fetch.clone(), controller, error, writers, readers, has_head, on_stop });
+        opened.replace(Some(stream.clone()));
+        exchange::watch_for_stop(stream.clone());
+        Some(stream)
     }
 
     fn write(self: &Rc<Self>, exchange: &Rc<Exchange>, lines: &[u8]) {
@@ -123,6 +118,11 @@ impl Stream {
         }
     }
 
+    fn break_off(&self, error: &JsValue) {
+        drop(js::apply(&self.error, &JsValue::UNDEFINED, &[error]));
+        self.stop();
+    }
+
     fn pump(self: &Rc<Self>, exchange: &Rc<Exchange>, real: &JsValue) {
         let reader = js::call(&js::get(real, "body"), "getReader", &[]).unwrap_or_default();
         self.readers.borrow_mut().push(reader.clone());
@@ -145,10 +145,7 @@ impl Stream {
                 stream.write(&exchange, &lines.unwrap_or_default());
                 stream.read(exchange.clone(), reader.clone(), pieces.clone(), size);
             }
-            Err(error) => {
-                drop(js::apply(&stream.error, &JsValue::UNDEFINED, &[&error]));
-                stream.stop();
-            }
+            Err(error) => stream.break_off(&error),
         });
     }
 
@@ -164,6 +161,12 @@ impl Stream {
 
 /// The way of a late call.
 impl Transport for Stream {
+    fn stopped(self: Rc<Self>) {
+        if !self.fetch.outlives_page() {
+            self.break_off(&network_error());
+        }
+    }
+
     fn send(self: Rc<Self>, exchange: &Rc<Exchange>, changes: Changes) {
         let exchange = exchange.clone();
         host::when(self.fetch.forward(changes, true), move |outcome| {

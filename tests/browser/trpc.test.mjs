@@ -175,6 +175,13 @@ test("a plain batch is held whole, and the banner names the calls held with it",
   assert.deepEqual(await both, [0, 1]);
 });
 
+test("window.stop() ends a streamed batch that waits for a loading call", async (t) => {
+  const app = await start(t, { "project.list": "loading" });
+  const body = "outcomes(c.project.list.query(), c.echo.query(1).finally(() => window.stop()))";
+  const [list, echo] = await app.run("httpBatchStreamLink", {}, body);
+  assert.deepEqual([typeof list, echo, app.state.ran], ["string", 1, ["echo"]]);
+});
+
 test("a batch keeps its body when only its names change", async (t) => {
   const app = await start(t, { "project.remove": "error" });
   const both = "outcomes(c.project.rename.mutate({ x: 1 }), c.project.remove.mutate())";

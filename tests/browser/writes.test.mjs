@@ -37,8 +37,11 @@ test("writes pass until an answer has really changed", async (t) => {
 
 test("a method that is not a string is judged as what it converts to", async (t) => {
   const app = await open(t, { calls: [{ key: "rest:DELETE /api/notes", state: "error" }] });
-  const send = async () => (await fetch("/api/notes", { method: { toString: () => "DELETE" } })).status;
-  assert.equal(await app.page.evaluate(send), 500);
+  const statuses = await app.page.evaluate(() => {
+    const methods = [{}, () => {}].map((value) => Object.assign(value, { toString: () => "DELETE" }));
+    return Promise.all(methods.map(async (method) => (await fetch("/api/notes", { method })).status));
+  });
+  assert.deepEqual(statuses, [500, 500]);
   assert.deepEqual(app.reached(), []);
 });
 
@@ -159,6 +162,23 @@ test("a made-up id opens its source, and cannot be written", async (t) => {
   };
   assert.equal(await app.page.evaluate(upload), 200);
   assert.match(app.server.requests.at(-1).body, /pixels/);
+});
+
+test("a made-up id is found in the query of a page that is not in UTF-8", async (t) => {
+  const files = ["café", "thé"].map((name) => ({ name: `${name}.txt`, path: `docs/${name}.txt`, size: 4 }));
+  const headers = { "content-type": "text/html; charset=windows-1252" };
+  const options = '{ writes: "send" }';
+  const app = await armed(t, { api: { "/api/members": files }, calls: mocked("many"), options, headers });
+  const { path } = (await app.call("/api/members")).body.at(-1);
+  assert.match(path, /é/);
+  const sent = await app.page.evaluate((path) => {
+    const xhr = new XMLHttpRequest();
+    xhr.open("DELETE", `/api/files?path=${path}`);
+    xhr.send();
+    return new Promise((resolve) => (xhr.onloadend = () => resolve([document.characterSet, xhr.status])));
+  }, path);
+  assert.deepEqual(sent, ["windows-1252", 0]);
+  assert.deepEqual(app.writes(), []);
 });
 
 test("a copy of a row that is known by its path does not have the real one", async (t) => {

@@ -47,7 +47,7 @@ pub fn network_error() -> JsValue {
 fn fetch(call: &Invocation, _: &str) -> Outcome {
     layers::before_request();
     let input = call.arg(0);
-    let is_request = !input.is_string() && body::class(&input) == "Request";
+    let is_request = body::is_request(&input);
     let input = match if is_request { Ok(input) } else { convert_address(call, input) } {
         Ok(input) => input,
         Err(error) => return Ok(Promise::reject(&error).into()),
@@ -157,12 +157,12 @@ fn send_then_record(call: &Invocation, input: JsValue, is_request: bool) -> Outc
     watch::fetched(&promise, ticket, signal(call, is_request))
 }
 
-/// Puts an object's text in its place as the method, so that what is decided on is what is sent.
+/// Puts a value's text in its place as the method, so that what is decided on is what is sent.
 fn convert_method(call: &Invocation) -> Outcome<()> {
     let init = call.arg(1);
     let method =
         if init.is_object() { init.unchecked_ref::<Settings>().method()? } else { JsValue::UNDEFINED };
-    if method.is_object() {
+    if !method.is_undefined() && !method.is_string() {
         replace_setting(call, "method", &body::to_text(&method)?);
     }
     Ok(())
@@ -189,12 +189,12 @@ fn replace_setting(call: &Invocation, name: &str, value: &JsValue) {
 /// A setting of `init`, or else of the Request that it overrides.
 fn setting(call: &Invocation, name: &str) -> JsValue {
     let (input, given) = (call.arg(0), js::get(&call.arg(1), name));
-    if given.is_undefined() && body::class(&input) == "Request" { js::get(&input, name) } else { given }
+    if given.is_undefined() && body::is_request(&input) { js::get(&input, name) } else { given }
 }
 
 fn describe(call: &Invocation) -> Outcome<Request> {
     let input = call.arg(0);
-    let is_request = body::class(&input) == "Request";
+    let is_request = body::is_request(&input);
     Asked::of(call, input, is_request)?.read()
 }
 
@@ -248,7 +248,7 @@ impl Asked {
 fn has_slow_body(call: &Invocation, request: &Request) -> bool {
     let content = js::get(&call.arg(1), "body");
     let is_slow = if content.is_null_or_undefined() {
-        body::class(&call.arg(0)) == "Request"
+        body::is_request(&call.arg(0))
     } else {
         js::get(&content, "type").is_string()
     };

@@ -90,10 +90,6 @@ fn open(call: &Invocation, _: &str) -> Outcome {
 }
 
 impl Notes {
-    fn url(&self) -> Option<String> {
-        js::text(self, "url").or_else(|| arguments::address(&self.arg(1), &self.base()).ok())
-    }
-
     fn method(&self) -> String {
         text_of(&self.arg(0)).to_ascii_uppercase()
     }
@@ -107,7 +103,8 @@ impl Notes {
         if let Some(blob_type) = js::text(content, "type").filter(|_| headers.content_type().is_empty()) {
             headers.set("content-type", &blob_type);
         }
-        let request = Request { method: self.method(), url: self.url()?, headers, ..Request::default() };
+        let url = body::resolved(&self.arg(1), &self.base()).ok()?;
+        let request = Request { method: self.method(), url, headers, ..Request::default() };
         Some(if has_body(&request.method) { body::with_content(request, content) } else { request })
     }
 }
@@ -176,7 +173,9 @@ fn decide(call: &Invocation, notes: &Notes, is_async: bool) -> Outcome {
         return call.pass();
     };
     let content = if has_body(&request.method) { call.arg(0) } else { JsValue::NULL };
-    js::set(notes, "url", &request.url.as_str().into());
+    // The request is judged by its address in UTF-8, which is how a made-up id is known.
+    let address = arguments::address(&notes.arg(1), &notes.base());
+    js::set(notes, "url", &address.as_deref().unwrap_or(&request.url).into());
     let is_unread =
         js::get(&content, "type").is_string() && body::is_worth_reading(request.headers.content_type());
     if is_unread && is_async && !super::lifecycle::is_unloading() {

@@ -102,4 +102,12 @@ export const fetchArguments = on(ECHOED_LATE_TOO, {
     log(await (await pending).text());
     log(await outcome(fetch(unspeakable)), await outcome(fetch(url, { method: unspeakable })));
   },
+  async "a Request that gives itself another class name"(log, url) {
+    class Named extends Request {
+      get [Symbol.toStringTag]() {
+        return "Named";
+      }
+    }
+    log(await (await fetch(new Named(url, { method: "POST", body: "note" }))).text());
+  },
 });

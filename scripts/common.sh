@@ -19,7 +19,6 @@ node_test() {
   node --test --test-reporter=spec --test-concurrency="$(getconf _NPROCESSORS_ONLN)" \
     --test-timeout=$((${TEST_SECONDS:-480} * 1000)) "$@"
 }
-export -f node_test
 
 apt_install() {
   step "Installing $*"

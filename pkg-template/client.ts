@@ -1,9 +1,9 @@
 // The box's model with nothing drawn, for a host that wants controls of its own.
 import type { Exports } from "./generated/overlay.js";
 import type { MockClientState, MockList, MockModifier, State } from "./generated/types.js";
-import type { MockHandle } from "./handle.js";
-import { installed } from "./installed.js";
-import { loadPlanner, startOverlayModule } from "./overlay.js";
+import type { MockHandle } from "./page/handle.js";
+import { installed } from "./page/installed.js";
+import { loadPlanner, startOverlayModule } from "./wasm/overlay.js";
 
 export type {
   MockBanner,
@@ -18,7 +18,7 @@ export type {
   PlanReading,
 } from "./generated/types.js";
 
-export { readPlan } from "./planner.js";
+export { readPlan } from "./wasm/planner.js";
 
 export interface MockClientOptions {
   /** By default, the handle that the installation left on the page. */

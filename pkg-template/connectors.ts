@@ -1,11 +1,11 @@
-import type { FullMedia } from "./connector-types.js";
-import { type BuiltInStore, builtIn, connector } from "./store.js";
+import type { FullMedia } from "./connectors/types.js";
+import { type BuiltInStore, builtIn, connector } from "./connectors/store.js";
 
-export * from "./classifiers.js";
-export type * from "./connector-types.js";
-export * from "./github.js";
-export * from "./review.js";
-export type { IdentityConnector, RecipeStore, Reviewer } from "./route-options.js";
+export * from "./connectors/classifiers.js";
+export type * from "./connectors/types.js";
+export * from "./connectors/github.js";
+export * from "./connectors/review.js";
+export type { IdentityConnector, RecipeStore, Reviewer } from "./route/options.js";
 
 export interface R2Options {
   bucket: string;

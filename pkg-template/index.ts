@@ -1,13 +1,13 @@
 import type { BodyState, Recipe, ReshapeOptions, ReshapeResult, SeenFlag } from "./generated/types.js";
-import { installed } from "./installed.js";
-import type { BuiltInCodec, TrpcOptions } from "./options.js";
-import { withStates } from "./states.js";
+import { installed } from "./page/installed.js";
+import type { BuiltInCodec, TrpcOptions } from "./page/options.js";
+import { withStates } from "./wasm/states.js";
 
-export { InvalidRecipeError } from "./errors.js";
+export { InvalidRecipeError } from "./page/errors.js";
 export type * from "./generated/types.js";
-export type { MockHandle } from "./handle.js";
-export { installMock } from "./installation.js";
-export type * from "./options.js";
+export type { MockHandle } from "./page/handle.js";
+export { installMock } from "./page/installation.js";
+export type * from "./page/options.js";
 
 export const restCodec = (): BuiltInCodec => ({ builtIn: "rest" });
 export const graphqlCodec = (): BuiltInCodec => ({ builtIn: "graphql" });

@@ -1,3 +1,3 @@
-import { installMock } from "./installation.js";
+import { installMock } from "./page/installation.js";
 
 installMock();

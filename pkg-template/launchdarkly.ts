@@ -1,7 +1,7 @@
 // LaunchDarkly's browser SDKs, versions 3 and 4, for a page that does not use them through OpenFeature.
-import { source, withFlags } from "./flags.js";
-import { installed } from "./installed.js";
-import type { FlagSource } from "./options.js";
+import { source, withFlags } from "./wasm/flags.js";
+import { installed } from "./page/installed.js";
+import type { FlagSource } from "./page/options.js";
 
 export interface LaunchDarklyOptions {
   /** The SDK's `baseUri`, or in version 3 its `baseUrl`. By default, both versions' own hosts. */

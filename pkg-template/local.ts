@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
-import type { FullMedia, FullStore } from "./connector-types.js";
-import { machine } from "./machine.js";
-import type { SchemaDocument, SchemaOptions } from "./route-options.js";
-import { type BuiltInStore, builtIn, connector } from "./store.js";
+import type { FullMedia, FullStore } from "./connectors/types.js";
+import { machine } from "./server/machine.js";
+import type { SchemaDocument, SchemaOptions } from "./route/options.js";
+import { type BuiltInStore, builtIn, connector } from "./connectors/store.js";
 
 export interface FileOptions {
   /** The folder that holds `.maple`; the repository's main checkout by default. */

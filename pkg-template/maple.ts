@@ -2,11 +2,11 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { run } from "./backend.js";
-import { createPullCache, githubGate, type GitHubStoreOptions, githubStore } from "./github.js";
+import { run } from "./wasm/server.js";
+import { createPullCache, githubGate, type GitHubStoreOptions, githubStore } from "./connectors/github.js";
 import { type FileOptions, fileStore } from "./local.js";
-import { machine } from "./machine.js";
-import { sweepTerminal } from "./sweep-terminal.js";
+import { machine } from "./server/machine.js";
+import { sweepTerminal } from "./sweep/terminal.js";
 
 /** A package as the file `from` would find it. */
 function find(name: string, from = resolve("package.json")): string | undefined {

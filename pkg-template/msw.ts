@@ -1,8 +1,8 @@
 import * as msw from "msw";
-import { lasting, run } from "./backend.js";
+import { lasting, run } from "./wasm/server.js";
 import type { Recipe } from "./generated/types.js";
-import type { MockOptions } from "./options.js";
-import type { ResolverOptions } from "./route-options.js";
+import type { MockOptions } from "./page/options.js";
+import type { ResolverOptions } from "./route/options.js";
 
 export interface HandlerOptions extends ResolverOptions, Pick<MockOptions, "identity"> {
   /** What happens to a write once mocked data has been given out; `"block"` by default. */

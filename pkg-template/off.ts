@@ -1,7 +1,7 @@
 // What a production build gets in place of the main entry: the same names, and no mock. off/ has the other entries.
 import type * as real from "./index.js";
 
-export { InvalidRecipeError } from "./errors.js";
+export { InvalidRecipeError } from "./page/errors.js";
 
 const emptyRecipe = (): real.Recipe => ({ version: 2, calls: [] });
 

@@ -1,8 +1,8 @@
 // OpenFeature, on the web and on a server. Providers are typed by their form, so neither SDK is imported.
-import { source, withFlags } from "./flags.js";
+import { source, withFlags } from "./wasm/flags.js";
 import type { Recipe, SeenFlag } from "./generated/types.js";
-import { installed } from "./installed.js";
-import type { FlagSource } from "./options.js";
+import { installed } from "./page/installed.js";
+import type { FlagSource } from "./page/options.js";
 
 type Callable = (...args: unknown[]) => unknown;
 type Handler = (details?: { flagsChanged?: string[] }) => unknown;

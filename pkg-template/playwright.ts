@@ -2,12 +2,12 @@
 /// <reference types="node" />
 import { readFile } from "node:fs/promises";
 import type { Browser, Page } from "playwright-core";
-import { lasting, run } from "./backend.js";
+import { lasting, run } from "./wasm/server.js";
 import type { Recipe, State } from "./generated/types.js";
-import { machine } from "./machine.js";
-import type { MockOptions } from "./options.js";
-import { sweeper } from "./sweep-browser.js";
-import { installation, keepRecipe } from "./sweep-inject.js";
+import { machine } from "./server/machine.js";
+import type { MockOptions } from "./page/options.js";
+import { sweeper } from "./sweep/browser.js";
+import { installation, keepRecipe } from "./sweep/inject.js";
 
 export interface ApplyOptions extends MockOptions {
   /** Whether the banner and the box can be seen; `false` by default. */

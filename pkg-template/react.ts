@@ -4,8 +4,8 @@
 import * as React from "react";
 import type { MockClient } from "./client.js";
 import type { MockClientState } from "./generated/types.js";
-import { installed } from "./installed.js";
-import type { MountedOverlay } from "./overlay.js";
+import { installed } from "./page/installed.js";
+import type { MountedOverlay } from "./wasm/overlay.js";
 
 /** The client's actions, and its current state. */
 export type Mock = Omit<MockClient, "start" | "getState" | "subscribe"> & { state: MockClientState };
@@ -54,7 +54,7 @@ export function MapleMock({ defaultOpen = false }: MapleMockProps): null {
     if (!handle) return;
     let wanted = true;
     let overlay: MountedOverlay | undefined;
-    import("./overlay.js")
+    import("./wasm/overlay.js")
       .then(({ mountOverlay }) => {
         if (wanted) overlay = mountOverlay(handle);
         if (opens.current) overlay?.open();

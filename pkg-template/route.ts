@@ -1,10 +1,10 @@
-import { lasting, run } from "./backend.js";
-import type { RouteOptions, SchemaDocument, SchemaOptions } from "./route-options.js";
+import { lasting, run } from "./wasm/server.js";
+import type { RouteOptions, SchemaDocument, SchemaOptions } from "./route/options.js";
 
-export { toNodeHandler } from "./node-handler.js";
-export type * from "./identity-options.js";
-export type * from "./plan-options.js";
-export type * from "./route-options.js";
+export { toNodeHandler } from "./route/node-handler.js";
+export type * from "./route/identity-options.js";
+export type * from "./route/plan-options.js";
+export type * from "./route/options.js";
 
 export interface Route {
   (request: Request): Promise<Response>;

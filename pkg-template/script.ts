@@ -1,4 +1,4 @@
 // The classic script, which holds every browser module. With no import, its options go through the handle.
-import { installMock } from "./installation.js";
+import { installMock } from "./page/installation.js";
 
 installMock();

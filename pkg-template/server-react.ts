@@ -1,7 +1,7 @@
 // What `/server` is under the `react-server` condition: the same, with the component.
 import { createElement, type ReactNode, Suspense } from "react";
-import { moment } from "./next.js";
-import { accountsOf, currentScope, type Scope, scopes } from "./request-scope.js";
+import { moment } from "./server/next.js";
+import { accountsOf, currentScope, type Scope, scopes } from "./server/request-scope.js";
 
 export * from "./server.js";
 

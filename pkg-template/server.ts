@@ -1,11 +1,11 @@
 // For a host's own server code. Each helper is off unless it is told `preview: true`.
-import { guard, lasting, run } from "./backend.js";
+import { guard, lasting, run } from "./wasm/server.js";
 import type { Fetcher } from "./generated/server-glue.js";
 import type { Recipe } from "./generated/types.js";
-import type { RealIdentity } from "./identity-options.js";
-import { lendStorage, moment, type NextStorage } from "./next.js";
-import { accountsOf, currentScope, Scope, scopes } from "./request-scope.js";
-import type { ResolverOptions } from "./route-options.js";
+import type { RealIdentity } from "./route/identity-options.js";
+import { lendStorage, moment, type NextStorage } from "./server/next.js";
+import { accountsOf, currentScope, Scope, scopes } from "./server/request-scope.js";
+import type { ResolverOptions } from "./route/options.js";
 
 export type { RealIdentity };
 

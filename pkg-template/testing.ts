@@ -1,3 +1,3 @@
-export * from "./testing-classifier.js";
-export * from "./testing-flags.js";
-export * from "./testing-store.js";
+export * from "./testing/classifier.js";
+export * from "./testing/flags.js";
+export * from "./testing/store.js";

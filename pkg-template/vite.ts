@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileMedia, fileRecipes, fileStore, schemaFile } from "./local.js";
-import type { MockOptions } from "./options.js";
+import type { MockOptions } from "./page/options.js";
 import { createRoute, type RouteOptions, type SchemaDocument, type Schemas, toNodeHandler } from "./route.js";
-import { type Config as ChunkConfig, ownChunk } from "./vite-chunks.js";
-import { beside, CONFIG_FILES, installSource, readJsonConfig } from "./vite-install.js";
+import { type Config as ChunkConfig, ownChunk } from "./vite/chunks.js";
+import { inPackage, CONFIG_FILES, installSource, readJsonConfig } from "./vite/install.js";
 
 type MockRouteOptions = Partial<NonNullable<RouteOptions["mock"]>>;
 
@@ -50,11 +50,11 @@ const MARK = "maple-mock-preview";
 
 /** Aliases, unlike a plugin's hooks, also reach the build of a worker. */
 const productionAliases = () => [
-  { find: /^@maple-kit\/mock$/, replacement: beside("off.js") },
-  { find: /^@maple-kit\/mock\/script$/, replacement: beside("off/install.js") },
+  { find: /^@maple-kit\/mock$/, replacement: inPackage("off.js") },
+  { find: /^@maple-kit\/mock\/script$/, replacement: inPackage("off/install.js") },
   {
     find: /^@maple-kit\/mock\/(install|client|react|openfeature|launchdarkly|server)$/,
-    replacement: beside("off/$1.js"),
+    replacement: inPackage("off/$1.js"),
   },
 ];
 

@@ -8,8 +8,9 @@ import { installPackages, installToolchain, main, output, run, step } from "./to
 // Two lines of work of about the same length, since much of a module's build uses one core.
 const LANES = [["server"], ["page", "flags", "overlay", "planner"]];
 const GENERATED = "pkg-template/generated";
+const UNPACKER = "pkg-template/wasm/unpack.wat";
 const SCRIPTS = ["build", "modules", "tools"].map((name) => `scripts/${name}.mjs`);
-const WASM_INPUTS = [...SCRIPTS, "Cargo.lock", "Cargo.toml", "package-lock.json", "pkg-template/unpack.wat", "src"];
+const WASM_INPUTS = [...SCRIPTS, "Cargo.lock", "Cargo.toml", "package-lock.json", UNPACKER, "src"];
 // These hold the modules and their stamp.
 const SHIM_INPUTS = ["package.json", "pkg-template", "tsconfig.json"];
 
@@ -44,8 +45,7 @@ async function buildModules() {
   });
   await Promise.all([...lanes, assembleUnpacker()]);
   if (dev && named.length > 0 && existsSync(`${GENERATED}/types.ts`)) return;
-  const features = `--features=types,${LANES.flat().join()}`;
-  writeFileSync(`${GENERATED}/types.ts`, await output("cargo", ["run", "--quiet", features, "--bin=types"]));
+  writeFileSync(`${GENERATED}/types.ts`, await output("cargo", ["run", "--quiet", "--package=maple-types"]));
 }
 
 async function bundleShim() {
@@ -64,7 +64,7 @@ async function bundleShim() {
 
 async function assembleUnpacker() {
   const wasm = `${GENERATED}/unpack.wasm`;
-  await run("wasm-as", ["pkg-template/unpack.wat", "--output", wasm]);
+  await run("wasm-as", [UNPACKER, "--output", wasm]);
   writeFileSync(`${GENERATED}/unpack.ts`, `export const unpacker = [${readFileSync(wasm).join()}];\n`);
 }
 

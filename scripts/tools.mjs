@@ -64,7 +64,6 @@ export async function installToolchain() {
   if (!(await works("cargo"))) throw new Error("Rust is not installed. See https://rustup.rs");
   const rustlib = join((await output("rustc", ["--print", "sysroot"])).trim(), "lib", "rustlib");
   await addToRust("target", TARGET, join(rustlib, TARGET));
-  await addToRust("component", "rust-src", join(rustlib, "src", "rust", "library"));
   if (await works("wasm-bindgen")) return;
   step(`Compiling wasm-bindgen ${BINDGEN} into ${BINDGEN_ROOT} (once, a few minutes)`);
   // Unoptimised, it compiles several times sooner and is still quick on modules of this size.

@@ -1,10 +1,10 @@
 //! The index and the writer, with serde_json as the oracle.
 #![cfg(not(target_arch = "wasm32"))]
 
-use maple_mock::json::{Doc, Edits, Error, Kind, MAX_BYTES, quote};
-use maple_mock::words;
+use maple_core::json::{Doc, Edits, Error, Kind, MAX_BYTES, quote};
+use maple_core::words;
 
-fn edited(text: &str, edit: impl for<'d> Fn(&mut Edits<'d>, maple_mock::json::Node<'d>)) -> String {
+fn edited(text: &str, edit: impl for<'d> Fn(&mut Edits<'d>, maple_core::json::Node<'d>)) -> String {
     let doc = Doc::parse(text.as_bytes()).unwrap();
     let mut edits = Edits::new(&doc);
     edit(&mut edits, doc.root());

@@ -1,11 +1,11 @@
 //! Identity rules, the cookie, the flags header and vendors' answers, as plain data.
 #![cfg(not(target_arch = "wasm32"))]
 
-use maple_mock::http::Headers;
-use maple_mock::json::Doc;
-use maple_mock::layers::{Identity, Rules, ShownAs, cookie, header, launchdarkly, ofrep};
-use maple_mock::recipe::Recipe;
-use maple_mock::reshape::Dialect;
+use maple_core::http::Headers;
+use maple_core::json::Doc;
+use maple_core::layers::{Identity, Rules, ShownAs, cookie, header, launchdarkly, ofrep};
+use maple_core::recipe::Recipe;
+use maple_core::reshape::Dialect;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};

@@ -3,10 +3,10 @@
 
 use std::time::{Duration, Instant};
 
-use maple_mock::http::encode;
-use maple_mock::mask;
-use maple_mock::recipe::{Recipe, link};
-use maple_mock::reshape::Dialect;
+use maple_core::http::encode;
+use maple_core::mask;
+use maple_core::recipe::{Recipe, link};
+use maple_core::reshape::Dialect;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -55,7 +55,8 @@ fn a_vendors_key_is_masked_wherever_it_stands() {
 
 #[test]
 fn every_listed_shape_is_found() {
-    let rows = include_str!("../src/mask/gitleaks.rs").lines().filter_map(|line| line.split_once("new(\""));
+    let rows =
+        include_str!("../src/core/mask/gitleaks.rs").lines().filter_map(|line| line.split_once("new(\""));
     let rows: Vec<_> = rows.map(|(_, row)| row.split_once("\", ").unwrap()).collect();
     assert!(rows.len() > 100);
     for (prefix, rest) in rows {

@@ -1,9 +1,9 @@
 //! The keyword planner, the gate, summaries and batches.
 
-#![cfg(all(feature = "backend", not(target_arch = "wasm32")))]
+#![cfg(not(target_arch = "wasm32"))]
 
-use maple_mock::plan::{Ask, Call, Flag, Plan, keywords, outline, read_plan, without_layers};
-use maple_mock::recipe::{Recipe, State};
+use maple_core::plan::{Ask, Call, Flag, Plan, keywords, outline, read_plan, without_layers};
+use maple_core::recipe::{Recipe, State};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -230,7 +230,7 @@ proptest! {
     ) {
         let ask = shop(&parts.join(" "));
         let plan = keywords(&ask);
-        prop_assert_eq!(maple_mock::plan::contract::broken(&ask, &plan.to_value()), Vec::<&str>::new());
+        prop_assert_eq!(maple_core::plan::contract::broken(&ask, &plan.to_value()), Vec::<&str>::new());
         let recipe = Recipe { calls: read_plan(&plan).calls, ..Recipe::default() };
         prop_assert!(Recipe::parse(&recipe.to_json()).is_ok());
         prop_assert!(without_layers(&ask).len() <= ask.request.len());

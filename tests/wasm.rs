@@ -1,10 +1,10 @@
 //! What only a browser can show of the Rust: that the edge's calls into JavaScript never throw, and
 //! that the core, on a 32-bit target, agrees with the browser's own JSON and base64.
-#![cfg(all(target_arch = "wasm32", feature = "page"))]
+#![cfg(target_arch = "wasm32")]
 
-use maple_mock::js;
-use maple_mock::recipe::{BodyState, Entry, Recipe, State, link};
-use maple_mock::reshape::{Options, reshape};
+use maple_core::recipe::{BodyState, Entry, Recipe, State, link};
+use maple_core::reshape::{Options, reshape};
+use maple_web::js;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 

@@ -47,6 +47,6 @@ jobs:
         with:
           node-version: 22
       - run: npm pack
-      - run: cargo test --features backend
+      - run: cargo test
       - run: node scripts/setup.mjs tests www
       - run: node --test --test-timeout=480000 "tests/browser/*.test.mjs"

@@ -1,4 +1,4 @@
-import type { FlagSource } from "../options.js";
+import type { FlagSource } from "../page/options.js";
 
 /** A flag source that claims no request. */
 export const noSource = (): FlagSource => ({

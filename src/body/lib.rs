@@ -3,14 +3,6 @@
 //! This is the work whose cost grows with a body, so the page module has it compiled for speed, and the rest for
 //! size. A module imports only from those above it.
 
-#![deny(
-    clippy::unwrap_used,
-    clippy::expect_used,
-    clippy::panic,
-    clippy::indexing_slicing,
-    clippy::string_slice
-)]
-
 pub mod words;
 
 pub mod table;

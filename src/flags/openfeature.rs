@@ -3,10 +3,10 @@
 use js_sys::Object;
 use wasm_bindgen::prelude::*;
 
-use super::seen::{self, Flag};
-use crate::js;
-use crate::json::quote;
-use crate::layers::flag::VARIANT;
+use maple_core::json::quote;
+use maple_core::layers::flag::VARIANT;
+use maple_web::js;
+use maple_web::seen::{self, Flag};
 
 /// A recipe's value for a flag. `constructor` is a key like any other.
 pub(super) fn named(recipe: &JsValue, key: &JsValue) -> Option<JsValue> {

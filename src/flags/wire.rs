@@ -3,11 +3,11 @@
 use wasm_bindgen::prelude::*;
 
 use super::openfeature::named;
-use super::seen::{self, Flag};
-use crate::js;
-use crate::json::{Doc, Node, Object, array};
-use crate::layers::flag::Offered;
-use crate::layers::{launchdarkly, ofrep};
+use maple_core::json::{Doc, Node, Object, array};
+use maple_core::layers::flag::Offered;
+use maple_core::layers::{launchdarkly, ofrep};
+use maple_web::js;
+use maple_web::seen::{self, Flag};
 
 const LAUNCHDARKLY: &str = "launchdarkly";
 

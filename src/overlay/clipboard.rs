@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
 use super::dom::{self, Listener};
-use crate::js;
-use crate::promise::{of, settled};
+use maple_web::js;
+use maple_web::promise::{of, settled};
 
 fn clipboard() -> JsValue {
     js::get(&js::global("navigator"), "clipboard")

@@ -5,9 +5,9 @@ use wasm_bindgen::JsValue;
 use super::dialog::{BACK, CROSS, notice};
 use super::dom::{El, el, icon, text};
 use crate::client::{Comment, Comments, Message};
-use crate::js;
-use crate::promise::{new, of, settled};
-use crate::words::digits;
+use maple_core::words::digits;
+use maple_web::js;
+use maple_web::promise::{new, of, settled};
 
 /// The button in the box's head: to the comments, with the count of those still open, or back.
 pub fn toggle(comments: &Comments) -> El {

@@ -3,7 +3,7 @@
 use super::dom::{El, el, icon, text};
 use super::{comments, menu, notices, panel, row};
 use crate::client::{Group, List, Message, Notice, View};
-use crate::words::digits;
+use maple_core::words::digits;
 
 const GLASS: &str = "path[d=m10.5 10.5 3 3M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9]";
 pub const BACK: &str = "path[d=m9.5 4.5-3.5 3.5 3.5 3.5]";

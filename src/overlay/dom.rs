@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Document, Element, Event, EventTarget};
 
 use crate::client::Message;
-use crate::js::{self, Outcome};
+use maple_web::js::{self, Outcome};
 
 /// An element to draw. It has text or children, not both. It is a pointer, so that a chain of calls on it
 /// compiles to little more than the calls.

@@ -9,8 +9,8 @@ use web_sys::{Element, Event, EventTarget, KeyboardEvent};
 use super::dom::{self, Listener};
 use super::{Screen, menu};
 use crate::client::{Message, is_recipe};
-use crate::js;
-use crate::promise::of;
+use maple_web::js;
+use maple_web::promise::of;
 
 /// Moves the focus to the question about a write, from anywhere. It types nothing, so it works in a
 /// field and is never a stray keystroke.

@@ -13,7 +13,7 @@ use web_sys::{
 };
 
 use super::dom;
-use crate::js::{self, Outcome};
+use maple_web::js::{self, Outcome};
 
 const STYLES: &str = concat!(
     include_str!("css/base.css"),

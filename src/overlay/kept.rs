@@ -3,9 +3,9 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::js;
-use crate::json::Object;
-use crate::promise::{callback, new, of};
+use maple_core::json::Object;
+use maple_web::js;
+use maple_web::promise::{callback, new, of};
 
 /// The key in `sessionStorage`, and the name of the database and of its one store.
 const NAME: &str = "maple-mock-comment";

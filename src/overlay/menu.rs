@@ -7,9 +7,9 @@ use super::dom::{El, el, icon};
 use super::host::Host;
 use super::row;
 use crate::client::{Message, Row};
-use crate::js::{self, Outcome};
-use crate::recipe::State;
-use crate::words::digits;
+use maple_core::recipe::State;
+use maple_core::words::digits;
+use maple_web::js::{self, Outcome};
 
 /// The least space between the menu and the edge of the window, and its distance from its button.
 const MARGIN: i32 = 8;

@@ -7,9 +7,9 @@ use wasm_bindgen::prelude::*;
 use super::read::{number, text};
 use super::session::Session;
 use crate::client::{Client, Layer, List, Message, Modifier};
-use crate::js::{self, Outcome};
-use crate::recipe::State;
-use crate::status::Verdict;
+use maple_core::recipe::State;
+use maple_core::status::Verdict;
+use maple_web::js::{self, Outcome};
 
 /// The model behind `createMockClient`.
 #[wasm_bindgen]

@@ -5,8 +5,8 @@ use super::dom::{El, el, icon, text};
 use super::events::QUESTION_KEY;
 use super::row;
 use crate::client::{AskRow, Banner, Message, StandingRow, View};
-use crate::status::Verdict;
-use crate::words::digits;
+use maple_core::status::Verdict;
+use maple_core::words::digits;
 
 fn sign() -> El {
     icon("path.sign[d=M8 6.5v2.7m0 2.1v.1M8 2 1.5 13.5h13z]")

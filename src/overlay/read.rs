@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
 use crate::client::{Flag, Message};
-use crate::js::{self, Outcome, flag};
-use crate::promise::stringify;
+use maple_web::js::{self, Outcome, flag};
+use maple_web::promise::stringify;
 
 pub fn data<T: DeserializeOwned>(from: JsValue) -> Outcome<T> {
     Ok(serde_wasm_bindgen::from_value(from)?)

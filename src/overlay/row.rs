@@ -2,8 +2,8 @@
 
 use super::dom::{El, el, icon, text};
 use crate::client::{CodeLine, Field, Message, Row, Sides, Tone};
-use crate::recipe::State;
-use crate::words::digits;
+use maple_core::recipe::State;
+use maple_core::words::digits;
 
 pub const CHEVRON: &str = "path[d=m4.5 6.5 3.5 3.5 3.5-3.5]";
 const SLIDERS: &str = "path[d=M2.5 5h5m3 0h3m-11 6h3m3 0h5M9 3.5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3m-2 6a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3]";

@@ -3,8 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 use crate::client::{Store, Stored};
-use crate::js;
-use crate::promise::{answer, of, request, settled};
+use maple_web::js;
+use maple_web::promise::{answer, of, request, settled};
 
 /// The most that a reviewer waits for a short link, both requests together.
 const TIMEOUT_MS: u32 = 3000;

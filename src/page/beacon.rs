@@ -8,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use super::exchange::{Exchange, Transport};
 use super::hook::{Hooks, Invocation, Place};
 use super::{body, state};
-use crate::http::{Request, Response};
-use crate::js::{self, Outcome};
-use crate::resolve::{Changes, Decision};
+use maple_core::http::{Request, Response};
+use maple_core::resolve::{Changes, Decision};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Methods("Navigator"), &["sendBeacon"], send_beacon)];
 

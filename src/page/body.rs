@@ -3,11 +3,11 @@
 use wasm_bindgen::prelude::*;
 
 use super::state;
-use crate::http::{self, Request, Url};
-use crate::js::{self, Outcome};
-use crate::json::MAX_BYTES;
-pub use crate::plain::*;
-use crate::resolve::MAX_SPLIT;
+use maple_core::http::{self, Request, Url};
+use maple_core::json::MAX_BYTES;
+use maple_core::resolve::MAX_SPLIT;
+use maple_web::js::{self, Outcome};
+pub use maple_web::plain::*;
 
 #[wasm_bindgen]
 extern "C" {
@@ -74,7 +74,7 @@ pub fn is_worth_reading(media_type: &str) -> bool {
 /// A request with as much of `content` as can be had at once.
 pub fn with_content(request: Request, content: &JsValue) -> Request {
     let most = if state::is_idle() { MAX_SPLIT } else { MAX_BYTES };
-    crate::plain::with_content(request, content, most)
+    maple_web::plain::with_content(request, content, most)
 }
 
 /// The promise of any body as a Blob.

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 
 use super::host::{self, Callback};
 use super::state;
-use crate::http::Request;
-use crate::js;
+use maple_core::http::Request;
+use maple_web::js;
 
 thread_local! {
     static LISTENER: RefCell<Option<Callback>> = const { RefCell::new(None) };

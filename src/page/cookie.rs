@@ -6,10 +6,10 @@ use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 use super::{hook, host, state, storage};
-use crate::http::Url;
-use crate::js;
-use crate::layers::cookie::{self, MAX_BYTES};
-use crate::recipe::{Recipe, link};
+use maple_core::http::Url;
+use maple_core::layers::cookie::{self, MAX_BYTES};
+use maple_core::recipe::{Recipe, link};
+use maple_web::js;
 
 /// Set and removed in `localStorage`, for the event that other tabs then get.
 pub const SIGNAL: &str = "maple-mock-cookie";

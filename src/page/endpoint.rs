@@ -5,11 +5,11 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::{exchange, host, layers, lifecycle, options, state};
-use crate::http;
-use crate::js::{self, Outcome};
-use crate::json::{Doc, Node};
-use crate::recipe::{Recipe, link};
-use crate::words::digits;
+use maple_core::http;
+use maple_core::json::{Doc, Node};
+use maple_core::recipe::{Recipe, link};
+use maple_core::words::digits;
+use maple_web::js::{self, Outcome};
 
 /// How long the page's requests are held for either.
 const TIMEOUT_MS: u32 = 3000;

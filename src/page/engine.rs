@@ -1,7 +1,7 @@
 //! Which browser engine this is. The standards leave some of a failure to each, and pages have come
 //! to rely on what theirs does.
 
-use crate::js;
+use maple_web::js;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {

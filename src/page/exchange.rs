@@ -8,10 +8,10 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, host, state};
-use crate::http::Response;
-use crate::js::{self, Outcome};
-use crate::json::MAX_BYTES;
-use crate::resolve::{Changes, Flight, Session, Step};
+use maple_core::http::Response;
+use maple_core::json::MAX_BYTES;
+use maple_core::resolve::{Changes, Flight, Session, Step};
+use maple_web::js::{self, Outcome};
 
 pub const STOP_HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["stop"], stop)];
 

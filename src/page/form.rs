@@ -8,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use super::exchange::{Exchange, Transport};
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, host, state};
-use crate::http::{Request, Response};
-use crate::js::{self, Outcome};
-use crate::resolve::{Changes, Decision};
+use maple_core::http::{Request, Response};
+use maple_core::resolve::{Changes, Decision};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, &["submit"], on_submit),

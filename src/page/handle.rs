@@ -7,11 +7,11 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{endpoint, exchange, host, layers, lifecycle, memory, options, overlay, state};
-use crate::flags::seen;
-use crate::js::{self, Outcome};
-use crate::json;
-use crate::recipe::Recipe;
-use crate::status::{HANDLE_KEY, Verdict};
+use maple_core::json;
+use maple_core::recipe::Recipe;
+use maple_core::status::{HANDLE_KEY, Verdict};
+use maple_web::js::{self, Outcome};
+use maple_web::seen;
 
 #[rustfmt::skip]
 const MEMBERS: &[&str] = &[
@@ -60,7 +60,7 @@ fn member(call: &Invocation, name: &str) -> Outcome {
             }
             Some(json::write(&snapshot))
         }
-        "writes" => Some(crate::layers::list(session.writes_as())),
+        "writes" => Some(maple_core::layers::list(session.writes_as())),
         "comparison" => session.comparison(number as usize).map(|both| json::write(&both)),
         "calls" => Some(session.all_calls()),
         "recorded" => session.recorded(&text),

@@ -5,7 +5,7 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 use super::{beacon, fetch, form, handle, host, lifecycle, overlay, response, state, storage, watch, xhr};
-use crate::js::{self, Outcome};
+use maple_web::js::{self, Outcome};
 
 #[wasm_bindgen]
 extern "C" {
@@ -171,7 +171,7 @@ pub fn is_native(function: &JsValue, name: &str) -> bool {
     let source = js::call(function, "toString", &[]).ok().and_then(|source| source.as_string());
     source.is_some_and(|source| {
         source.starts_with(&["function ", name, "()"].concat())
-            && crate::words::mentions(&source, "[native code]")
+            && maple_core::words::mentions(&source, "[native code]")
     })
 }
 

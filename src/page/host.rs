@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, Outcome};
+use maple_web::js::{self, Outcome};
 
 #[wasm_bindgen]
 extern "C" {

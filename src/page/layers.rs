@@ -7,12 +7,12 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, cookie, endpoint, exchange, host, lifecycle, options, overlay, state, storage};
-use crate::flags::seen::{self, Flag};
-use crate::js::{self, Outcome};
-use crate::json::{Doc, Node};
-use crate::layers::{Rules, SERVER_ATTRIBUTE, header};
-use crate::recipe::{Recipe, link};
-use crate::resolve::OTHER_MOCK;
+use maple_core::json::{Doc, Node};
+use maple_core::layers::{Rules, SERVER_ATTRIBUTE, header};
+use maple_core::recipe::{Recipe, link};
+use maple_core::resolve::OTHER_MOCK;
+use maple_web::js::{self, Outcome};
+use maple_web::seen::{self, Flag};
 
 /// The cookie for whose sake the page last reloaded itself, so that it does so only once.
 const RELOADED: &str = "maple-mock-reloaded";

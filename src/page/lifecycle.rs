@@ -4,9 +4,9 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{cookie, exchange, form, handle, host, layers, memory, options, overlay, state, storage};
-use crate::js::{self, Outcome};
-use crate::recipe::{Recipe, link};
-use crate::resolve::{self, Arrival};
+use maple_core::recipe::{Recipe, link};
+use maple_core::resolve::{self, Arrival};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, &["pagehide"], page_hide),

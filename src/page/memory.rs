@@ -7,9 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{exchange, host, state, storage};
-use crate::js::{self, Outcome};
-use crate::resolve::memory::{self, Area, GuardState, Memory, Storage};
-use crate::words::listed;
+use maple_core::resolve::memory::{self, Area, GuardState, Memory, Storage};
+use maple_core::words::listed;
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Events, &["pointerdown", "click", "keydown", "input", "drop", "submit"], touched),

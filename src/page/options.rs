@@ -3,10 +3,10 @@
 use wasm_bindgen::prelude::*;
 
 use super::{host, sources, state};
-use crate::http::Request;
-use crate::js::{self, Outcome};
-use crate::options::{Given, refuse};
-use crate::resolve::Options;
+use maple_core::http::Request;
+use maple_core::resolve::Options;
+use maple_web::js::{self, Outcome};
+use maple_web::options::{Given, refuse};
 
 const NAMES: &str = "logger ignore codecs shortcut writes reads mutations paths errorBody calls route shape plan standIn identity flags \
     onApply onTurnOff";

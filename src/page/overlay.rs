@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{exchange, handle, host, options, state};
-use crate::js::{self, Outcome};
-use crate::words::listed;
+use maple_core::words::listed;
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("History"), &["pushState", "replaceState"], navigated),

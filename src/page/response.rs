@@ -6,8 +6,8 @@ use wasm_bindgen::prelude::*;
 use super::fetch::Fetch;
 use super::hook::{self, Hooks, Invocation, Place};
 use super::{body, host, watch};
-use crate::http::{self, Url};
-use crate::js::{self, Outcome};
+use maple_core::http::{self, Url};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Getters("Response"), &["url", "type", "redirected"], fact),

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::options;
-use crate::flags::seen::{self, Flag};
-use crate::http::Request;
-use crate::js::{self, Outcome};
-use crate::layers::flag::Source;
-use crate::options::refuse;
+use maple_core::http::Request;
+use maple_core::layers::flag::Source;
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
+use maple_web::seen::{self, Flag};
 
 struct Given(JsValue);
 

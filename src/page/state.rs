@@ -6,9 +6,9 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::{body, memory, options, overlay, storage};
-use crate::http::Request;
-use crate::recipe::Recipe;
-use crate::resolve::{Decision, Session, Situation, Ticket};
+use maple_core::http::Request;
+use maple_core::recipe::Recipe;
+use maple_core::resolve::{Decision, Session, Situation, Ticket};
 
 #[wasm_bindgen]
 extern "C" {

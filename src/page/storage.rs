@@ -6,16 +6,16 @@ use wasm_bindgen::prelude::*;
 
 use super::hook::{Hooks, Invocation, Place};
 use super::{body, host, lifecycle, memory, state};
-use crate::js::{self, Outcome};
-use crate::recipe::Recipe;
-use crate::resolve::memory::{Area, IDS, KEYS};
+use maple_core::recipe::Recipe;
+use maple_core::resolve::memory::{Area, IDS, KEYS};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Storage"), &["setItem"], set_item),
     Hooks(Place::Methods("Storage"), &["clear"], clear),
 ];
 
-pub const RECIPE: &str = crate::recipe::link::PARAM;
+pub const RECIPE: &str = maple_core::recipe::link::PARAM;
 const INVENTORY: &str = "maple-mock-inventory";
 /// Set once the tab's mock has been changed or turned off, which older addresses know nothing of.
 pub const CHANGED: &str = "maple-mock-changed";

@@ -11,9 +11,9 @@ use super::exchange::{self, Exchange, Transport};
 use super::fetch::{Fetch, network_error};
 use super::host::{self, Callback};
 use super::response::{self, Facts};
-use crate::http::{Headers, Response};
-use crate::js::{self, Outcome};
-use crate::resolve::{Changes, MAX_SPLIT, Reading};
+use maple_core::http::{Headers, Response};
+use maple_core::resolve::{Changes, MAX_SPLIT, Reading};
+use maple_web::js::{self, Outcome};
 
 struct Stream {
     fetch: Rc<Fetch>,

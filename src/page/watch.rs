@@ -11,8 +11,8 @@ use super::body::{self, Held};
 use super::hook::{self, Hooks, Invocation, Place};
 use super::state::Later;
 use super::{host, layers, response, state};
-use crate::inventory::MAX_KEPT;
-use crate::js::{self, Outcome};
+use maple_core::inventory::MAX_KEPT;
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(Place::Methods("Response"), &["json"], json),
@@ -117,7 +117,7 @@ impl Answer {
     /// Whether its body could be one to record.
     pub fn is_json(&self) -> bool {
         let media_type = body::header(&self.headers, "content-type").unwrap_or_default();
-        crate::http::is_json(&media_type) || media_type.starts_with("application/jsonl")
+        maple_core::http::is_json(&media_type) || media_type.starts_with("application/jsonl")
     }
 
     /// Records its body, if its request turns out to want one. The page may change bytes or give
@@ -140,7 +140,7 @@ impl Answer {
         let answer = self.clone();
         state::defer(added, move || {
             let Self { status, headers, .. } = &*answer;
-            let is_wanted = |ticket: &&crate::resolve::Ticket| {
+            let is_wanted = |ticket: &&maple_core::resolve::Ticket| {
                 (is_whole || ticket.is_streamed()) && ticket.wants_body(*status, "application/json")
             };
             let size = answer.size.get();

@@ -9,12 +9,12 @@ use wasm_bindgen::prelude::*;
 use super::machine::Lent;
 use super::task::wait_for_host;
 use super::{message, option};
-use crate::describe::{Catalog, Label, MAX_BYTES};
-use crate::js::{self, Outcome};
-use crate::options::{Given, refuse};
-use crate::plain;
-use crate::platform::{Fallible, Reader};
-use crate::route::TIMED_OUT;
+use maple_backend::describe::{Catalog, Label, MAX_BYTES};
+use maple_backend::platform::{Fallible, Reader};
+use maple_backend::route::TIMED_OUT;
+use maple_web::js::{self, Outcome};
+use maple_web::options::{Given, refuse};
+use maple_web::plain;
 
 pub struct Descriptions {
     /// The options that have `schemas`.

@@ -10,10 +10,10 @@ use super::option;
 use super::outgoing::Outgoing;
 use super::resolver::{self, Landing, Resolver, Setup, Transport};
 use super::task::{spawn, wait, wait_for_host};
-use crate::js::{self, Outcome};
-use crate::options::refuse;
-use crate::recipe::{Recipe, link};
-use crate::resolve::{Changes, Decision, Flight, MAX_WAIT_MS, Session};
+use maple_core::recipe::{Recipe, link};
+use maple_core::resolve::{Changes, Decision, Flight, MAX_WAIT_MS, Session};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
 
 const BENEATH_NEXT: &str = "withMockFetch mocks nothing, since Next has wrapped it and would cache its answers. \
     Call the function that it gives, instead of assigning that to globalThis.fetch.";
@@ -45,7 +45,7 @@ struct Fetching {
     calls: Rc<Calls>,
     fetch: JsValue,
     outgoing: Outgoing,
-    /// A `Scope` of pkg-template/request-scope.ts, if the request is known.
+    /// A `Scope` of pkg-template/server/request-scope.ts, if the request is known.
     scope: Option<JsValue>,
 }
 
@@ -83,7 +83,7 @@ impl Fetcher {
     }
 
     /// A task that gives what `fetch(...args)` does. `fetch` and `options` are those that it was made
-    /// with, and `place` is a `Place` of pkg-template/next.ts.
+    /// with, and `place` is a `Place` of pkg-template/server/next.ts.
     pub fn fetch(
         &self,
         fetch: JsValue,

@@ -5,14 +5,14 @@ use wasm_bindgen::prelude::*;
 use super::route::Connectors;
 use super::task::wait_for_host;
 use super::{message, option};
-use crate::http::Request;
-use crate::js::{self, Outcome};
-use crate::json::Doc;
-use crate::layers::{Identity, Rules, Server};
-use crate::options::refuse;
-use crate::plain;
-use crate::platform::Fallible;
-use crate::route::identity::Identities;
+use maple_backend::platform::Fallible;
+use maple_backend::route::identity::Identities;
+use maple_core::http::Request;
+use maple_core::json::Doc;
+use maple_core::layers::{Identity, Rules, Server};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
+use maple_web::plain;
 
 /// What an identity is made of. Whatever else the host's object has, such as a token, is left alone.
 const FIELDS: [&str; 3] = ["role", "roles", "permissions"];

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use js_sys::Object;
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, Outcome};
+use maple_web::js::{self, Outcome};
 
 /// The options that are read during calls.
 const LENT: [&str; 5] = ["recipe", "logger", "ignore", "shape", "schemas"];

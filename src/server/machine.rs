@@ -4,18 +4,18 @@ use wasm_bindgen::prelude::*;
 
 use super::message;
 use super::task::wait;
-use crate::cli::Terminal;
-use crate::connector::Machine;
-use crate::connector::file::Git;
-use crate::http::{Headers, Request, Response};
-use crate::js::{self, Outcome};
-use crate::plain;
-use crate::platform::{Body, Clock, Fallible, Files, Http, Reader, Timer};
+use maple_backend::cli::Terminal;
+use maple_backend::connector::Machine;
+use maple_backend::connector::file::Git;
+use maple_backend::platform::{Body, Clock, Fallible, Files, Http, Reader, Timer};
+use maple_core::http::{Headers, Request, Response};
+use maple_web::js::{self, Outcome};
+use maple_web::plain;
 
 /// How long a store or a route may take to answer.
 const TIME_OUT_MS: u32 = 10_000;
 
-/// An object of pkg-template/machine.ts, or for a store the options that may hold its own `fetch`.
+/// An object of pkg-template/server/machine.ts, or for a store the options that may hold its own `fetch`.
 pub struct Lent(pub JsValue);
 
 impl Lent {
@@ -166,7 +166,7 @@ pub fn head_of(request: &JsValue) -> Request {
 /// A `Response`.
 pub fn respond(status: u16, headers: &JsValue, body: &JsValue) -> Outcome {
     let body = if matches!(status, 204 | 205 | 304) { &JsValue::NULL } else { body };
-    let reason = crate::http::reason(status).into();
+    let reason = maple_core::http::reason(status).into();
     js::construct(
         "Response",
         &[body, &js::object(&[("status", &status.into()), ("statusText", &reason), ("headers", headers)])],

@@ -7,8 +7,8 @@
 use js_sys::WeakMap;
 use wasm_bindgen::prelude::*;
 
-use crate::http::{Request, Url};
-use crate::js;
+use maple_core::http::{Request, Url};
+use maple_web::js;
 
 const HEADER: &str = "x-maple-forwarded";
 

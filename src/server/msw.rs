@@ -8,11 +8,11 @@ use super::machine::{self, Lent};
 use super::mark;
 use super::resolver::{self, Landing, Resolver, Setup, Transport};
 use super::task::spawn;
-use crate::connector::Machine;
-use crate::js::{self, Outcome};
-use crate::plain;
-use crate::recipe::{Recipe, link};
-use crate::resolve::{Changes, Decision, Flight};
+use maple_backend::connector::Machine;
+use maple_core::recipe::{Recipe, link};
+use maple_core::resolve::{Changes, Decision, Flight};
+use maple_web::js::{self, Outcome};
+use maple_web::plain;
 
 #[wasm_bindgen]
 pub struct Handler {

@@ -5,11 +5,11 @@ use wasm_bindgen::prelude::*;
 
 use super::task::wait;
 use super::{option, resolver};
-use crate::http::{Request, Url};
-use crate::js::{self, Outcome};
-use crate::json::MAX_BYTES;
-use crate::plain;
-use crate::resolve::Changes;
+use maple_core::http::{Request, Url};
+use maple_core::json::MAX_BYTES;
+use maple_core::resolve::Changes;
+use maple_web::js::{self, Outcome};
+use maple_web::plain;
 
 /// What a relative address is read against. Only a framework's `fetch` takes one, and gets it back as it was.
 const BASE: &str = "http://localhost/";

@@ -9,12 +9,12 @@ use wasm_bindgen::prelude::*;
 use super::route::Connectors;
 use super::task::{spawn, timed_out, wait, within};
 use super::{data, message, option, value};
-use crate::js::{self, Outcome};
-use crate::options::refuse;
-use crate::plan::embedding::{Reading, Vectors};
-use crate::plan::{self, Ask, Plan, PlannedCall, PlannedFlag, contract, outcome_name};
-use crate::platform::Fallible;
-use crate::route::plan::{Limits, Planning};
+use maple_backend::platform::Fallible;
+use maple_backend::route::plan::{Limits, Planning};
+use maple_core::plan::embedding::{Reading, Vectors};
+use maple_core::plan::{self, Ask, Plan, PlannedCall, PlannedFlag, contract, outcome_name};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
 
 /// How long a classifier may take. A model's first plan includes its download.
 const TIME_OUT_MS: u32 = 30_000;

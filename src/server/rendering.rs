@@ -3,12 +3,12 @@
 use wasm_bindgen::prelude::*;
 
 use super::identity;
-use crate::escape;
-use crate::http::Headers;
-use crate::js::{self, Outcome};
-use crate::json::{Object, quote};
-use crate::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
-use crate::options::refuse;
+use maple_backend::escape;
+use maple_core::http::Headers;
+use maple_core::json::{Object, quote};
+use maple_core::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
 
 /// The recipe in a request's link or cookie. `url` stands in for the request's own.
 #[wasm_bindgen(js_name = requestRecipe)]
@@ -57,7 +57,7 @@ pub fn displayed_identity(recipe: &JsValue, real: JsValue, roles: &JsValue) -> R
 pub fn response_headers(flags: Vec<String>, is_mocked: bool) -> JsValue {
     let flags = header::write(&flags);
     let wanted = [(header::NAME, flags.as_str()), ("cache-control", if is_mocked { "no-store" } else { "" })];
-    crate::plain::pairs(&wanted.into_iter().filter(|(_, value)| !value.is_empty()).collect())
+    maple_web::plain::pairs(&wanted.into_iter().filter(|(_, value)| !value.is_empty()).collect())
 }
 
 /// The account of the flags that a request read, and of its recipe: `null` for none, and undefined

@@ -8,13 +8,13 @@ use wasm_bindgen::prelude::*;
 use super::descriptions::Descriptions;
 use super::task::{wait, wait_for_host};
 use super::{machine, option};
-use crate::http::{Headers, Request, Response};
-use crate::js::{self, Outcome};
-use crate::json::MAX_BYTES;
-use crate::options::{Given, refuse};
-use crate::plain::{self, Held};
-use crate::recipe::Recipe;
-use crate::resolve::{Changes, Decision, Flight, Options, Reading, Session, Situation, Step, Writes};
+use maple_core::http::{Headers, Request, Response};
+use maple_core::json::MAX_BYTES;
+use maple_core::recipe::Recipe;
+use maple_core::resolve::{Changes, Decision, Flight, Options, Reading, Session, Situation, Step, Writes};
+use maple_web::js::{self, Outcome};
+use maple_web::options::{Given, refuse};
+use maple_web::plain::{self, Held};
 
 /// The options that every resolver takes.
 const NAMES: &str = "logger ignore codecs writes reads mutations paths errorBody calls shape schemas";

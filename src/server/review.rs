@@ -10,20 +10,20 @@ use super::route::{Connectors, asking};
 use super::task::{spawn, wait, wait_for_host};
 use super::wrapper::Wrapped;
 use super::{data, message, option, value};
-use crate::cli::review::Desk;
-use crate::connector::contract::{PROMISES, Trial};
-use crate::connector::kinds::{self, Kind};
-use crate::connector::media::Media;
-use crate::connector::store::Connector;
-use crate::connector::{Machine, mirrord};
-use crate::http::{Headers, Request, Url};
-use crate::js::{self, Outcome};
-use crate::options::refuse;
-use crate::plain;
-use crate::platform::Fallible;
-use crate::review::gate::{self, Facts};
-use crate::review::{Approval, Comment, Ledger, given, markdown};
-use crate::route::comments::Reviews;
+use maple_backend::cli::review::Desk;
+use maple_backend::connector::contract::{PROMISES, Trial};
+use maple_backend::connector::kinds::{self, Kind};
+use maple_backend::connector::media::Media;
+use maple_backend::connector::store::Connector;
+use maple_backend::connector::{Machine, mirrord};
+use maple_backend::platform::Fallible;
+use maple_backend::review::gate::{self, Facts};
+use maple_backend::review::{Approval, Comment, Ledger, given, markdown};
+use maple_backend::route::comments::Reviews;
+use maple_core::http::{Headers, Request, Url};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
+use maple_web::plain;
 
 /// The route's options for comments.
 pub struct Review {
@@ -162,7 +162,8 @@ pub fn mirrord_matches(head: &JsValue, key: &JsValue) -> bool {
 #[wasm_bindgen(js_name = dataUrl)]
 pub fn data_url(blob: &JsValue) -> String {
     let content_type = js::text(blob, "contentType").unwrap_or_default();
-    crate::connector::media::Blob { data: plain::bytes(&js::get(blob, "data")), content_type }.to_url()
+    maple_backend::connector::media::Blob { data: plain::bytes(&js::get(blob, "data")), content_type }
+        .to_url()
 }
 
 /// A task that tries each promise on a connector of its own, and gives those that were kept.

@@ -8,15 +8,15 @@ use super::descriptions::Descriptions;
 use super::machine::{self, Lent, Stream};
 use super::task::{spawn, wait_for_host};
 use super::{message, option, positive, text_option};
-use crate::connector::RecipeStore;
-use crate::describe::Catalog;
-use crate::http::Request;
-use crate::js::{self, Outcome};
-use crate::options::{Given, refuse};
-use crate::plain;
-use crate::platform::{Clock, Fallible};
-use crate::recipe::Recipe;
-use crate::route::{Host, Rate, Reviewer, Route, Settings};
+use maple_backend::connector::RecipeStore;
+use maple_backend::describe::Catalog;
+use maple_backend::platform::{Clock, Fallible};
+use maple_backend::route::{Host, Rate, Reviewer, Route, Settings};
+use maple_core::http::Request;
+use maple_core::recipe::Recipe;
+use maple_web::js::{self, Outcome};
+use maple_web::options::{Given, refuse};
+use maple_web::plain;
 
 #[wasm_bindgen]
 pub struct Endpoints(Rc<(Route, Connectors)>);

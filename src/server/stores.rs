@@ -7,11 +7,11 @@ use wasm_bindgen::prelude::*;
 use super::machine::Lent;
 use super::task::spawn;
 use super::{made, needed, setting};
-use crate::connector::RecipeStore;
-use crate::connector::file::{Local, Place};
-use crate::connector::s3::{Access, S3};
-use crate::js::{self, Outcome};
-use crate::options::refuse;
+use maple_backend::connector::RecipeStore;
+use maple_backend::connector::file::{Local, Place};
+use maple_backend::connector::s3::{Access, S3};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
 
 #[wasm_bindgen]
 pub struct Store(Rc<BuiltIn>);

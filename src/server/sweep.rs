@@ -6,17 +6,17 @@ use wasm_bindgen::prelude::*;
 use super::machine::Lent;
 use super::task::{spawn, wait};
 use super::{message, text_option};
-use crate::cli::sweep::{Driver, Launch};
-use crate::http::Request;
-use crate::js::{self, Outcome};
-use crate::options::Given;
-use crate::plain;
-use crate::platform::{Clock, Fallible, Files};
-use crate::recipe::link;
-use crate::resolve::Options;
-use crate::sweep::{
+use maple_backend::cli::sweep::{Driver, Launch};
+use maple_backend::platform::{Clock, Fallible, Files};
+use maple_backend::sweep::{
     self, Accepted, Asked, Browser, Folder, Look, Plan, Report, Seen, Step, Tab, Visit, session,
 };
+use maple_core::http::Request;
+use maple_core::recipe::link;
+use maple_core::resolve::Options;
+use maple_web::js::{self, Outcome};
+use maple_web::options::Given;
+use maple_web::plain;
 
 const NAMES: &str = "urls states calls viewports accept mock";
 

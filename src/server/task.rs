@@ -9,8 +9,8 @@ use std::task::{Context, Poll, Waker};
 use wasm_bindgen::prelude::*;
 
 use super::machine::timer;
-use crate::js::{self, Outcome};
-use crate::route::TIMED_OUT;
+use maple_backend::route::TIMED_OUT;
+use maple_web::js::{self, Outcome};
 
 /// How long a host's function or connector may take.
 pub const TIME_OUT_MS: f64 = 10_000.0;

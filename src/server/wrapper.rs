@@ -6,14 +6,14 @@ use wasm_bindgen::prelude::*;
 use super::machine::Lent;
 use super::task::{TIME_OUT_MS, spawn, wait, within};
 use super::{data, message, option, positive, value};
-use crate::connector::kinds::{self, KINDS, Kind};
-use crate::connector::media::{Blob, Media};
-use crate::connector::store::{Connector, backoff};
-use crate::js::{self, Outcome};
-use crate::options::refuse;
-use crate::plain;
-use crate::platform::Timer;
-use crate::review::{Fault, MediaRef, Reason, Stored};
+use maple_backend::connector::kinds::{self, KINDS, Kind};
+use maple_backend::connector::media::{Blob, Media};
+use maple_backend::connector::store::{Connector, backoff};
+use maple_backend::platform::Timer;
+use maple_backend::review::{Fault, MediaRef, Reason, Stored};
+use maple_web::js::{self, Outcome};
+use maple_web::options::refuse;
+use maple_web::plain;
 
 const ATTEMPTS: u32 = 3;
 

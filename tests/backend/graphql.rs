@@ -1,6 +1,6 @@
 //! A GraphQL schema as the shape of `data`. tests/server compares this with graphql-js's introspection.
 
-use maple_mock::describe::Catalog;
+use maple_backend::describe::Catalog;
 use serde_json::json;
 
 use crate::{Memory, catalog, label, now, shape};

@@ -1,9 +1,9 @@
 //! `/mock/identity`. What JavaScript gives it is tested in tests/server.
 
-use maple_mock::http::Request;
-use maple_mock::layers::{Identity, Rules};
-use maple_mock::platform::Fallible;
-use maple_mock::route::identity::Identities;
+use maple_backend::platform::Fallible;
+use maple_backend::route::identity::Identities;
+use maple_core::http::Request;
+use maple_core::layers::{Identity, Rules};
 use serde_json::{Value, json};
 
 use crate::route::{SIGNED_IN, Site};

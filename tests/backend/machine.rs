@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use maple_mock::connector::Machine;
-use maple_mock::connector::file::{Git, Local, Place};
-use maple_mock::http::{Request, Response};
-use maple_mock::platform::{Clock, Fallible, Files, Http, Reader};
+use maple_backend::connector::Machine;
+use maple_backend::connector::file::{Git, Local, Place};
+use maple_backend::platform::{Clock, Fallible, Files, Http, Reader};
+use maple_core::http::{Request, Response};
 
 #[derive(Clone, Default)]
 pub struct Memory {

@@ -1,6 +1,6 @@
 //! The document readers, the route and the stores, on a machine that is only memory.
 
-#![cfg(all(feature = "backend", not(target_arch = "wasm32")))]
+#![cfg(not(target_arch = "wasm32"))]
 
 mod graphql;
 mod identity;
@@ -16,7 +16,7 @@ mod stores;
 use std::task::{Context, Poll, Waker};
 
 use machine::Memory;
-use maple_mock::describe::{Catalog, Label};
+use maple_backend::describe::{Catalog, Label};
 use serde_json::{Value, json};
 
 const SHOP: &str = include_str!("documents/shop.yaml");

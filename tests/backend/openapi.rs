@@ -1,7 +1,7 @@
 //! Reading a document, and finding a key's answer in it.
 
-use maple_mock::describe::{Catalog, Label, MAX_BYTES};
-use maple_mock::platform::Files;
+use maple_backend::describe::{Catalog, Label, MAX_BYTES};
+use maple_backend::platform::Files;
 use serde_json::{Map, Value, json};
 
 use crate::{Memory, SHOP, answering, catalog, label, now, read, shape};

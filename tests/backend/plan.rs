@@ -1,8 +1,8 @@
 //! `/mock/plan` is tested through the package, in tests/server.
 
-use maple_mock::plan::{Ask, Plan, keywords};
-use maple_mock::platform::Fallible;
-use maple_mock::route::plan::{Limits, Planning};
+use maple_backend::platform::Fallible;
+use maple_backend::route::plan::{Limits, Planning};
+use maple_core::plan::{Ask, Plan, keywords};
 
 use crate::route::Site;
 

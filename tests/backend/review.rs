@@ -1,7 +1,7 @@
 //! The gate's table, the fence and the ledger. tests/server has the stores and the endpoints.
 
-use maple_mock::review::gate::{Conclusion, Facts, Why, decide};
-use maple_mock::review::{Approval, Change, Comment, Ledger, Reason, Series, Status, fence, markdown};
+use maple_backend::review::gate::{Conclusion, Facts, Why, decide};
+use maple_backend::review::{Approval, Change, Comment, Ledger, Reason, Series, Status, fence, markdown};
 use proptest::prelude::*;
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use maple_mock::sweep::{Look, Step, Tab, follow};
+use maple_backend::sweep::{Look, Step, Tab, follow};
 use serde_json::{Value, from_value, json};
 
 use super::now;

@@ -3,18 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use maple_mock::connector::RecipeStore;
-use maple_mock::connector::file::Local;
-use maple_mock::connector::media::Media;
-use maple_mock::connector::store::Connector;
-use maple_mock::describe::Catalog;
-use maple_mock::http::Request;
-use maple_mock::layers::Rules;
-use maple_mock::platform::{Body, Clock, Fallible};
-use maple_mock::review::Stored;
-use maple_mock::review::gate::Facts;
-use maple_mock::route::comments::Reviews;
-use maple_mock::route::{Host, MAX_REVIEWERS, Rate, Reviewer, Route, Settings};
+use maple_backend::connector::RecipeStore;
+use maple_backend::connector::file::Local;
+use maple_backend::connector::media::Media;
+use maple_backend::connector::store::Connector;
+use maple_backend::describe::Catalog;
+use maple_backend::platform::{Body, Clock, Fallible};
+use maple_backend::review::Stored;
+use maple_backend::review::gate::Facts;
+use maple_backend::route::comments::Reviews;
+use maple_backend::route::{Host, MAX_REVIEWERS, Rate, Reviewer, Route, Settings};
+use maple_core::http::Request;
+use maple_core::layers::Rules;
 use serde_json::{Map, Value, json};
 
 use crate::{Memory, SHOP, catalog, now};

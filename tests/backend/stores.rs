@@ -1,9 +1,9 @@
 //! Where each store puts a recipe. tests/hosts tries the signatures on a real S3 server.
 
-use maple_mock::connector::RecipeStore;
-use maple_mock::connector::s3::{Access, S3};
-use maple_mock::http::{Response, Url};
-use maple_mock::recipe::Recipe;
+use maple_backend::connector::RecipeStore;
+use maple_backend::connector::s3::{Access, S3};
+use maple_core::http::{Response, Url};
+use maple_core::recipe::Recipe;
 
 use crate::{Memory, now};
 

@@ -59,7 +59,7 @@ async function peakMemory(stage, index, side) {
         construct: (Real, parts) => (instance = new Real(...parts)),
       });
       globalThis.cases[index][side]();
-      return instance.exports.memory.buffer.byteLength;
+      return Object.values(instance.exports).find((one) => one instanceof WebAssembly.Memory).buffer.byteLength;
     },
     [index, side],
   );

@@ -1,7 +1,7 @@
 // The field as a sentence: planned in the page, by a real route, and by one that fails.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { keywordClassifier } from "../../pkg/classifiers.js";
+import { keywordClassifier } from "../../pkg/connectors.js";
 import { apps } from "../support/app.mjs";
 import { bundle, sendJson } from "../support/index.mjs";
 import { randomFrom } from "../support/random.mjs";

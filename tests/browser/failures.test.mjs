@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps } from "../support/app.mjs";
-import { bundle } from "../support/index.mjs";
+import { bundle, keepMemories } from "../support/index.mjs";
 
 const open = apps();
 const rows = [1, 2, 3].map((id) => ({ id }));
@@ -60,21 +60,8 @@ test("the one keyword is all that the strictest policy needs", async (t) => {
   assert.deepEqual(app.errors, []);
 });
 
-/** Keeps each module's memory, so that a test can take all that is left and make an allocation trap. */
-function keepMemories() {
-  globalThis.memories = {};
-  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-    construct(Instance, args) {
-      const instance = new Instance(...args);
-      const { memory, enter } = instance.exports;
-      if (memory) memories[enter ? "page" : "overlay"] = memory;
-      return instance;
-    },
-  });
-}
-
-const exhaust = (app, module) =>
-  app.page.evaluate((module) => void memories[module].grow(65536 - memories[module].buffer.byteLength / 65536), module);
+/** Takes all the memory that the page module has left, so that an allocation traps. */
+const exhaust = (app) => app.page.evaluate(() => void memories[0].grow(65536 - memories[0].buffer.byteLength / 65536));
 
 test("after a trap, the answer is real, held requests are rejected, and none is sent twice", async (t) => {
   const calls = [...empty, { key: "rest:GET /api/big", state: "one" }, { key: "rest:GET /api/slow", state: "loading" }];
@@ -85,7 +72,7 @@ test("after a trap, the answer is real, held requests are rejected, and none is 
     (${xhr})("GET", "/api/slow"),
     fetch("/api/save", { method: "POST" }).catch((error) => error.name),
   ]))`);
-  await exhaust(app, "page");
+  await exhaust(app);
   assert.equal((await app.call("/api/big")).body.length, 4000);
   assert.deepEqual(await app.page.evaluate(() => held), ["TypeError", "error", "TypeError"]);
   assert.deepEqual(app.reached(), ["GET /api/rows", "GET /api/big"]);
@@ -99,7 +86,7 @@ test("after a trap, the answer is real, held requests are rejected, and none is 
 for (const isAsync of [true, false]) {
   test(`a trap while reshaping gives an XMLHttpRequest (async: ${isAsync}) the real answer`, async (t) => {
     const app = await open(t, { api, calls: [{ key: "rest:GET /api/big", state: "one" }], init: keepMemories });
-    await exhaust(app, "page");
+    await exhaust(app);
     const length = (isAsync) =>
       new Promise((resolve) => {
         const request = new XMLHttpRequest();
@@ -136,7 +123,7 @@ test("a request through a fetch that was saved before the install is noticed and
 
 test("a trap while deciding on a write does not send it", async (t) => {
   const app = await open(t, { api, calls: empty, init: keepMemories });
-  await exhaust(app, "page");
+  await exhaust(app);
   const write = () => fetch("/api/save", { method: "POST", body: "x".repeat(8e6) }).catch((error) => error.name);
   assert.equal(await app.page.evaluate(write), "TypeError");
   assert.deepEqual(app.reached(), []);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps, HANDLE } from "../support/app.mjs";
-import { sendJson, until } from "../support/index.mjs";
+import { keepMemories, sendJson, until } from "../support/index.mjs";
 import { armedApp, asking, mocked, post } from "./armed.mjs";
 
 const open = apps();
@@ -119,22 +119,14 @@ test("polling a changing feed under many keeps memory and storage within their l
   let polls = 0;
   const api = (_, response) =>
     sendJson(response, [{ id: `00000000-0000-4000-8000-${String(++polls).padStart(11, "a")}f` }]);
-  const init = () => {
-    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-      construct(Instance, args) {
-        const instance = new Instance(...args);
-        if (instance.exports.enter) globalThis.memory = instance.exports.memory;
-        return instance;
-      },
-    });
-  };
+  const init = keepMemories;
   const app = await open(t, { api, init, calls: mocked("many", { count: 10_000 }) });
   const last = await app.page.evaluate(async () => {
     let rows;
     for (let poll = 0; poll < 60; poll++) rows = await (await fetch("/api/members")).json();
     return rows.at(-1).id;
   });
-  assert.ok((await app.page.evaluate("memory.buffer.byteLength")) < 32e6);
+  assert.ok((await app.page.evaluate("memories[0].buffer.byteLength")) < 32e6);
   await app.page.reload();
   assert.ok((await app.page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]).length)) < 1e6);
   assert.equal(await app.call(`/api/members/${last}`, { method: "DELETE" }), "TypeError");

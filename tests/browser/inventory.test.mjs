@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps } from "../support/app.mjs";
-import { send, sendJson } from "../support/index.mjs";
+import { keepMemories, send, sendJson } from "../support/index.mjs";
 
 const open = apps();
 const JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl";
@@ -171,16 +171,7 @@ test("blocked storage leaves everything working in memory", async (t) => {
 });
 
 test("memory stays bounded after one 40 MB answer and 10,000 small ones", async (t) => {
-  const init = () => {
-    globalThis.memories = [];
-    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-      construct(Instance, args) {
-        const instance = new Instance(...args);
-        if (instance.exports.memory) memories.push(instance.exports.memory);
-        return instance;
-      },
-    });
-  };
+  const init = keepMemories;
   const huge = JSON.stringify(Array(40_000).fill("x".repeat(1000)));
   const api = ({ path }, response) =>
     path === "/huge" ? send(response, "application/json", huge) : sendJson(response, [path, "x".repeat(20_000)]);

@@ -1,6 +1,6 @@
 //! The comment's form, against a route that fails and one that is not Maple's.
 
-use maple_mock::client::Setting;
+use maple_overlay::client::Setting;
 
 use super::*;
 

@@ -1,8 +1,8 @@
 //! The second panel, and what the banner says of its layers.
 
-use maple_mock::client::{Flag, Layer, LayerRow};
-use maple_mock::layers::{Identity, Rules};
-use maple_mock::status::Layers;
+use maple_core::layers::{Identity, Rules};
+use maple_core::status::Layers;
+use maple_overlay::client::{Flag, Layer, LayerRow};
 
 use super::*;
 

@@ -9,11 +9,11 @@ mod secrets;
 mod sentence;
 mod telling;
 
-use maple_mock::client::{Client, Command, Group, Job, List, Message, Modifier, Row, Store, Stored, Tone};
-use maple_mock::recipe::{Recipe, State, link};
-use maple_mock::status::{
+use maple_core::recipe::{Recipe, State, link};
+use maple_core::status::{
     Comparison, Effect, HeldCall, Question, ReportRow, SeenCall, ShortLink, Snapshot, Source,
 };
+use maple_overlay::client::{Client, Command, Group, Job, List, Message, Modifier, Row, Store, Stored, Tone};
 use serde_json::{Value, json};
 
 const APP: &str = "https://app.test";

@@ -1,6 +1,6 @@
 //! Each way out of the box leaves secrets out, and says so.
 
-use maple_mock::client::Setting;
+use maple_overlay::client::Setting;
 
 use super::*;
 

@@ -39,7 +39,7 @@ fn each_reading_goes_over_the_draft_from_before_the_sentence() {
 
     say(&mut client, "make it blue", unnamed(false));
     assert_eq!(states(&client), [Some(State::Slow), None]);
-    assert_eq!(client.view().plan_note.unwrap().text, maple_mock::plan::UNNAMED);
+    assert_eq!(client.view().plan_note.unwrap().text, maple_core::plan::UNNAMED);
     say(&mut client, "no tickets", reading(LIST, "empty"));
     client.update(Message::Filter(String::new()));
     assert_eq!(states(&client), [Some(State::Slow), None]);

@@ -1,6 +1,6 @@
 //! Copies, the banner, questions and the comparison.
 
-use maple_mock::status::Verdict;
+use maple_core::status::Verdict;
 
 use super::*;
 

@@ -105,7 +105,7 @@ for (const [name, vite] of Object.entries(VITES)) {
           : { manualChunks: { client: ["saver"] } };
       const chunks = (await build(root, output, { base: "/shop/", plugins: plugins() })).output;
       const holder = (file) => chunks.find(({ moduleIds }) => moduleIds?.some((id) => id.endsWith(file))).name;
-      assert.deepEqual(["saver/index.js", "installation.js", "pkg/overlay.js"].map(holder), [
+      assert.deepEqual(["saver/index.js", "installation.js", "pkg/wasm/overlay.js"].map(holder), [
         "client",
         "maple-mock",
         "overlay",

@@ -1,4 +1,4 @@
-use maple_mock::codec::{self, Call, Purpose};
+use maple_core::codec::{self, Call, Purpose};
 
 use crate::request;
 

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use maple_mock::recipe::Recipe;
-use maple_mock::resolve::memory::{Area, Memory, Storage};
-use maple_mock::resolve::{Decision, Flight, Session, Situation, Step};
-use maple_mock::status::Verdict;
+use maple_core::recipe::Recipe;
+use maple_core::resolve::memory::{Area, Memory, Storage};
+use maple_core::resolve::{Decision, Flight, Session, Situation, Step};
+use maple_core::status::Verdict;
 
 use crate::{HERE, exchange, json, request, session};
 

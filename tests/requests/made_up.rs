@@ -4,11 +4,11 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use maple_mock::http::Request;
-use maple_mock::json::Doc;
-use maple_mock::reshape::MadeUp;
-use maple_mock::resolve::{Decision, Session, Step, Writes};
-use maple_mock::safety::MadeUpIds;
+use maple_core::http::Request;
+use maple_core::json::Doc;
+use maple_core::reshape::MadeUp;
+use maple_core::resolve::{Decision, Session, Step, Writes};
+use maple_core::safety::MadeUpIds;
 use serde_json::Value;
 
 use crate::{HERE, exchange, json, request, session};

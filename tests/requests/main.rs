@@ -11,9 +11,9 @@ mod resolver;
 
 use std::rc::Rc;
 
-use maple_mock::http::{Headers, Request, Response};
-use maple_mock::recipe::Recipe;
-use maple_mock::resolve::{Decision, Reading, Session, Situation, Step};
+use maple_core::http::{Headers, Request, Response};
+use maple_core::recipe::Recipe;
+use maple_core::resolve::{Decision, Reading, Session, Situation, Step};
 
 const ORIGIN: &str = "https://app.example";
 const HERE: Situation = Situation { page: "https://app.example/", can_wait: true, can_stream: false };

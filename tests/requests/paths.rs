@@ -1,4 +1,4 @@
-use maple_mock::recipe::path::{closeness, pattern, route, route_matches};
+use maple_core::recipe::path::{closeness, pattern, route, route_matches};
 
 #[test]
 fn identifiers_collapse() {

@@ -1,7 +1,7 @@
 //! What the safety policy passes, and why.
 
-use maple_mock::resolve::Options;
-use maple_mock::safety::{self, Evidence, Guess, Policy};
+use maple_core::resolve::Options;
+use maple_core::safety::{self, Evidence, Guess, Policy};
 
 use crate::request;
 

@@ -1,8 +1,8 @@
 //! Seeded. `PROPTEST_CASES` raises the count.
 
-use maple_mock::codec::trpc::{Lines, Slot};
-use maple_mock::codec::{Answer, Worth};
-use maple_mock::recipe::{Entry, Recipe, State, Wanted, key, link, path};
+use maple_core::codec::trpc::{Lines, Slot};
+use maple_core::codec::{Answer, Worth};
+use maple_core::recipe::{Entry, Recipe, State, Wanted, key, link, path};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;

@@ -1,4 +1,4 @@
-use maple_mock::recipe::{Recipe, State, key, link};
+use maple_core::recipe::{Recipe, State, key, link};
 
 const JSON: &str =
     r#"{"version":2,"calls":[{"key":"rest:GET /api/projects","state":"empty"}],"route":"/projects"}"#;

@@ -1,5 +1,5 @@
-use maple_mock::resolve::{Decision, Session, Situation, Step};
-use maple_mock::status::{Effect, Source};
+use maple_core::resolve::{Decision, Session, Situation, Step};
+use maple_core::status::{Effect, Source};
 
 use crate::{HERE, exchange, json, request, session};
 

@@ -1,7 +1,7 @@
 //! Which lists a state reaches.
 
-use maple_mock::recipe::BodyState::*;
-use maple_mock::reshape::{Error, Options, reshape};
+use maple_core::recipe::BodyState::*;
+use maple_core::reshape::{Error, Options, reshape};
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! GraphQL's caches and superjson's annotations.
 
-use maple_mock::recipe::BodyState::*;
-use maple_mock::reshape::{Dialect, Options};
+use maple_core::recipe::BodyState::*;
+use maple_core::reshape::{Dialect, Options};
 
 use crate::*;
 

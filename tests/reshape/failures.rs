@@ -1,6 +1,6 @@
 //! A failure in the shape that the API's client reads.
 
-use maple_mock::reshape::failure::{Hints, body};
+use maple_core::reshape::failure::{Hints, body};
 
 use crate::*;
 

@@ -1,8 +1,8 @@
 //! What tells a copy from its source.
 
 use base64::Engine;
-use maple_mock::recipe::BodyState::Many;
-use maple_mock::reshape::Options;
+use maple_core::recipe::BodyState::Many;
+use maple_core::reshape::Options;
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! What else a program could find a row by is made up in a copy too.
 
-use maple_mock::recipe::BodyState::Many;
-use maple_mock::reshape::{Dialect, MadeUp, Options, open};
+use maple_core::recipe::BodyState::Many;
+use maple_core::reshape::{Dialect, MadeUp, Options, open};
 
 use crate::*;
 

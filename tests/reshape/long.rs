@@ -1,7 +1,7 @@
 //! `long` grows what a person reads and nothing that a program does.
 
-use maple_mock::recipe::BodyState::Long;
-use maple_mock::reshape::Options;
+use maple_core::recipe::BodyState::Long;
+use maple_core::reshape::Options;
 
 use crate::*;
 

@@ -14,8 +14,8 @@ mod shapes;
 mod shared;
 mod variants;
 
-use maple_mock::recipe::BodyState;
-use maple_mock::reshape::{Options, Reshaped, reshape};
+use maple_core::recipe::BodyState;
+use maple_core::reshape::{Options, Reshaped, reshape};
 use serde_json::Value;
 
 /// In a case, `'` stands for `"`, and `$1` to `$9` for small records.

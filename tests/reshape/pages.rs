@@ -1,8 +1,8 @@
 //! Page envelopes, in bodies and in headers.
 
-use maple_mock::http::Headers;
-use maple_mock::recipe::BodyState::{self, *};
-use maple_mock::reshape::{Options, reshape_head};
+use maple_core::http::Headers;
+use maple_core::recipe::BodyState::{self, *};
+use maple_core::reshape::{Options, reshape_head};
 
 use crate::*;
 

@@ -1,9 +1,9 @@
 //! What holds for any body. `PROPTEST_CASES` raises the number of cases.
 
-use maple_mock::http::Headers;
-use maple_mock::json::Doc;
-use maple_mock::recipe::BodyState::{self, *};
-use maple_mock::reshape::{Dialect, Options, failure, identities, reshape, reshape_head, sample};
+use maple_core::http::Headers;
+use maple_core::json::Doc;
+use maple_core::recipe::BodyState::{self, *};
+use maple_core::reshape::{Dialect, Options, failure, identities, reshape, reshape_head, sample};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;

@@ -1,8 +1,8 @@
 //! Bodies with very many lists or members. Nothing is timed, but work that grew with the square of
 //! their size would take minutes.
 
-use maple_mock::recipe::BodyState::{Empty, Many, Mixed};
-use maple_mock::reshape::{Dialect, Options};
+use maple_core::recipe::BodyState::{Empty, Many, Mixed};
+use maple_core::reshape::{Dialect, Options};
 
 use crate::*;
 

@@ -1,8 +1,8 @@
 //! What a schema adds to each state, and samples of one.
 
-use maple_mock::recipe::BodyState::*;
-use maple_mock::reshape::failure::{Hints, body};
-use maple_mock::reshape::{Dialect, Options, sample};
+use maple_core::recipe::BodyState::*;
+use maple_core::reshape::failure::{Hints, body};
+use maple_core::reshape::{Dialect, Options, sample};
 
 use crate::*;
 

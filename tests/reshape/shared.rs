@@ -1,7 +1,7 @@
 //! The values by which a write about a made-up row could name a real record.
 
-use maple_mock::recipe::BodyState::{Many, Mixed, One};
-use maple_mock::reshape::{Dialect, Options, identities};
+use maple_core::recipe::BodyState::{Many, Mixed, One};
+use maple_core::reshape::{Dialect, Options, identities};
 
 use crate::*;
 

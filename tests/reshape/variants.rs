@@ -1,7 +1,7 @@
 //! `sparse` and `mixed`, which go by what the body proves.
 
-use maple_mock::recipe::BodyState::{Mixed, Sparse};
-use maple_mock::reshape::Options;
+use maple_core::recipe::BodyState::{Mixed, Sparse};
+use maple_core::reshape::Options;
 
 use crate::*;
 

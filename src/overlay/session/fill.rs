@@ -7,10 +7,10 @@ use wasm_bindgen::prelude::*;
 use super::Session;
 use super::jobs::Step;
 use crate::client::{Command, Message};
-use crate::js;
-use crate::layers::Rules;
-use crate::overlay::read;
-use crate::promise::{self, of};
+use crate::read;
+use maple_core::layers::Rules;
+use maple_web::js;
+use maple_web::promise::{self, of};
 
 impl Session {
     pub(super) fn fill(self: &Rc<Self>) {

@@ -6,10 +6,10 @@ use wasm_bindgen::prelude::*;
 
 use super::Session;
 use crate::client::{Command, Job, Setting};
-use crate::js;
-use crate::layers::list;
-use crate::overlay::dom;
-use crate::promise::{self, of};
+use crate::dom;
+use maple_core::layers::list;
+use maple_web::js;
+use maple_web::promise::{self, of};
 
 /// The most that the route is waited for: a model may have to load, and a screenshot to upload.
 const TIMEOUT_MS: u32 = 30_000;

@@ -11,9 +11,9 @@ use wasm_bindgen::prelude::*;
 use super::kept::Kept;
 use super::{clipboard, read, store};
 use crate::client::{Client, Command, Job, Message, View};
-use crate::js::{self, Outcome};
-use crate::promise::of;
-use crate::status::Verdict;
+use maple_core::status::Verdict;
+use maple_web::js::{self, Outcome};
+use maple_web::promise::of;
 
 pub struct Session {
     handle: JsValue,

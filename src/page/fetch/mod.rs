@@ -11,9 +11,9 @@ use super::engine::{Engine, engine};
 use super::hook::{Hooks, Invocation, Place, is_native};
 use super::state::Later;
 use super::{body, host, layers, lifecycle, state, watch};
-use crate::http::{self, Request};
-use crate::js::{self, Outcome};
-use crate::resolve::Decision;
+use maple_core::http::{self, Request};
+use maple_core::resolve::Decision;
+use maple_web::js::{self, Outcome};
 pub use taken::{Fetch, RECOVERY_HOOKS};
 
 pub const HOOKS: &[Hooks] = &[Hooks(Place::Global(""), &["fetch"], fetch)];

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::{SETTINGS, network_error, replace_setting, setting};
-use crate::http::{Request, Response};
-use crate::js::{self, Outcome};
-use crate::page::body::{self, Held};
-use crate::page::exchange::{self, Exchange, Transport};
-use crate::page::hook::{self, Hooks, Invocation, Place};
-use crate::page::host::{self, Callback};
-use crate::page::response::{self, Facts};
-use crate::page::{layers, state, stream, watch};
-use crate::resolve::{Changes, Decision, Flight, Reading, Ticket};
+use crate::body::{self, Held};
+use crate::exchange::{self, Exchange, Transport};
+use crate::hook::{self, Hooks, Invocation, Place};
+use crate::host::{self, Callback};
+use crate::response::{self, Facts};
+use crate::{layers, state, stream, watch};
+use maple_core::http::{Request, Response};
+use maple_core::resolve::{Changes, Decision, Flight, Reading, Ticket};
+use maple_web::js::{self, Outcome};
 
 pub const RECOVERY_HOOKS: &[Hooks] = &[Hooks(Place::Loose, &["giveReal"], give_real_after_trap)];
 
@@ -155,7 +155,7 @@ impl Fetch {
         let (original, Changes { url, body, headers }) = (self.original.clone(), changes);
         let is_moved = url.is_some();
         let address = url.map_or_else(|| js::get(&source, "url"), JsValue::from);
-        let has_body = crate::http::has_body(&js::text(&source, "method").unwrap_or_default());
+        let has_body = maple_core::http::has_body(&js::text(&source, "method").unwrap_or_default());
         // A Request cannot change its URL, nor lend its body to another but by being read.
         let own_body = (is_moved && body.is_none() && has_body).then(|| js::call(&source, "blob", &[]));
         let send = move |content: Outcome| {

@@ -2,9 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::js::Outcome;
-use crate::page::body;
-use crate::page::hook::Invocation;
+use crate::body;
+use crate::hook::Invocation;
+use maple_web::js::Outcome;
 
 #[wasm_bindgen]
 extern "C" {

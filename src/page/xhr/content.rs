@@ -5,9 +5,9 @@ use js_sys::{ArrayBuffer, TypeError};
 use wasm_bindgen::prelude::*;
 
 use super::arguments;
-use crate::js::{self, Outcome};
-use crate::page::body;
-use crate::page::hook::Invocation;
+use crate::body;
+use crate::hook::Invocation;
+use maple_web::js::{self, Outcome};
 
 #[wasm_bindgen]
 extern "C" {

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::view::{self, DONE};
-use crate::http::Response;
-use crate::js;
-use crate::page::engine::{Engine, engine};
-use crate::page::{body, host};
+use crate::engine::{Engine, engine};
+use crate::{body, host};
+use maple_core::http::Response;
+use maple_web::js;
 
 /// Bytes done and bytes in all.
 pub type Amount = (f64, f64);

@@ -5,10 +5,10 @@ use wasm_bindgen::prelude::*;
 
 use super::view::{self, DONE};
 use super::{CLASS, arguments, events, notes};
-use crate::js::{self, Outcome};
-use crate::page::engine::{Engine, engine};
-use crate::page::hook::{Hooks, Invocation, Place};
-use crate::page::{body, host};
+use crate::engine::{Engine, engine};
+use crate::hook::{Hooks, Invocation, Place};
+use crate::{body, host};
+use maple_web::js::{self, Outcome};
 
 pub const HOOKS: &[Hooks] = &[
     Hooks(

@@ -15,10 +15,10 @@ use super::body;
 use super::hook::{Hooks, Invocation, Place};
 use super::state::Later;
 use super::{host, layers, state};
-use crate::http::{Headers, Request, has_body};
-use crate::js::{self, Outcome};
-use crate::resolve::Decision;
 pub use facade::HOOKS as FACADE_HOOKS;
+use maple_core::http::{Headers, Request, has_body};
+use maple_core::resolve::Decision;
+use maple_web::js::{self, Outcome};
 use taken::Taken;
 
 const CLASS: &str = "XMLHttpRequest";

@@ -2,11 +2,11 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::js;
-use crate::page::host::Callback;
-use crate::page::state::Later;
-use crate::page::watch::{self, Answer};
-use crate::resolve::MAX_SPLIT;
+use crate::host::Callback;
+use crate::state::Later;
+use crate::watch::{self, Answer};
+use maple_core::resolve::MAX_SPLIT;
+use maple_web::js;
 
 // Bound by name, as a response's members are.
 #[wasm_bindgen]

@@ -8,9 +8,9 @@
 use wasm_bindgen::prelude::*;
 
 use super::notes;
-use crate::http::{self, Headers, Url};
-use crate::js;
-use crate::page::{exchange, hook};
+use crate::{exchange, hook};
+use maple_core::http::{self, Headers, Url};
+use maple_web::js;
 
 pub const DONE: u8 = 4;
 

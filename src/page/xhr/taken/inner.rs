@@ -5,13 +5,13 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::Taken;
-use crate::js::{self, Outcome};
-use crate::page::body::{self, Held};
-use crate::page::hook::Invocation;
-use crate::page::layers;
-use crate::page::xhr::events::{self, Amount};
-use crate::page::xhr::{CLASS, record, text_of, view};
-use crate::resolve::{Changes, Flight, Reading, Ticket};
+use crate::body::{self, Held};
+use crate::hook::Invocation;
+use crate::layers;
+use crate::xhr::events::{self, Amount};
+use crate::xhr::{CLASS, record, text_of, view};
+use maple_core::resolve::{Changes, Flight, Reading, Ticket};
+use maple_web::js::{self, Outcome};
 
 fn amount(event: &JsValue) -> Amount {
     (js::number(event, "loaded"), js::number(event, "total"))

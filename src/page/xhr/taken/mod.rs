@@ -10,15 +10,15 @@ use wasm_bindgen::prelude::*;
 
 use super::events::{self, Amount, NOTHING};
 use super::{Notes, content, view};
-use crate::http::{Headers, Response};
-use crate::js::{self, Outcome};
-use crate::page::body;
-use crate::page::engine::{Engine, engine};
-use crate::page::exchange::{self, Exchange, Transport};
-use crate::page::hook::Invocation;
-use crate::page::host::Callback;
-use crate::resolve::{Changes, Decision, Flight, Reading, Session};
+use crate::body;
+use crate::engine::{Engine, engine};
+use crate::exchange::{self, Exchange, Transport};
+use crate::hook::Invocation;
+use crate::host::Callback;
 pub use inner::give_real;
+use maple_core::http::{Headers, Response};
+use maple_core::resolve::{Changes, Decision, Flight, Reading, Session};
+use maple_web::js::{self, Outcome};
 use timeout::Clock;
 
 pub struct Taken {

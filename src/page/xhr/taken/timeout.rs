@@ -7,7 +7,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::Taken;
-use crate::js;
+use maple_web::js;
 
 #[wasm_bindgen]
 extern "C" {

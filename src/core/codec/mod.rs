@@ -1,0 +1,226 @@
+//! A codec takes one HTTP exchange apart into calls and puts it back together. Whatever a protocol
+//! does its own way stays in here.
+
+mod frames;
+pub mod graphql;
+mod input;
+pub mod purpose;
+pub mod rest;
+mod rpc;
+pub mod trpc;
+
+use std::rc::Rc;
+
+use crate::http::{self, Headers, Request, Response};
+use crate::json::Node;
+use crate::recipe::Entry;
+use crate::reshape::Dialect;
+use crate::safety::Evidence;
+pub use frames::{FrameRewriter, Slot, Visit};
+pub use input::Param;
+pub use purpose::Purpose;
+
+/// Recognises the requests of one protocol.
+pub trait Codec {
+    /// The request's calls, if it is this codec's. `named` is the recipe in force.
+    fn split(&self, request: &Request, named: &[Entry]) -> Option<Split>;
+
+    /// Whether a request whose body cannot be read may hold the call with this key.
+    fn may_hold(&self, _request: &Request, _key: &str) -> bool {
+        false
+    }
+}
+
+/// GraphQL and tRPC, which are recognised by their form, and REST for the rest.
+pub fn defaults() -> Vec<Rc<dyn Codec>> {
+    vec![Rc::new(graphql::Graphql::default()), Rc::new(trpc::Trpc::default()), Rc::new(rest::Rest)]
+}
+
+/// A request, taken apart.
+pub struct Split {
+    pub calls: Vec<Call>,
+    pub wire: Rc<dyn Wire>,
+}
+
+/// One logical call of a request.
+#[derive(Clone, Default)]
+pub struct Call {
+    pub key: String,
+    /// What it runs, as the question before a write names it.
+    pub operation: String,
+    /// Where its key is only an address that many operations share, a key for each that it runs.
+    pub keys: Vec<String>,
+    pub access: Access,
+    /// Why it is harmless, once the safety policy has been asked.
+    pub evidence: Option<Evidence>,
+    pub purpose: Purpose,
+    /// Its arguments: JSON, or a form's fields.
+    pub input: Vec<u8>,
+    /// What else tells it from another call of the same key, such as a query string. `None` when
+    /// the arguments could not be read, so that nothing can be said to be the same call.
+    pub variant: Option<String>,
+}
+
+impl Call {
+    /// Whether nothing shows that it only reads.
+    pub fn is_write(&self) -> bool {
+        !self.evidence.is_some_and(Evidence::is_read)
+    }
+
+    /// The keys that `reads` must have for it to count as a read.
+    pub fn declarable(&self) -> &[String] {
+        if self.keys.is_empty() { std::slice::from_ref(&self.key) } else { &self.keys }
+    }
+}
+
+/// What a call's protocol says that it does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Access {
+    Read,
+    Mutation,
+    /// It runs these methods of an RPC protocol.
+    Methods(Vec<String>),
+    /// It is a plain POST, which may do anything.
+    Posted,
+    /// The protocol has both kinds, and this request does not say which it is.
+    #[default]
+    Unstated,
+}
+
+/// How one request's calls travel. Positions are those of `Split::calls`.
+pub trait Wire {
+    /// The request that carries only the calls at `sent`; `None` if it cannot be split.
+    fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request>;
+
+    /// An answer for each of the `count` calls sent, or the response back if it cannot be read.
+    fn read(&self, response: Response, count: usize) -> Result<Vec<Answer>, Response>;
+
+    /// A call's failure, in the shape that its client reads.
+    fn fail(&self, call: &Call, failure: &Failure) -> Answer;
+
+    /// The response that gives each call its answer. `real` is the server's, without its body.
+    fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response>;
+
+    /// How its answers are framed.
+    fn framing(&self) -> Framing {
+        Framing::Joined
+    }
+
+    /// The rewriter of a `Streamed` response. `recorded` is the dialect of an earlier answer to one of its calls.
+    fn rewriter(&self, _slots: Vec<Slot>, _recorded: Option<Dialect>) -> Option<Box<dyn FrameRewriter>> {
+        None
+    }
+
+    /// Whether a call's shape says all that its answer must hold, so that a sample can stand in.
+    fn takes_samples(&self) -> bool {
+        true
+    }
+}
+
+/// How the answers to a request sit in its response.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Framing {
+    /// The response is the one answer, so it can be recorded without being read.
+    Bare,
+    /// One JSON document.
+    Joined,
+    /// A stream, which `Wire::rewriter` rewrites as it comes.
+    Streamed,
+    /// A stream that is not rewritten.
+    Foreign,
+}
+
+/// What the server, or a state, says to one call.
+#[derive(Clone, Default)]
+pub struct Answer {
+    pub status: u16,
+    pub worth: Worth,
+    /// The headers that belong to this call alone.
+    pub headers: Headers,
+    /// The data or the error, without the protocol's wrapping.
+    pub body: Vec<u8>,
+    /// How the body is written, when that is known.
+    pub dialect: Option<Dialect>,
+    /// The bytes before and after the body, so that what is not touched is written back as it came.
+    pub frame: Option<(Vec<u8>, Vec<u8>)>,
+}
+
+/// What an answer is good for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Worth {
+    /// Data to reshape and record.
+    Data,
+    /// Data to reshape but not to record: some of it failed, or is still to come.
+    Partial,
+    Failure,
+    /// A step on the way to an answer, which the client follows with the same call again.
+    Handshake,
+    /// Nothing that a state can reshape.
+    #[default]
+    Nothing,
+}
+
+impl Answer {
+    /// An answer whose status says what it is worth.
+    pub fn new(status: u16, body: Vec<u8>) -> Self {
+        let worth = if http::is_ok(status) { Worth::Data } else { Worth::Failure };
+        Self { status, worth, body, ..Self::default() }
+    }
+
+    /// The answer that is `body`, a node somewhere inside `item`.
+    fn inside(status: u16, item: Node, body: Node) -> Self {
+        let (start, end) = (body.span().start - item.span().start, body.span().end - item.span().start);
+        let part = |range: Option<&[u8]>| range.unwrap_or_default().to_vec();
+        let frame = Some((part(item.raw().get(..start)), part(item.raw().get(end..))));
+        Self { frame, ..Self::new(status, body.raw().to_vec()) }
+    }
+}
+
+/// A failure to write, and what is known of how this API writes its own.
+pub struct Failure<'a> {
+    pub status: u16,
+    /// Whether the recipe chose the status, and not only the state.
+    pub chosen: bool,
+    pub request: &'a Request,
+    /// A real error of this call or its origin.
+    pub real_error: Option<&'a Answer>,
+    /// The media type and dialect of this call's last real answer.
+    pub media_type: &'a str,
+    pub dialect: Option<Dialect>,
+    /// The host's `errorBody`.
+    pub template: Option<&'a str>,
+    pub shape: Option<&'a str>,
+}
+
+/// A response of items that are JSON already: a batch's array, or the one item alone.
+fn joined(status: u16, items: &[Vec<u8>], batch: bool, real: Option<&Response>) -> Response {
+    let body = items.join(&b',');
+    let body = if batch { [b"[", body.as_slice(), b"]"].concat() } else { body };
+    Response { status, headers: json_headers(real), body }
+}
+
+/// The server's headers, for a body that is JSON whatever the server's was.
+pub fn json_headers(real: Option<&Response>) -> Headers {
+    let mut headers = real.map(|real| real.headers.clone()).unwrap_or_default();
+    if !http::is_json(headers.content_type()) {
+        headers.set("content-type", "application/json");
+    }
+    headers
+}
+
+/// The parameters that an endpoint has besides its protocol's, such as a tenant.
+fn own_params(url: &http::Url, protocol: &str) -> String {
+    let own = url.pairs().filter(|(name, _)| !crate::words::listed(protocol, name));
+    own.fold(String::new(), |all, (name, value)| all + name + "=" + value + "&")
+}
+
+/// A request with one query parameter given another value, and the rest as they were.
+fn with_param(request: &Request, name: &str, value: &str) -> Request {
+    let url = http::Url::new(&request.url);
+    let pair = |pair: &str| match pair.split_once('=') {
+        Some((held, _)) if held == name => [name, "=", &http::encode(value)].concat(),
+        _ => pair.to_owned(),
+    };
+    let query = url.query.unwrap_or_default().split('&').map(pair).collect::<Vec<_>>().join("&");
+    Request { url: http::Url { query: Some(&query), ..url }.write(), ..request.clone() }
+}

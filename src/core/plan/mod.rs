@@ -1,0 +1,24 @@
+//! A sentence, read as a draft. A planner picks a state and the calls that it concerns, and writes
+//! no body; it is shown names, and never a value.
+
+mod answer;
+mod ask;
+mod calls;
+mod cues;
+mod gate;
+mod keywords;
+mod layers;
+mod sentence;
+mod summary;
+mod vocabulary;
+
+pub mod contract;
+pub mod embedding;
+pub mod outline;
+pub mod wire;
+
+pub use answer::{OUTCOMES, Plan, PlannedCall, PlannedFlag, PlannedRole, Weights, outcome_name};
+pub use ask::{Ask, Call, Flag, MAX_CALLS, MAX_FLAGS, MAX_NAME, MAX_SENTENCE, MAX_SUMMARY};
+pub use gate::{FLOOR, Reading, UNNAMED, read_plan};
+pub use keywords::keywords;
+pub use layers::without_layers;

@@ -1,0 +1,4 @@
+//! The flags module, behind `/openfeature` and `/launchdarkly`, in a page or on a server.
+
+mod openfeature;
+mod wire;

@@ -1,0 +1,141 @@
+//! A call's modifiers as the text of form fields. They are written out as typed, so that the
+//! recipe's own validator is the one judge of them.
+
+use percent_encoding::percent_encode_byte;
+use serde::Serialize;
+
+use maple_core::http::{decode_form, pairs};
+use maple_core::json::{Object, quote};
+use maple_core::recipe::{Entry, State};
+use maple_core::words::{digits, number};
+
+/// A field of a recipe's call, other than its key and state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "MockModifier"))]
+#[serde(rename_all = "camelCase")]
+pub enum Modifier {
+    Count,
+    Status,
+    DelayMs,
+    Skip,
+    Times,
+    Query,
+    List,
+    Origin,
+}
+
+impl Modifier {
+    /// In the order that the details show them.
+    pub const ALL: [Self; 8] = [
+        Self::Count,
+        Self::Status,
+        Self::DelayMs,
+        Self::Skip,
+        Self::Times,
+        Self::Query,
+        Self::List,
+        Self::Origin,
+    ];
+
+    /// Its name in a recipe, its label, and the words around its value in a row's summary.
+    fn words(self) -> [&'static str; 4] {
+        match self {
+            Self::Count => ["count", "Count", "count ", ""],
+            Self::Status => ["status", "Status", "status ", ""],
+            Self::DelayMs => ["delayMs", "Delay (ms)", "after ", " ms"],
+            Self::Skip => ["skip", "Skip first", "skips ", ""],
+            Self::Times => ["times", "Times", "only ", "×"],
+            Self::Query => ["query", "Query", "when ", ""],
+            Self::List => ["list", "List", "list ", ""],
+            Self::Origin => ["origin", "Origin", "", ""],
+        }
+    }
+
+    /// The field's name in a recipe.
+    pub fn name(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|modifier| modifier.name() == name)
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub(super) fn phrase(self, value: &str) -> String {
+        let [.., before, after] = self.words();
+        [before, value, after].concat()
+    }
+
+    /// What holds while the field is blank.
+    pub(super) fn placeholder(self, state: State) -> &'static str {
+        match self {
+            Self::Count => "50",
+            Self::Status => "500",
+            Self::DelayMs if state == State::Slow => "3000",
+            Self::DelayMs | Self::Skip => "0",
+            Self::Times => "always",
+            Self::Query => "any, or page=2",
+            Self::List => "all, or data.items",
+            Self::Origin => "any",
+        }
+    }
+
+    /// Whether it takes a whole number.
+    pub fn is_number(self) -> bool {
+        !matches!(self, Self::Query | Self::List | Self::Origin)
+    }
+
+    /// Whether it means anything in a state.
+    pub(super) fn suits(self, state: State) -> bool {
+        match self {
+            Self::Count => state == State::Many,
+            Self::Status => state == State::Error,
+            Self::List => state.body().is_some(),
+            _ => true,
+        }
+    }
+
+    /// An entry's value for it, as a person would type it.
+    pub(super) fn read(self, entry: &Entry) -> String {
+        let number = |number: Option<u32>| number.map(digits);
+        let text = match self {
+            Self::Count => number(entry.count),
+            Self::Status => number(entry.status),
+            Self::DelayMs => number(entry.delay_ms),
+            Self::Skip => number(entry.skip),
+            Self::Times => number(entry.times),
+            Self::List => entry.list.clone(),
+            Self::Origin => entry.origin.clone(),
+            Self::Query => {
+                let wanted = entry.query.iter().map(|one| [escape(&one.name), escape(&one.value)].join("="));
+                Some(wanted.collect::<Vec<_>>().join("&"))
+            }
+        };
+        text.unwrap_or_default()
+    }
+
+    /// Typed text as the field's JSON. What is not a number stays text, for the validator to refuse.
+    pub(super) fn json(self, text: &str) -> String {
+        if self == Self::Query {
+            let add = |query: Object, (name, value)| query.text(&decode_form(name), &decode_form(value));
+            return pairs(text.trim_start_matches('?')).fold(Object::new(), add).end();
+        }
+        number(text.as_bytes()).filter(|_| self.is_number()).map_or_else(|| quote(text), digits)
+    }
+}
+
+/// Escapes only what the query field would misread, so that the rest stays legible.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for mark in text.chars() {
+        match mark {
+            ' ' => escaped.push('+'),
+            '%' | '&' | '=' | '+' | '?' | '\0'..='\x1f' => escaped += percent_encode_byte(mark as u8),
+            _ => escaped.push(mark),
+        }
+    }
+    escaped
+}

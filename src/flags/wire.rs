@@ -2,14 +2,23 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::openfeature::named;
+use crate::recipe::Recipe;
 use maple_core::json::{Doc, Node, Object, array};
 use maple_core::layers::flag::Offered;
 use maple_core::layers::{launchdarkly, ofrep};
-use maple_web::js;
+use maple_web::js::{self, Outcome};
 use maple_web::seen::{self, Flag};
 
 const LAUNCHDARKLY: &str = "launchdarkly";
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws where the page may not use storage.
+    #[wasm_bindgen(js_namespace = localStorage, js_name = getItem, catch)]
+    fn stored(key: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(js_namespace = localStorage, js_name = key, catch)]
+    fn stored_key(index: u32) -> Result<Option<String>, JsValue>;
+}
 
 #[wasm_bindgen]
 pub fn claims(vendor: &str, method: &str, url: &str, base: Option<String>) -> bool {
@@ -54,11 +63,9 @@ pub fn is_cache(vendor: &str, key: &str) -> bool {
 /// Lists the flags that OFREP's web provider has kept, which its next answer may not repeat.
 #[wasm_bindgen(js_name = offerKept)]
 pub fn offer_kept() {
-    let storage = js::global("localStorage");
-    let keys = js::call(&js::global("Object"), "keys", &[&storage]).unwrap_or_default();
-    for key in js::texts(&keys).into_iter().filter(|key| ofrep::is_cache(key)) {
-        let kept = js::call(&storage, "getItem", &[&key.into()]).ok().and_then(|kept| kept.as_string());
-        seen::offer(&"ofrep".into(), &offered(&kept.unwrap_or_default(), ofrep::read_cache));
+    let keys = (0..).map_while(|index| stored_key(index).ok()?);
+    for cache in keys.filter(|key| ofrep::is_cache(key)).filter_map(|key| stored(&key).ok()?) {
+        seen::offer(&"ofrep".into(), &offered(&cache, ofrep::read_cache));
     }
 }
 
@@ -69,22 +76,25 @@ pub fn is_stream(url: &str, base: Option<String>) -> bool {
 
 /// The data that the page gets for an event of LaunchDarkly's stream; none, if it is to be dropped.
 #[wasm_bindgen]
-pub fn streamed(event: &str, data: &str, recipe: &JsValue) -> Option<String> {
+pub fn streamed(event: &str, data: &str, recipe: &Recipe) -> Outcome<Option<String>> {
     let source = LAUNCHDARKLY.into();
     if event != "put" {
-        let change = js::parse(data);
+        let change = Doc::parse(data.as_bytes()).ok();
+        let Some(key) = change.as_ref().and_then(|change| change.root().string("key")) else {
+            return Ok(Some(data.to_owned()));
+        };
         if event == "patch" {
-            seen::offer(&source, &js::array(&[&change]));
+            seen::offer(&source, &js::parse(&format!("[{data}]")));
         }
-        return named(recipe, &js::get(&change, "key")).is_none().then(|| data.to_owned());
+        return Ok(recipe.value(&key.as_ref().into())?.is_none().then(|| data.to_owned()));
     }
     seen::offer(&source, &read(LAUNCHDARKLY, data));
-    let flags = js::get(recipe, "flags");
-    let Some(mocked) = write(LAUNCHDARKLY, "", 200, data, &flags) else { return Some(data.to_owned()) };
-    for key in js::items(&js::call(&js::global("Object"), "keys", &[&flags]).unwrap_or_default()) {
+    let Some(flags) = recipe.flags()? else { return Ok(Some(data.to_owned())) };
+    let Some(mocked) = write(LAUNCHDARKLY, "", 200, data, &flags) else { return Ok(Some(data.to_owned())) };
+    for key in js_sys::Object::keys(&flags).iter() {
         Flag::new(&key, &source).set_rewritten();
     }
-    Some(mocked)
+    Ok(Some(mocked))
 }
 
 /// Notes that the page read a flag from LaunchDarkly's SDK, and what it got.
@@ -93,9 +103,9 @@ pub fn used(key: &JsValue, value: &JsValue) {
     let flag = Flag::new(key, &LAUNCHDARKLY.into());
     seen::count_reads();
     flag.set_read(false);
-    if flag.is_rewritten() && flag.get("type").is_null() {
-        flag.set("type", &seen::kind(value));
-    } else if !flag.is_rewritten() {
+    if !flag.is_rewritten() {
         flag.set_real(value);
+    } else if !flag.has_kind() {
+        flag.set_kind(&value.js_typeof());
     }
 }

@@ -226,11 +226,11 @@ fn flags_where(recipe: &Recipe, is_wanted: fn(Flag) -> bool) -> Vec<String> {
 
 /// The recipe's flags that nothing in the page has answered, and that no server is known to read.
 pub fn unanswered(recipe: &Recipe) -> Vec<String> {
-    flags_where(recipe, |flag| flag.get("answered").is_falsy() && flag.get("server").is_falsy())
+    flags_where(recipe, |flag| !flag.is_answered() && !flag.is_read_by_server())
 }
 
 /// Whether the page has already read the real value of a flag that a recipe names. Unlike a
 /// request, an evaluation cannot be held until a short link's recipe comes.
 pub fn has_read_flags_of(recipe: &Recipe) -> bool {
-    !flags_where(recipe, |flag| flag.get("source") == "openfeature").is_empty()
+    !flags_where(recipe, |flag| flag.source().as_deref() == Some("openfeature")).is_empty()
 }

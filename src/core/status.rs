@@ -100,6 +100,8 @@ pub struct SeenCall {
     pub hits: u32,
     /// The server's last status; 0 for a network failure, null while it has not answered.
     pub status: Option<u16>,
+    /// The arguments of its requests that may choose a page, such as `page=1`, the latest last.
+    pub paging: Vec<String>,
 }
 
 /// What became of one call of the recipe.

@@ -392,6 +392,28 @@ fn a_head_count_follows_the_state() {
 }
 
 #[test]
+fn an_exact_count_is_the_size_of_the_list_and_of_its_total() {
+    let exactly_four = |url| Options { exact: true, ..four(url) };
+    let closed = "{'data':'#4','total':4,'totalPages':1,'next':null}";
+    check(
+        Many,
+        &exactly_four("/a?page=1"),
+        &[
+            ("{'data':[$1,$2,$3,$4,$5,$6],'total':137,'totalPages':23,'next':'/2'}", closed),
+            ("{'data':[$1,$2,$3,$4],'total':137,'totalPages':35,'next':'/2'}", closed),
+            ("{'data':[$1,$2],'total':137,'totalPages':69,'next':'/2'}", closed),
+            ("{'data':[$1,$2],'has_more':true}", "{'data':'#4','has_more':false}"),
+            ("[$1,$2,$3,$4,$5]", "[$1,$2,$3,$4]"),
+            ("{'data':[$1,$2,$3,$4],'total':4}", "="),
+        ],
+    );
+    check(Many, &exactly_four("/a?page=2"), &[("{'data':[$3],'total':137}", "{'data':[],'total':4}")]);
+    check(Many, &four(""), &[("[$1,$2,$3,$4,$5]", "=")]);
+    let head = reshape_head(&Headers::from_lines("x-total-count: 137"), Many, &exactly_four(""));
+    assert_eq!(lines(&head.headers), "x-total-count: 4");
+}
+
+#[test]
 fn a_list_called_next_is_padded_like_any_other() {
     check(Many, &four(""), &[("{'next':[$1],'total':1}", "{'next':'#4','total':4}")]);
 }

@@ -25,18 +25,22 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>], count: usize) {
         let past = count > 0 && at.asked_later && size.contains(&0);
         let turn =
             if past { Turn::Past(1) } else { Turn::Only(count.max(*size.start()).min(*size.end()) as u64) };
-        let kept: Vec<_> =
-            list.items.iter().take(turn.shown() as usize).map(|item| Edits::of(*item)).collect();
-        if kept.len() as u64 != turn.shown() {
+        if (list.items.len() as u64) < turn.shown() {
             job.remark(Some(list), &[NO_ITEM]);
             continue;
         }
-        turn::apply(job, list, &at, turn, kept.last());
+        shorten(job, list, &at, turn);
         if *size.start() > count {
             job.tally(Some(list), ["its schema needs", " "], turn.shown(), "item");
         }
-        if kept.len() != list.len {
-            job.edits.fill(list.node, kept);
-        }
+    }
+}
+
+/// Leaves a list with the first items that `turn` shows, and brings its page fields into line.
+pub fn shorten<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn) {
+    let kept: Vec<_> = list.items.iter().take(turn.shown() as usize).map(|item| Edits::of(*item)).collect();
+    turn::apply(job, list, at, turn, kept.last());
+    if kept.len() != list.len {
+        job.edits.fill(list.node, kept);
     }
 }

@@ -159,7 +159,7 @@ pub fn head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped 
         (_, None) => job.remark(None, &["no count found"]),
         (BodyState::Empty, _) => turn::apply(&mut job, list, &at, Turn::Only(0), None),
         (BodyState::One, _) => turn::apply(&mut job, list, &at, Turn::Only(1), None),
-        (BodyState::Many, Some(total)) if total <= wanted => {
+        (BodyState::Many, Some(total)) if options.exact || total <= wanted => {
             turn::apply(&mut job, list, &at, Turn::Only(wanted), None)
         }
         (_, Some(total)) => job.tally(None, ["the count stays at", " "], total, "item"),

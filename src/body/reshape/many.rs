@@ -1,8 +1,9 @@
 //! `many`: each list is padded with copies of its items. A collection that fits becomes one closed
-//! page; a longer one gets a longer first page and goes on to its real second.
+//! page; a longer one gets a longer first page and goes on to its real second. With `exact`, every
+//! collection becomes one closed page, and a longer list is cut.
 
 use super::copies::Copier;
-use super::cut::NO_ITEM;
+use super::cut::{self, NO_ITEM};
 use super::form::is_constant;
 use super::job::Job;
 use super::list::{List, Standing};
@@ -19,10 +20,13 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
         let (at, size) = (Standpoint::new(job, list), job.size_of(list));
         let wanted = count.min(*size.end());
-        let fits = at.total.map_or(!at.more && !at.later, |total| total <= wanted as u64);
+        let exact = job.options.exact;
+        let fits = exact || at.total.map_or(!at.more && !at.later, |total| total <= wanted as u64);
         if at.later && fits && size.contains(&0) {
             job.edits.fill(list.node, Vec::new());
             turn::apply(job, list, &at, Turn::Past(wanted as u64), None);
+        } else if list.len >= wanted && exact {
+            cut::shorten(job, list, &at, Turn::Only(wanted.max(*size.start()).min(list.len) as u64));
         } else if list.len >= wanted {
             job.tally(Some(list), ["already has", " "], list.len as u64, "item");
         } else if let Some(reason) = obstacle(job, list, &at) {

@@ -59,6 +59,8 @@ pub const DEFAULT_COUNT: u32 = 50;
 pub struct Options<'a> {
     /// How many items `many` gives.
     pub count: Option<u32>,
+    /// Whether `many` makes that the size of the whole collection, even of a longer one.
+    pub exact: bool,
     /// The dotted path of the only list to reshape.
     pub list: Option<&'a str>,
     /// The dotted paths, within an item, of the fields that identify it.

@@ -1,5 +1,6 @@
 //! The inventory: every call that the page attempted, by route, and the last real answer of each read.
 
+mod paging;
 mod stored;
 
 use std::cell::OnceCell;
@@ -8,6 +9,7 @@ use std::rc::Rc;
 use crate::http::{Headers, Response};
 use crate::reshape::Dialect;
 use crate::status::SeenCall;
+pub use paging::paging_arguments;
 pub use stored::MAX_STORED;
 
 const MAX_ROUTES: usize = 20;
@@ -106,7 +108,9 @@ impl Inventory {
         let used = self.clock;
         if let Some(seen) = self.find(route, &call.origin, &call.key) {
             seen.used = used;
-            seen.call = SeenCall { hits: seen.call.hits.saturating_add(1), status: seen.call.status, ..call };
+            let paging = paging::gather(std::mem::take(&mut seen.call.paging), call.paging);
+            let (hits, status) = (seen.call.hits.saturating_add(1), seen.call.status);
+            seen.call = SeenCall { hits, status, paging, ..call };
             return;
         }
         self.make_room(route);

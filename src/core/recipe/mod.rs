@@ -62,6 +62,9 @@ pub struct Entry {
     pub state: State,
     /// How many items `many` gives.
     pub count: Option<u32>,
+    /// Whether `many` also cuts a longer list, and its total, to that many.
+    #[cfg_attr(feature = "types", ts(optional, as = "Option<bool>"))]
+    pub exact: bool,
     /// How long to wait before answering.
     pub delay_ms: Option<u32>,
     /// The status that `error` gives.
@@ -98,7 +101,7 @@ pub struct Wanted {
 impl Recipe {
     /// The lowest version that can say this recipe, so that as many readers as possible open it.
     pub fn version(&self) -> u8 {
-        if !self.reads.is_empty() || !self.copies.is_empty() {
+        if !self.reads.is_empty() || !self.copies.is_empty() || self.calls.iter().any(|entry| entry.exact) {
             4
         } else if self.calls.iter().any(Entry::needs_version_3) {
             3
@@ -125,6 +128,7 @@ impl Entry {
             key: key.to_owned(),
             state,
             count: None,
+            exact: false,
             delay_ms: None,
             status: None,
             skip: None,

@@ -70,6 +70,8 @@ struct Check {
     issues: Vec<Issue>,
     /// The path of the object being read, with its trailing dot.
     at: String,
+    /// Whether the recipe's version has `exact`.
+    has_exact: bool,
 }
 
 impl Check {
@@ -88,6 +90,7 @@ impl Check {
             }
             _ => self.fail("version", "must be the number 1, 2, 3 or 4"),
         }
+        self.has_exact = version >= Some(4);
         let calls = self.calls(root.get("calls"), version >= Some(3));
         let flags = self.object(root, "flags").map(|flags| self.keyed(flags, "flags", false));
         let shown_as = self.object(root, "as").map(|identity| self.identity(identity));
@@ -178,6 +181,7 @@ impl Check {
             key: key.trim().to_owned(),
             state: state.unwrap_or(State::Empty),
             count: self.number(call, "count", 1..=MAX_COUNT),
+            exact: self.has_exact && self.is_true(call, "exact"),
             delay_ms: self.number(call, "delayMs", 0..=MAX_DELAY_MS),
             status: self.number(call, "status", 400..=599),
             skip: self.number(call, "skip", 0..=u32::MAX),
@@ -258,6 +262,14 @@ impl Check {
             self.fail(field, "must be text");
         }
         text.map(Into::into)
+    }
+
+    fn is_true(&mut self, parent: Node, field: &str) -> bool {
+        let given = parent.get(field).map_or(Some(false), Node::as_bool);
+        if given.is_none() {
+            self.fail(field, "must be true or false");
+        }
+        given == Some(true)
     }
 
     fn number(&mut self, parent: Node, field: &str, range: RangeInclusive<u32>) -> Option<u32> {

@@ -27,6 +27,7 @@ impl Entry {
         for (name, number) in self.numbers() {
             entry = entry.raw_if(name, number.map(digits).as_deref());
         }
+        entry = entry.raw_if("exact", self.exact.then_some("true"));
         if !self.query.is_empty() {
             let query = self.query.iter().fold(Object::new(), |query, wanted| {
                 query.raw(

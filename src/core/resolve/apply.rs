@@ -165,6 +165,7 @@ impl Session {
         let options = reshape::Options {
             shape: self.shapes.of(&planned.call.key).map(str::as_bytes),
             count: entry.and_then(|entry| entry.count),
+            exact: entry.is_some_and(|entry| entry.exact),
             list: entry.and_then(|entry| entry.list.as_deref()).or(hints.list.as_deref()),
             id: &hints.id,
             keep: &hints.keep,

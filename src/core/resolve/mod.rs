@@ -196,6 +196,7 @@ impl Session {
             if claimed {
                 let background = matches!(call.purpose, Purpose::Background | Purpose::Subscription);
                 let (key, origin) = (call.key.clone(), origin.clone());
+                let arguments = if call.is_write() { Vec::new() } else { call.all_params(request) };
                 self.inventory.attempt(
                     &route,
                     SeenCall {
@@ -207,6 +208,7 @@ impl Session {
                         server: false,
                         hits: 0,
                         status: None,
+                        paging: crate::inventory::paging_arguments(&arguments),
                     },
                 );
             }

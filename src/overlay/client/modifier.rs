@@ -15,6 +15,7 @@ use maple_core::words::{digits, number};
 #[serde(rename_all = "camelCase")]
 pub enum Modifier {
     Count,
+    Exact,
     Status,
     DelayMs,
     Skip,
@@ -26,8 +27,9 @@ pub enum Modifier {
 
 impl Modifier {
     /// In the order that the details show them.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Count,
+        Self::Exact,
         Self::Status,
         Self::DelayMs,
         Self::Skip,
@@ -41,6 +43,7 @@ impl Modifier {
     fn words(self) -> [&'static str; 4] {
         match self {
             Self::Count => ["count", "Count", "count ", ""],
+            Self::Exact => ["exact", "Exact", "exact", ""],
             Self::Status => ["status", "Status", "status ", ""],
             Self::DelayMs => ["delayMs", "Delay (ms)", "after ", " ms"],
             Self::Skip => ["skip", "Skip first", "skips ", ""],
@@ -66,13 +69,18 @@ impl Modifier {
 
     pub(super) fn phrase(self, value: &str) -> String {
         let [.., before, after] = self.words();
-        [before, value, after].concat()
+        match self {
+            Self::Exact if value == "true" => before.to_owned(),
+            Self::Exact => "or more".to_owned(),
+            _ => format!("{before}{value}{after}"),
+        }
     }
 
     /// What holds while the field is blank.
     pub(super) fn placeholder(self, state: State) -> &'static str {
         match self {
             Self::Count => "50",
+            Self::Exact => "false, or true to cut a longer list",
             Self::Status => "500",
             Self::DelayMs if state == State::Slow => "3000",
             Self::DelayMs | Self::Skip => "0",
@@ -85,13 +93,13 @@ impl Modifier {
 
     /// Whether it takes a whole number.
     pub fn is_number(self) -> bool {
-        !matches!(self, Self::Query | Self::List | Self::Origin)
+        !matches!(self, Self::Exact | Self::Query | Self::List | Self::Origin)
     }
 
     /// Whether it means anything in a state.
     pub(super) fn suits(self, state: State) -> bool {
         match self {
-            Self::Count => state == State::Many,
+            Self::Count | Self::Exact => state == State::Many,
             Self::Status => state == State::Error,
             Self::List => state.body().is_some(),
             _ => true,
@@ -103,6 +111,7 @@ impl Modifier {
         let number = |number: Option<u32>| number.map(digits);
         let text = match self {
             Self::Count => number(entry.count),
+            Self::Exact => entry.exact.then(|| "true".to_owned()),
             Self::Status => number(entry.status),
             Self::DelayMs => number(entry.delay_ms),
             Self::Skip => number(entry.skip),
@@ -122,6 +131,9 @@ impl Modifier {
         if self == Self::Query {
             let add = |query: Object, (name, value)| query.text(&decode_form(name), &decode_form(value));
             return pairs(text.trim_start_matches('?')).fold(Object::new(), add).end();
+        }
+        if self == Self::Exact && matches!(text, "true" | "false") {
+            return text.to_owned();
         }
         number(text.as_bytes()).filter(|_| self.is_number()).map_or_else(|| quote(text), digits)
     }

@@ -88,6 +88,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
     let shape = shape(options)?;
     let options = Options {
         count: count(options)?,
+        exact: false,
         list: list.as_deref(),
         id: &id,
         keep: &keep,

@@ -3,7 +3,7 @@ import type { Exports } from "./generated/overlay.js";
 import type { MockClientState, MockList, MockModifier, State } from "./generated/types.js";
 import type { MockHandle } from "./page/handle.js";
 import { installed } from "./page/installed.js";
-import { loadPlanner, startOverlayModule } from "./wasm/overlay.js";
+import { loadPlanner, Revived } from "./wasm/revived.js";
 
 export type {
   MockBanner,
@@ -27,39 +27,50 @@ export interface MockClientOptions {
 
 export type MockClient = ReturnType<typeof createMockClient>;
 
+/** `Arguments` in src/overlay/model.rs. */
+interface Arguments {
+  id?: number;
+  name?: string;
+  value?: string;
+  on?: boolean;
+}
+
 /** A controller for the page's mock. It touches nothing until `start()`, so a server may create one. */
 export function createMockClient(options: MockClientOptions = {}) {
   const listeners = new Set<() => void>();
-  let model: InstanceType<Exports["Model"]> | undefined;
+  let model: Revived<InstanceType<Exports["Model"]>> | undefined;
   let state: MockClientState | undefined;
 
   function publish() {
-    state = model?.state() as MockClientState | undefined;
+    state = undefined;
     // Listeners run once the module has returned, so they may throw, act or stop.
     for (const listener of listeners) queueMicrotask(() => listeners.has(listener) && listener());
   }
 
   function stop() {
-    model?.free();
+    model?.stop();
     model = undefined;
     publish();
   }
 
-  function send(action: string, ...args: unknown[]) {
-    if (!model) throw new Error("The mock client is not started: call start() on a page that has installed the mock");
-    model.send(action, args);
+  function started() {
+    if (model) return model;
+    throw new Error("The mock client is not started: call start() on a page that has installed the mock");
   }
+
+  const send = (action: string, args: Arguments = {}): void => started().use((model) => model.send(action, args));
 
   return {
     /** Follows the page's installation, if it has one. Returns the way to stop. */
     start(): () => void {
       const handle = options.handle ?? installed();
-      if (handle) model ??= new (startOverlayModule().Model)(handle, loadPlanner, publish);
+      if (handle) model ??= new Revived(handle, ({ Model }) => new Model(handle, loadPlanner, publish), publish);
+      model?.start();
       publish();
       return stop;
     },
     /** The same object until something changes; undefined unless started on a page with a mock installed. */
-    getState: () => state,
+    getState: () => (state ??= model?.use((model) => model.state() as MockClientState)),
     /** Returns the way to unsubscribe. */
     subscribe(listener: () => void): () => void {
       listeners.add(listener);
@@ -71,35 +82,37 @@ export function createMockClient(options: MockClientOptions = {}) {
     /** Closes the innermost thing that is open: a search or the comments, and last the box. */
     escape: () => send("escape"),
     /** Sets the field: a sentence, which is planned once typing pauses, or a filter. */
-    setFilter: (filter: string) => send("setFilter", filter),
+    setFilter: (filter: string) => send("setFilter", { value: filter }),
     /** Plans the sentence now. */
     plan: () => send("plan"),
     /** Sets a call's state in the draft, by a row's id or by a key. Null is Real. */
-    pick: (call: number | string, to: State | null) => send("pick", call, to),
+    pick: (call: number | string, to: State | null) =>
+      send("pick", { [typeof call === "string" ? "name" : "id"]: call, value: to === null ? undefined : String(to) }),
     /** Moves a row to its next state, or to the one before. */
-    step: (row: number, by: 1 | -1 = 1) => send("step", row, by > 0),
+    step: (row: number, by: 1 | -1 = 1) => send("step", { id: row, on: by > 0 }),
     /** Sets a modifier as a person would type it: `300`, `"page=2"`, or `""` for none. */
-    modify: (row: number, name: MockModifier, value: string | number) => send("modify", row, name, String(value)),
+    modify: (row: number, name: MockModifier, value: string | number) =>
+      send("modify", { id: row, name, value: String(value) }),
     /** Lists a row's call once more, for another query or origin. */
-    repeat: (row: number) => send("repeat", row),
+    repeat: (row: number) => send("repeat", { id: row }),
     /** Folds a row's details out or away. While they are out and the box is open, it has its comparison. */
-    toggleDetails: (row: number) => send("toggleDetails", row),
+    toggleDetails: (row: number) => send("toggleDetails", { id: row }),
     /** Folds a list out or away. Of the calls, only telemetry folds. */
-    unfold: (list: MockList) => send("unfold", list),
-    showMore: (list: MockList) => send("showMore", list),
+    unfold: (list: MockList) => send("unfold", { name: list }),
+    showMore: (list: MockList) => send("showMore", { name: list }),
     /** Opens "Search all" on a list. Null cancels it. */
-    search: (list: "calls" | "flags" | null) => send("search", list),
-    setSearch: (text: string) => send("setSearch", text),
+    search: (list: "calls" | "flags" | null) => send("search", { name: list ?? undefined }),
+    setSearch: (text: string) => send("setSearch", { value: text }),
     /** Null is the real role. */
-    setRole: (role: string | null) => send("setRole", "", JSON.stringify(role ?? undefined)),
+    setRole: (role: string | null) => send("setRole", { value: JSON.stringify(role ?? undefined) }),
     /** Null is what the reviewer really has. */
     setPermission: (name: string, granted: boolean | null) =>
-      send("setPermission", name, JSON.stringify(granted ?? undefined)),
+      send("setPermission", { name, value: JSON.stringify(granted ?? undefined) }),
     /** Sets a flag to any JSON value. Undefined is its real one. */
-    setFlag: (key: string, value: unknown) => send("setFlag", key, JSON.stringify(value)),
+    setFlag: (key: string, value: unknown) => send("setFlag", { name: key, value: JSON.stringify(value) }),
     /** Sets a flag as a person would type it. */
-    typeFlag: (key: string, text: string) => send("typeFlag", key, text),
-    setEverywhere: (everywhere: boolean) => send("setEverywhere", everywhere),
+    typeFlag: (key: string, text: string) => send("typeFlag", { name: key, value: text }),
+    setEverywhere: (everywhere: boolean) => send("setEverywhere", { on: !!everywhere }),
     /** Reloads the page into the draft. */
     apply: () => send("apply"),
     /** Puts the draft in force without a reload, if `canApplyInPlace`. */
@@ -108,26 +121,27 @@ export function createMockClient(options: MockClientOptions = {}) {
     copyLink: () => send("copyLink"),
     copyRecipe: () => send("copyRecipe"),
     /** Replaces the draft with a recipe or a link: by default, the clipboard's. */
-    paste: (text?: string) => send("paste", text),
+    paste: (text?: string) => send("paste", { value: text }),
     /** Showing the comments loads them, which `sendComment` waits for. */
-    showComments: (shown: boolean) => send("showComments", shown),
-    setComment: (text: string) => send("setComment", text),
+    showComments: (shown: boolean) => send("showComments", { on: !!shown }),
+    setComment: (text: string) => send("setComment", { value: text }),
     /** Gives the comment a screenshot. Null takes it away. */
-    attach: (image: Blob | null) => send("attach", image),
+    attach: (image: Blob | null): void => started().use((model) => model.attach(image)),
     sendComment: () => send("sendComment"),
-    resolve: (comment: string) => send("resolve", comment),
-    replay: (comment: string) => send("replay", comment),
+    resolve: (comment: string) => send("resolve", { name: comment }),
+    replay: (comment: string) => send("replay", { name: comment }),
     /** Tries again to load a short link that failed. */
     retry: () => send("retry"),
     release: () => send("release"),
     /** Ticks a row of the question, or leaves it out of the answer. */
-    choose: (row: number, chosen: boolean) => send("choose", row, chosen),
+    choose: (row: number, chosen: boolean) => send("choose", { id: row, on: !!chosen }),
     /** Ticks "Don't ask again" for the next answer. */
-    setRemember: (remember: boolean) => send("setRemember", remember),
+    setRemember: (remember: boolean) => send("setRemember", { on: !!remember }),
     /** Sends or blocks the question's chosen rows, or says that they only read. */
-    answer: (question: number, sendIt: boolean | "reads") => send("answer", question, sendIt),
+    answer: (question: number, sendIt: boolean | "reads") =>
+      send("answer", { id: question, on: !!sendIt, value: String(sendIt) }),
     /** Takes back one of the `standing` answers. */
-    takeBack: (name: string) => send("takeBack", name),
+    takeBack: (name: string) => send("takeBack", { name }),
     dismiss: () => send("dismiss"),
   };
 }

@@ -1,7 +1,8 @@
 //! The bindings to JavaScript, and the conversions, that the wasm modules share.
 
+pub mod handle;
 pub mod js;
 pub mod options;
 pub mod plain;
-pub mod promise;
+pub mod request;
 pub mod seen;

@@ -1,7 +1,8 @@
 // The overlay as a guest in someone else's page, and its model with nothing drawn.
+/* global memories */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bundle } from "../support/index.mjs";
+import { bundle, keepMemories } from "../support/index.mjs";
 import {
   banner,
   box,
@@ -18,6 +19,7 @@ import {
 
 const visit = useDesk();
 const recipe = [{ key: TICKETS, state: "empty" }];
+const CLIENT = 'import { createMockClient } from "@maple-kit/mock/client"; globalThis.client = createMockClient();';
 
 test("the page's layout, body and focus stay as they were", async (t) => {
   const page = await visit(t, "/tickets");
@@ -117,9 +119,7 @@ test("markup in a key stays text", async (t) => {
 test("createMockClient drives the mock with nothing drawn", async (t) => {
   const page = await visit(t, "/tickets");
   await shown(page, "137 tickets");
-  await page.evaluate(
-    await bundle('import { createMockClient } from "@maple-kit/mock/client"; globalThis.client = createMockClient();'),
-  );
+  await page.evaluate(await bundle(CLIENT));
   const seen = await page.evaluate(async (key) => {
     const { client } = globalThis;
     const refusal = (action) => {
@@ -152,4 +152,52 @@ test("createMockClient drives the mock with nothing drawn", async (t) => {
   await shown(banner(page), "many");
   await page.locator("tbody tr").nth(11).waitFor();
   assert.equal(await page.locator("tbody tr").count(), 12);
+});
+
+/** Takes the memory that the newest module has left, and types more than that into the box. */
+async function trapOverlay(page) {
+  await button(page, "Edit").click();
+  await box(page)
+    .getByRole("textbox")
+    .evaluate((field) => {
+      memories.at(-1).grow(65536 - memories.at(-1).buffer.byteLength / 65536);
+      field.value = "x".repeat(4_000_000);
+      field.dispatchEvent(new InputEvent("input", { composed: true }));
+    });
+  await box(page).waitFor({ state: "detached" });
+}
+
+test("after a trap a fresh overlay has the banner, and one that keeps trapping gives way to an alert", async (t) => {
+  const page = await visit(t, "/tickets", { recipe, init: keepMemories });
+  await shown(page, "No tickets here");
+  await trapOverlay(page);
+  await shown(banner(page), "GET /api/tickets");
+  assert.equal(await page.locator("maple-mock").count(), 1);
+
+  await page.evaluate(() => (performance.now = () => 0));
+  await trapOverlay(page);
+  await trapOverlay(page);
+  await shown(page.getByRole("alert"), "This page may show mocked data");
+  const save = () => fetch("/api/tickets", { method: "POST" }).catch((error) => error.name);
+  assert.equal(await page.evaluate(save), "TypeError");
+  assert.equal(await page.locator("maple-mock").count(), 0);
+  await reloading(page, () => button(page, "Turn off").click());
+  await shown(page, "137 tickets");
+});
+
+test("after a trap createMockClient has a fresh model, and tells its listeners", async (t) => {
+  const page = await visit(t, "/tickets", { init: keepMemories });
+  await shown(page, "137 tickets");
+  await page.evaluate(await bundle(CLIENT));
+  const filters = await page.evaluate(async () => {
+    const { client } = globalThis;
+    client.start();
+    memories.at(-1).grow(65536 - memories.at(-1).buffer.byteLength / 65536);
+    client.setFilter("x".repeat(4_000_000));
+    await new Promise((resolve) => client.subscribe(resolve));
+    const fresh = client.getState().filter;
+    client.setFilter("stats");
+    return [fresh, client.getState().filter];
+  });
+  assert.deepEqual(filters, ["", "stats"]);
 });

@@ -9,7 +9,7 @@ use super::panel::plain;
 use super::rows::title;
 use maple_core::recipe::{Recipe, State, key};
 use maple_core::status::{Effect, Exposure, ReportRow, Snapshot, Source, Verdict};
-use maple_core::words::{counted, digits};
+use maple_core::words::counted;
 
 /// How many calls a sentence names before it counts the rest.
 const NAMED: usize = 3;
@@ -54,7 +54,7 @@ impl Banner {
         let mut layers = if page.applies { layers(recipe, page) } else { Vec::new() };
         let title = match (first, &recipe.route) {
             (Some(first), _) => label(&first.key).to_owned(),
-            (None, Some(route)) if !page.applies => ["The mock is for another route, ", route].concat(),
+            (None, Some(route)) if !page.applies => format!("The mock is for another route, {route}"),
             (None, _) if !layers.is_empty() => layers.remove(0),
             (None, _) if page.exposure == Exposure::Mocked => MOCKED.to_owned(),
             (None, _) => "The mock names no calls".to_owned(),
@@ -84,10 +84,10 @@ fn layers(recipe: &Recipe, page: &Snapshot) -> Vec<String> {
                 overrides.all.iter().filter(|held| held.layer == Layer::Permission && held.value == value);
             who.extend(sentence(lead, &mut set.map(|held| held.key.as_str()), ""));
         }
-        lines.push(["Showing as ", &who, ". The server still acts as you."].concat());
+        lines.push(format!("Showing as {who}. The server still acts as you."));
     }
     if let flags @ 1.. = overrides.all.iter().filter(|held| held.layer == Layer::Flag).count() {
-        lines.push([&counted(flags, "flag"), " set."].concat());
+        lines.push(format!("{} set.", counted(flags, "flag")));
     }
     lines.extend(sentence("Answered 403: ", &mut page.layers.denied.iter().map(|key| label(key)), "."));
     lines
@@ -99,7 +99,7 @@ fn notes(Snapshot { report, layers, .. }: &Snapshot) -> Vec<String> {
     };
     let mut notes = layers.notes.clone();
     if layers.writes > 0 {
-        notes.push([&counted(layers.writes as usize, "write"), " reached the server as you."].concat());
+        notes.push(format!("{} reached the server as you.", counted(layers.writes as usize, "write")));
     }
     notes.extend(sentence("Not read yet: ", &mut layers.unanswered.iter().map(String::as_str), "."));
     notes.extend(calls("No hit yet on ", |row| row.hits == 0));
@@ -107,10 +107,10 @@ fn notes(Snapshot { report, layers, .. }: &Snapshot) -> Vec<String> {
     let mut unchanged = report.iter().filter(|row| row.effect == Effect::Unchanged);
     for row in unchanged.by_ref().take(NAMED) {
         let why = if row.note.is_empty() { "" } else { ": " };
-        notes.push([label(&row.key), " is unchanged", why, &row.note, "."].concat());
+        notes.push(format!("{} is unchanged{why}{}.", label(&row.key), row.note));
     }
     if let others @ 1.. = unchanged.count() {
-        notes.push(["Nothing changed in ", &counted(others, "other call"), "."].concat());
+        notes.push(format!("Nothing changed in {}.", counted(others, "other call")));
     }
 
     notes.extend(calls("A recording stood in for ", |row| row.source == Some(Source::Recording)));
@@ -143,6 +143,6 @@ fn sentence(lead: &str, all: &mut dyn Iterator<Item = &str>, end: &str) -> Optio
     }
     let rest = names.len().saturating_sub(NAMED);
     names.truncate(NAMED);
-    let last = if rest > 0 { [&digits(rest), " more"].concat() } else { names.pop()?.to_owned() };
-    Some([lead, &names.join(", "), if names.is_empty() { "" } else { " and " }, &last, end].concat())
+    let last = if rest > 0 { format!("{rest} more") } else { names.pop()?.to_owned() };
+    Some(format!("{lead}{}{}{last}{end}", names.join(", "), if names.is_empty() { "" } else { " and " }))
 }

@@ -8,7 +8,7 @@ use maple_core::http::{Url, encode};
 use maple_core::json::{Node, Object};
 use maple_core::mask::{self, LeftOut, Masked};
 use maple_core::recipe::link;
-use maple_core::words::{digits, listed};
+use maple_core::words::listed;
 
 /// The route's limits on a screenshot.
 const IMAGE_TYPES: &str = "image/png image/jpeg image/gif image/webp";
@@ -162,7 +162,7 @@ impl Comments {
     pub(super) fn resolve(&mut self, id: &str) -> Option<Command> {
         self.find(id).filter(|_| !self.busy)?;
         (self.busy, self.notice) = (true, Notice::of(&["Resolving…"], Tone::Plain));
-        let path = ["/mock/comments/", &encode(id), "/resolve"].concat();
+        let path = format!("/mock/comments/{}/resolve", encode(id));
         Some(Command::Request(Job::Resolve, path, Some(String::new())))
     }
 
@@ -223,7 +223,7 @@ impl Client {
         comments.trusted |= self.page.endpoint_known;
         Some(Command::Request(
             Job::Comments,
-            ["/mock/comments?page=", &encode(&link::page(&self.page.url).value)].concat(),
+            format!("/mock/comments?page={}", encode(&link::page(&self.page.url).value)),
             None,
         ))
     }
@@ -268,12 +268,12 @@ impl Client {
         let mock = self.applied.as_ref().filter(|_| self.page.applies);
         let mock = mock.map_or("no mock".to_owned(), |recipe| match Banner::new(recipe, &self.page) {
             Banner { title, state: Some(state), more, .. } => {
-                let more = if more > 0 { [" and ", &digits(more), " more"].concat() } else { String::new() };
-                ["the mock in force: ", &title, " ", state.name(), &more].concat()
+                let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                format!("the mock in force: {title} {}{more}", state.name())
             }
             _ => "the mock in force".to_owned(),
         });
-        let stored_with = ["Stored with this page, your viewport and ", &mock, "."].concat();
+        let stored_with = format!("Stored with this page, your viewport and {mock}.");
         Some(Comments { stored_with, can_send: comments.is_ready(), ..comments.clone() })
     }
 }

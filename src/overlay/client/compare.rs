@@ -84,7 +84,7 @@ impl Lines {
                 self.value(depth + 1, "", child, other.and_then(|other| other.item(index)));
             } else {
                 let key = child.key();
-                self.value(depth + 1, &[&key, ": "].concat(), child, other.and_then(|other| other.get(&key)));
+                self.value(depth + 1, &format!("{key}: "), child, other.and_then(|other| other.get(&key)));
             }
         }
         self.push(depth, &[close], other.is_none());

@@ -282,7 +282,7 @@ impl Draft {
     /// The recipe that the draft says, read back through the validator.
     pub fn recipe(&self) -> Result<Recipe, Vec<Fault>> {
         if let Some(key) = self.overrides.unreadable() {
-            let message = ["Fix ", key, " to apply."].concat();
+            let message = format!("Fix {key} to apply.");
             return Err(vec![Fault { line: None, modifier: None, message }]);
         }
         let calls: Vec<_> = self.lines.iter().filter_map(Line::json).collect();
@@ -305,10 +305,10 @@ impl Draft {
             place.and_then(|place| self.lines.iter().filter(|line| line.rule.state.is_some()).nth(place));
         let modifier = steps.next().and_then(Modifier::from_name);
         let message = match (modifier, line) {
-            (Some(modifier), _) => [modifier.label(), " ", message, "."].concat(),
+            (Some(modifier), _) => format!("{} {message}.", modifier.label()),
             // A line's key is always well formed, so the validator's only objection is a repeat.
             (None, Some(_)) => "Needs a query or an origin that sets it apart.".to_owned(),
-            (None, None) => ["The recipe ", message, "."].concat(),
+            (None, None) => format!("The recipe {message}."),
         };
         Fault { line: line.map(|line| line.id), modifier, message }
     }

@@ -26,7 +26,7 @@ use maple_core::layers::{Identity, Rules};
 use maple_core::mask::{self, Masked};
 use maple_core::recipe::{Recipe, State};
 use maple_core::status::{Comparison, Snapshot, Verdict};
-use maple_core::words::{digits, mentions};
+use maple_core::words::mentions;
 pub use message::{Command, Job, Message};
 pub use modifier::Modifier;
 pub use overrides::Layer;
@@ -349,7 +349,7 @@ impl<'a> Reply<'a> {
         let cause = match self.body.and_then(|body| body.string("error")) {
             Some(error) => error.into_owned(),
             None if self.status == 0 => "The server did not answer.".to_owned(),
-            None => ["The server answered ", &digits(self.status), "."].concat(),
+            None => format!("The server answered {}.", self.status),
         };
         Notice::of(&[what, ". ", &cause], Tone::Error)
     }

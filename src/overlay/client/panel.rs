@@ -180,7 +180,7 @@ impl Client {
             note: match &flag.real {
                 _ if invalid && flag.kind == "number" => "Must be a number.".to_owned(),
                 _ if invalid => "Must be JSON.".to_owned(),
-                Some(real) if is_typed && held.is_some() => ["Really ", real].concat(),
+                Some(real) if is_typed && held.is_some() => format!("Really {real}"),
                 _ if !flag.used => "not read here".to_owned(),
                 _ => String::new(),
             },

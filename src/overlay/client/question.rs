@@ -72,9 +72,12 @@ impl Client {
     pub(super) fn question(&self) -> Option<Ask> {
         let questions = &self.page.questions;
         let id = questions.iter().map(|question| question.id).max()?;
-        let mut hosts: Vec<_> = questions.iter().map(|question| host(&question.origin)).collect();
-        hosts.sort_unstable();
-        hosts.dedup();
+        let mut hosts = Vec::new();
+        for name in questions.iter().map(|question| host(&question.origin)) {
+            if let Err(at) = hosts.binary_search(&name) {
+                hosts.insert(at, name);
+            }
+        }
         let mut chosen = questions.iter().filter(|question| self.is_chosen(question)).peekable();
         let seems_read = chosen.peek().is_some() && chosen.all(|question| question.seems_read);
         let row = |question: &Question| AskRow {

@@ -8,7 +8,7 @@ use maple_core::http::Url;
 use maple_core::mask::LeftOut;
 use maple_core::recipe::{State, key};
 use maple_core::status::{Effect, ReportRow, SeenCall, Source};
-use maple_core::words::{counted, digits};
+use maple_core::words::counted;
 
 /// The section that a row is listed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -155,7 +155,7 @@ impl Client {
         let compared = self.compared.as_ref().filter(|(row, _)| expanded && line.report_row() == Some(*row));
         let covering = made.filter(|_| line.rule.state.is_none()).and_then(|call| self.covering(call));
         let mut summary = self.summary(line, made);
-        summary.extend(covering.map(|(_, by)| ["set by ", by].concat()));
+        summary.extend(covering.map(|(_, by)| format!("set by {by}")));
         let (kind, name) = title(&line.key);
         let name = if line.key == key::ANY_READS { "Everything on this page" } else { name };
         Row {
@@ -265,8 +265,8 @@ pub(super) fn title(key: &str) -> (&str, &str) {
 fn traffic(call: &SeenCall) -> (String, Tone) {
     let hits = counted(call.hits as usize, "hit");
     match call.status {
-        Some(0) => (["failed · ", &hits].concat(), Tone::Warning),
-        Some(status @ 400..) => ([&digits(status), " · ", &hits].concat(), Tone::Warning),
+        Some(0) => (format!("failed · {hits}"), Tone::Warning),
+        Some(status @ 400..) => (format!("{status} · {hits}"), Tone::Warning),
         _ if call.hits == 0 => ("earlier".to_owned(), Tone::Plain),
         _ => (hits, Tone::Plain),
     }

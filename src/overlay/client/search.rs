@@ -103,7 +103,7 @@ impl Client {
     pub fn ask_documents(&self) -> Option<Command> {
         let Search { view, next, .. } = self.search.as_ref()?;
         let words = mask::text(view.text.trim());
-        let path = ["/mock/calls?q=", &encode(&words), "&cursor=", &encode(next)].concat();
+        let path = format!("/mock/calls?q={}&cursor={}", encode(&words), encode(next));
         Some(Command::Request(Job::Search, path, None))
     }
 

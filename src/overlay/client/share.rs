@@ -34,7 +34,7 @@ impl Client {
         let Masked { value: page, mut left_out } = link::page(&self.page.url);
         let recipe = self.outgoing(&mut left_out)?;
         let store = Store {
-            address: [self.endpoint(), "/mock/recipes"].concat(),
+            address: format!("{}/mock/recipes", self.endpoint()),
             probe: !self.page.endpoint_known && self.stores.is_none(),
             inline: link::write(&page, Some(&recipe)),
             page,
@@ -98,7 +98,7 @@ impl Client {
 
     pub(super) fn paste(&mut self, text: &str) -> Option<Command> {
         if let Some(id) = link::read_id(text.trim()) {
-            return Some(Command::Request(Job::Paste, ["/mock/recipes/", id].concat(), None));
+            return Some(Command::Request(Job::Paste, format!("/mock/recipes/{id}"), None));
         }
         match link::read_pasted(text) {
             // A link opens whole, as it would from the address bar.

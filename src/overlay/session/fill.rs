@@ -1,90 +1,103 @@
 //! What the model is given only while someone looks, so that a closed box costs a request nothing more.
+//!
+//! Most pages have neither identity rules nor shapes. Finding none draws nothing, since another drawing would
+//! come between `m` and the first frame.
 
 use std::rc::Rc;
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use super::Session;
-use super::jobs::Step;
-use crate::client::{Command, Message};
-use crate::read;
+use super::jobs::spawn;
+use crate::client::{Command, Flag};
 use maple_core::layers::Rules;
-use maple_web::js;
-use maple_web::promise::{self, of};
+use maple_web::js::{self, Outcome};
+use maple_web::request::resolved;
+use maple_web::seen::SeenFlag;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A call's shape, which the host's `shape` option may have given.
+    type Shape;
+    #[wasm_bindgen(method, getter, catch)]
+    fn source(this: &Shape) -> Outcome<JsValue>;
+}
 
 impl Session {
-    pub(super) fn fill(self: &Rc<Self>) {
-        if !self.begun.replace(true) {
-            self.begin();
+    pub(super) fn fill(self: &Rc<Self>) -> Outcome<()> {
+        if !self.has_been_watched.replace(true) {
+            self.restore_comment();
+            self.load_rules()?;
         }
-        if !self.current.replace(true) {
-            let flags = read::flags(&of(&self.handle, "flags", &[]));
-            let call = self.client.borrow().rules.call.clone();
-            let answer = call.and_then(|key| of(&self.handle, "recorded", &[&key.into()]).as_string());
-            let mut client = self.client.borrow_mut();
-            (client.flags, client.real_as) = (flags, client.rules.real(answer.as_deref()));
+        if !self.has_current_layers.replace(true) {
+            self.read_layers()?;
         }
         let wanted = self.client.borrow().wanted_comparison();
         if let Some(row) = wanted {
-            let found = of(&self.handle, "comparison", &[&(row as u32).into()]);
-            self.client.borrow_mut().compare(row, read::data(found).ok().as_ref());
+            let found = self.handle.comparison(row)?;
+            self.client.borrow_mut().compare(row, found.as_ref());
         }
         let comments = self.client.borrow_mut().wanted_comments();
-        drop(self.run(comments));
+        self.run(comments)?;
+        self.load_shapes()
+    }
 
+    fn read_layers(&self) -> Outcome<()> {
+        let flags = self.handle.flags()?.iter().map(flag).collect();
+        let call = self.client.borrow().rules.call.clone();
+        let answer = call.map(|key| self.handle.recorded(&key)).transpose()?.flatten();
+        let mut client = self.client.borrow_mut();
+        (client.flags, client.real_as) = (flags, client.rules.real(answer.as_deref()));
+        Ok(())
+    }
+
+    fn load_rules(self: &Rc<Self>) -> Outcome<()> {
+        let (task, loading) = (self.task(), resolved(&self.handle.identity()?));
+        spawn(Box::pin(async move {
+            let rules = js::json_text(&loading.await.ok().filter(JsValue::is_truthy)?).ok()?;
+            task.session()?.has_current_layers.set(false);
+            task.finish(|client| {
+                Rules::completed(&rules).map(|rules| client.rules = rules).err().map(Command::Warn)
+            })
+        }));
+        Ok(())
+    }
+
+    fn load_shapes(self: &Rc<Self>) -> Outcome<()> {
         let keys = self.client.borrow_mut().wanted_shapes();
-        if !keys.is_empty() {
-            let asked = js::array(&[]);
-            for key in &keys {
-                asked.push(&of(&self.handle, "shape", &[&key.into()]));
-            }
-            let take = move |session: &Rc<Self>, shapes: JsValue| {
-                for (key, shape) in keys.iter().zip(js::items(&shapes)) {
-                    session.client.borrow_mut().shaped(key, js::text(&shape, "source").unwrap_or_default());
-                }
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let asked = Array::new();
+        for key in &keys {
+            asked.push(&self.handle.shape(key)?);
+        }
+        let (task, loading) = (self.task(), resolved(&js_sys::Promise::all(&asked)));
+        spawn(Box::pin(async move {
+            let source = |shape: JsValue| {
+                Some(shape).filter(JsValue::is_object)?.unchecked_ref::<Shape>().source().ok()?.as_string()
+            };
+            let shapes: Array = loading.await.ok()?.unchecked_into();
+            let found = keys.iter().zip(shapes.iter()).filter_map(|(key, shape)| Some((key, source(shape)?)));
+            let found: Vec<_> = found.collect();
+            found.first()?;
+            task.finish(|client| {
+                found.into_iter().for_each(|(key, source)| client.shaped(key, source));
                 None
-            };
-            self.if_found(&of(&js::global("Promise"), "all", &[&asked]), Box::new(take));
-        }
+            })
+        }));
+        Ok(())
     }
+}
 
-    /// Takes a step if the promise gives anything. Most pages have neither rules nor shapes, and drawing again
-    /// for nothing would come between `m` and the first frame.
-    fn if_found(self: &Rc<Self>, promise: &JsValue, step: Step) {
-        let step = self.step(None, step);
-        let check = move |found: JsValue| {
-            let any = if found.is_array() {
-                js::items(&found).iter().any(JsValue::is_truthy)
-            } else {
-                found.is_truthy()
-            };
-            if any { step(found) } else { found }
-        };
-        promise::settled(promise, Box::new(check));
-    }
-
-    /// Asks for the identity rules, and brings back a comment that was not sent.
-    fn begin(self: &Rc<Self>) {
-        let take_rules = |session: &Rc<Self>, rules: JsValue| {
-            let rules = match Rules::completed(&js::json_text(&rules).ok()?) {
-                Ok(rules) => rules,
-                Err(problem) => return Some(Command::Warn(problem)),
-            };
-            session.client.borrow_mut().rules = rules;
-            session.current.set(false);
-            None
-        };
-        self.if_found(&of(&self.handle, "identity", &[]), Box::new(take_rules));
-
-        let take_image = |session: &Rc<Self>, found: JsValue| {
-            let image = js::get(&js::get(&found, "target"), "result");
-            session.client.borrow_mut().update(read::attachment(&image));
-            session.kept.borrow_mut().image = image;
-            None
-        };
-        let text = self.kept.borrow_mut().restore(promise::callback(self.step(None, Box::new(take_image))));
-        if let Some(text) = text {
-            self.client.borrow_mut().update(Message::Write(text));
-        }
+fn flag(seen: &SeenFlag) -> Flag {
+    Flag {
+        key: seen.key(),
+        kind: seen.kind().as_string().unwrap_or_default(),
+        real: seen.value_json(),
+        variants: seen.variants_json(),
+        server: seen.server().is_truthy(),
+        used: seen.used(),
     }
 }

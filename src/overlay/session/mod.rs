@@ -1,75 +1,83 @@
 //! The model joined to a page: snapshots come in through the handle, and commands go out through it.
 
+mod clipboard;
+mod comment;
+mod copy;
 mod fill;
 mod jobs;
+mod kept;
+mod short_link;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
+use web_sys::AbortController;
 
-use super::kept::Kept;
-use super::{clipboard, read, store};
+use crate::browser;
 use crate::client::{Client, Command, Job, Message, View};
-use maple_core::status::Verdict;
-use maple_web::js::{self, Outcome};
-use maple_web::promise::of;
+use kept::Kept;
+use maple_web::handle::Handle;
+use maple_web::js::Outcome;
 
 pub struct Session {
-    handle: JsValue,
+    handle: Handle,
     /// Imports the planner's module.
-    load_planner: JsValue,
+    load_planner: Function,
     client: RefCell<Client>,
     kept: RefCell<Kept>,
-    /// For each kind of job that is under way, its `AbortController`, or a bare object while it only waits.
-    jobs: [RefCell<JsValue>; Job::COUNT],
-    /// Whether what is read only for an open box has been read once, and since the last snapshot.
-    begun: Cell<bool>,
-    current: Cell<bool>,
+    /// What aborts each kind of job, while one is under way.
+    jobs: [RefCell<Option<AbortController>>; Job::COUNT],
+    has_been_watched: Cell<bool>,
+    /// Whether the flags and the real identity have been read since the last snapshot.
+    has_current_layers: Cell<bool>,
     changed: Box<dyn Fn()>,
-    unsubscribe: JsValue,
-    _on_snapshot: Closure<dyn Fn(JsValue)>,
+    on_snapshot: Closure<dyn Fn(JsValue)>,
+    unsubscribe: OnceCell<Function>,
 }
 
 impl Session {
-    /// Calls `changed` after every message and every new snapshot.
-    pub fn new(handle: JsValue, load_planner: JsValue, client: Client, changed: Box<dyn Fn()>) -> Rc<Self> {
+    /// Calls `changed` after every message and every new snapshot, once it has been started.
+    pub fn new(handle: Handle, load_planner: Function, client: Client, changed: Box<dyn Fn()>) -> Rc<Self> {
         Rc::new_cyclic(|session: &Weak<Self>| {
             let session = session.clone();
-            let on_snapshot = Closure::<dyn Fn(JsValue)>::new(move |_| {
-                if let Some(session) = session.upgrade().filter(|session| session.refresh().is_ok()) {
-                    session.settle();
+            let on_snapshot = Closure::new(move |_| {
+                if let Some(session) = session.upgrade() {
+                    drop(session.refresh().and_then(|()| session.carry_out(None)));
                 }
             });
             Self {
-                unsubscribe: of(&handle, "subscribe", &[on_snapshot.as_ref()]),
                 handle,
                 load_planner,
                 client: RefCell::new(client),
                 kept: RefCell::default(),
                 jobs: Default::default(),
-                begun: Cell::new(false),
-                current: Cell::new(false),
+                has_been_watched: Cell::new(false),
+                has_current_layers: Cell::new(false),
                 changed,
-                _on_snapshot: on_snapshot,
+                on_snapshot,
+                unsubscribe: OnceCell::new(),
             }
         })
+    }
+
+    /// Reads the page, and follows it from now on.
+    pub fn start(self: &Rc<Self>) -> Outcome<()> {
+        let unsubscribe = self.handle.subscribe(self.on_snapshot.as_ref())?;
+        self.unsubscribe.get_or_init(|| unsubscribe);
+        self.refresh()?;
+        self.catch_up()
     }
 
     pub fn view(&self) -> View {
         self.client.borrow().view()
     }
 
-    /// The screenshot of the comment being written.
-    pub fn image(&self) -> JsValue {
-        self.kept.borrow().image.clone()
-    }
-
-    /// Reads the page's snapshot.
-    pub fn refresh(&self) -> Outcome<()> {
-        let snapshot = read::data(js::call(&self.handle, "snapshot", &[])?)?;
+    fn refresh(&self) -> Outcome<()> {
+        let snapshot = self.handle.snapshot()?;
         self.client.borrow_mut().observe(snapshot);
-        self.current.set(false);
+        self.has_current_layers.set(false);
         Ok(())
     }
 
@@ -79,115 +87,68 @@ impl Session {
             self.refresh()?;
         }
         if matches!(message, Message::Search(Some(_))) {
-            let keys = read::tab_calls(&of(&self.handle, "calls", &[]));
-            self.client.borrow_mut().tab_calls = keys;
+            let calls = self.handle.calls()?.into_iter().filter(|call| !call.background);
+            self.client.borrow_mut().tab_calls = calls.map(|call| call.key).collect();
         }
         let command = self.client.borrow_mut().update(message);
-        let outcome = self.run(command);
-        self.settle();
-        outcome
+        self.carry_out(command)
     }
 
-    /// Offers a `Blob` as the comment's screenshot.
-    pub fn attach(self: &Rc<Self>, image: JsValue) -> Outcome<()> {
-        let message = read::attachment(&image);
-        self.kept.borrow_mut().pasted = image;
-        let outcome = self.send(message);
-        self.kept.borrow_mut().pasted = JsValue::UNDEFINED;
+    /// Runs a command, and tells of the change whether or not it failed.
+    fn carry_out(self: &Rc<Self>, command: Option<Command>) -> Outcome<()> {
+        let outcome = self.run(command).and(self.catch_up());
+        (self.changed)();
         outcome
     }
 
     fn run(self: &Rc<Self>, command: Option<Command>) -> Outcome<()> {
-        let call =
-            |method, args: &[&JsValue]| js::call(&self.handle, method, args).and_then(|_| self.refresh());
         let Some(command) = command else { return Ok(()) };
+        let handle = &self.handle;
+        let changes_page = |done: Outcome<()>| done.and_then(|()| self.refresh());
         match command {
-            Command::Apply(recipe) => call("apply", &[&recipe.into()])?,
-            Command::TurnOff => call("turnOff", &[])?,
-            Command::InPlace(recipe) => {
-                let in_place = js::object(&[("reload", &JsValue::FALSE)]);
-                match recipe {
-                    Some(recipe) => call("apply", &[&recipe.into(), &in_place])?,
-                    None => call("turnOff", &[&in_place])?,
-                }
-            }
-            Command::Release => call("release", &[])?,
-            Command::Answer(questions, verdict, remember) => {
-                let send = if verdict == Verdict::Reads {
-                    js::data(&verdict)
-                } else {
-                    (verdict == Verdict::Send).into()
-                };
-                call(
-                    "answer",
-                    &[&js::data(&questions), &send, &js::object(&[("remember", &remember.into())])],
-                )?
-            }
-            Command::TakeBack(name) => call("takeBack", &[&name.into()])?,
-            Command::Dismiss => call("dismiss", &[])?,
-            Command::Retry => call("retry", &[])?,
-            Command::Warn(message) => call("warn", &[&message.into()])?,
+            Command::Apply(recipe) => changes_page(handle.switch(Some(&recipe), true))?,
+            Command::TurnOff => changes_page(handle.switch(None, true))?,
+            Command::InPlace(recipe) => changes_page(handle.switch(recipe.as_deref(), false))?,
+            Command::Release => changes_page(handle.release())?,
+            Command::Answer(ids, verdict, remember) => changes_page(handle.answer(&ids, verdict, remember))?,
+            Command::TakeBack(name) => changes_page(handle.take_back(&name))?,
+            Command::Dismiss => changes_page(handle.dismiss())?,
+            Command::Retry => changes_page(handle.retry())?,
+            Command::Warn(message) => handle.warn(&message)?,
             // Unlike `location.assign`, this reloads when only the hash differs, and refuses another origin.
-            Command::Visit(address, mocked) => {
-                js::call(
-                    &js::global("history"),
-                    "pushState",
-                    &[&JsValue::NULL, &"".into(), &address.into()],
-                )?;
-                if mocked { js::run(&js::global("location"), "reload", &[]) } else { call("turnOff", &[])? }
+            Command::Visit(address, is_mocked) => {
+                let window = browser::window();
+                window.history()?.push_state_with_url(&JsValue::NULL, "", Some(&address))?;
+                if is_mocked { window.location().reload()? } else { handle.switch(None, true)? }
             }
-            Command::Copy(text) => clipboard::write(text, self.on_copied()),
-            Command::Store(recipe) => {
-                let session = Rc::clone(self);
-                let link = move |recipe, stored| session.client.borrow_mut().stored(recipe, stored).into();
-                clipboard::write_later(store::store(recipe, Box::new(link)), self.on_copied());
-            }
-            Command::Paste => self.after(
-                &clipboard::read(),
-                None,
-                Box::new(|session, text| {
-                    session
-                        .client
-                        .borrow_mut()
-                        .update(Message::Paste(Some(text.as_string().unwrap_or_default())))
-                }),
-            ),
-            Command::Wait(job, pause) => self.wait(job, pause),
-            Command::Request(job, path, body) => self.request(job, &path, body),
-            Command::KeepComment => {
-                let client = self.client.borrow();
-                let (text, image) = client.comment_draft();
-                self.kept.borrow_mut().keep(text, image.is_some());
-            }
-            Command::PostComment => self.post_comment(),
+            Command::Copy(text) => self.copy(text),
+            Command::Store(recipe) => self.copy_short_link(recipe),
+            Command::Paste => self.paste(),
+            Command::Wait(Job::Plan, pause) => self.plan_after(pause)?,
+            Command::Wait(_, pause) => self.search_after(pause)?,
+            Command::Request(job, path, body) => self.request(job, &path, body)?,
+            Command::KeepComment => self.keep_comment(),
+            Command::PostComment => self.post_comment()?,
         }
         Ok(())
     }
 
-    fn on_copied(self: &Rc<Self>) -> clipboard::Done {
-        let session = Rc::clone(self);
-        Box::new(move |taken| {
-            session.client.borrow_mut().copied(taken);
-            (session.changed)();
-        })
-    }
-
-    /// Fetches what the view still lacks and abandons what it no longer waits for, then tells of the change.
-    pub fn settle(self: &Rc<Self>) {
+    /// Abandons what the model no longer waits for, and fetches what the view still lacks.
+    fn catch_up(self: &Rc<Self>) -> Outcome<()> {
         for job in [Job::Plan, Job::Search] {
             if !self.client.borrow().awaits(job) {
-                self.replace_job(job, JsValue::UNDEFINED);
+                self.replace_job(job, None);
             }
         }
-        if self.client.borrow().is_watched() {
-            self.fill();
-        }
-        (self.changed)();
+        let is_watched = self.client.borrow().is_watched();
+        if is_watched { self.fill() } else { Ok(()) }
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        drop(js::apply(&self.unsubscribe, &JsValue::UNDEFINED, &[]));
+        if let Some(unsubscribe) = self.unsubscribe.get() {
+            drop(unsubscribe.call0(&JsValue::UNDEFINED));
+        }
     }
 }

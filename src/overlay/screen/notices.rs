@@ -6,7 +6,6 @@ use super::events::QUESTION_KEY;
 use super::row;
 use crate::client::{AskRow, Banner, Message, StandingRow, View};
 use maple_core::status::Verdict;
-use maple_core::words::digits;
 
 fn sign() -> El {
     icon("path.sign[d=M8 6.5v2.7m0 2.1v.1M8 2 1.5 13.5h13z]")
@@ -35,11 +34,10 @@ fn banner(banner: &Banner, view: &View) -> El {
         let chip = fold.attr("title", "Unfold the banner").child(leaf()).text("span", "Mock on");
         return status.child(lead.child(chip.maybe(warns.then(sign))));
     }
-    let more =
-        (banner.more > 0).then(|| text("span.note", &[" and ", &digits(banner.more), " more"].concat()));
+    let more = (banner.more > 0).then(|| text("span.note", &format!(" and {} more", banner.more)));
     let headline = el("p.headline")
         .text("span.spoken", "Maple Mock: ")
-        .text("strong", &[&banner.title, " "].concat())
+        .text("strong", &format!("{} ", banner.title))
         .maybe(banner.state.map(|state| el("span.chip").child(row::state(Some(state)))))
         .maybe(more);
     let buttons = el("div.buttons").button(true, "button.quiet", "Edit", &Message::Open).button(

@@ -2,10 +2,11 @@
 //! to the next, so a field keeps its focus and its caret. Text is only ever set as text.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Element, Event, EventTarget};
+use web_sys::{Element, HtmlInputElement};
 
+use crate::browser::document;
 use crate::client::Message;
-use maple_web::js::{self, Outcome};
+use maple_web::js::Outcome;
 
 /// An element to draw. It has text or children, not both. It is a pointer, so that a chain of calls on it
 /// compiles to little more than the calls.
@@ -140,8 +141,8 @@ impl Parts {
             if *name != "value" {
                 node.set_attribute(name, value)?;
             // Setting a field to what it has would end an IME's word.
-            } else if js::text(node, name).as_ref() != Some(value) {
-                js::set(node, name, &value.into());
+            } else if field(node).value() != *value {
+                field(node).set_value(value);
             }
         }
         if self.text != old.text {
@@ -149,6 +150,11 @@ impl Parts {
         }
         patch(node, old.children, &mut self.children)
     }
+}
+
+/// An `<input>` or a `<textarea>`, whose `value` and `select()` are alike.
+pub fn field(element: &Element) -> &HtmlInputElement {
+    element.unchecked_ref()
 }
 
 fn patch(parent: &Element, mut old: Vec<El>, new: &mut [El]) -> Outcome<()> {
@@ -196,56 +202,6 @@ impl Tree {
                 return el.message.clone();
             }
             level = &el.children;
-        }
-    }
-}
-
-pub fn window() -> EventTarget {
-    js::globals().unchecked_into()
-}
-
-thread_local! {
-    static DOCUMENT: Document = js::global("document").unchecked_into();
-}
-
-pub fn document() -> Document {
-    DOCUMENT.with(Document::clone)
-}
-
-pub const DARK: &str = "(prefers-color-scheme: dark)";
-
-/// The `MediaQueryList` for a query.
-pub fn media(query: &str) -> JsValue {
-    js::call(&window(), "matchMedia", &[&query.into()]).unwrap_or_default()
-}
-
-/// A listener for some types of event, named with spaces between them. It detaches when dropped.
-pub struct Listener {
-    target: EventTarget,
-    types: &'static str,
-    capture: bool,
-    callback: Closure<dyn Fn(JsValue)>,
-}
-
-impl Listener {
-    pub fn new(target: &EventTarget, types: &'static str, capture: bool, hear: Box<dyn Fn(&Event)>) -> Self {
-        let callback = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| hear(event.unchecked_ref()));
-        for name in types.split(' ') {
-            drop(target.add_event_listener_with_callback_and_bool(
-                name,
-                callback.as_ref().unchecked_ref(),
-                capture,
-            ));
-        }
-        Self { target: target.clone(), types, capture, callback }
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        let callback = self.callback.as_ref().unchecked_ref();
-        for name in self.types.split(' ') {
-            drop(self.target.remove_event_listener_with_callback_and_bool(name, callback, self.capture));
         }
     }
 }

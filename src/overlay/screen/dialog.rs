@@ -3,7 +3,6 @@
 use super::dom::{El, el, icon, text};
 use super::{comments, menu, notices, panel, row};
 use crate::client::{Group, List, Message, Notice, View};
-use maple_core::words::digits;
 
 const GLASS: &str = "path[d=m10.5 10.5 3 3M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9]";
 pub const BACK: &str = "path[d=m9.5 4.5-3.5 3.5 3.5 3.5]";
@@ -47,7 +46,7 @@ fn field(view: &View) -> El {
     let said = el("div.said[aria-live=polite]")
         .maybe(view.plan_note.as_ref().map(note))
         .button(view.can_plan_again, "button.link", "Try again", &Message::Plan)
-        .maybe((set > 0).then(|| text("span.spoken", &["Calls set: ", &digits(set)].concat())));
+        .maybe((set > 0).then(|| text("span.spoken", &format!("Calls set: {set}"))));
     el("div.ask").child(el("div.search").child(icon(GLASS)).child(input)).child(said)
 }
 
@@ -77,7 +76,7 @@ pub fn heading(view: &View, list: List, title: El, searchable: bool) -> El {
 /// A title that folds its list out and away.
 pub fn unfold(list: List, title: &str, count: usize, open: bool) -> El {
     let button = el("button.unfold").flag("aria-expanded", open).sends(&Message::Unfold(list));
-    el("h3").child(button.text("span", &[title, " · ", &digits(count)].concat()).child(icon(row::CHEVRON)))
+    el("h3").child(button.text("span", &format!("{title} · {count}")).child(icon(row::CHEVRON)))
 }
 
 fn body(view: &View) -> El {
@@ -98,7 +97,7 @@ fn body(view: &View) -> El {
         _ => "",
     };
     let calls = el("div.section[id=calls]")
-        .child(heading(view, List::Calls, text("h3", &["Calls on ", &view.route].concat()), true))
+        .child(heading(view, List::Calls, text("h3", &format!("Calls on {}", view.route)), true))
         .maybe(list(&[Group::Page, Group::Seen, Group::Found]))
         .text("p.blank", nothing)
         .button(

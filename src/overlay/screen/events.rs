@@ -4,13 +4,11 @@
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, EventTarget, KeyboardEvent};
+use web_sys::{ClipboardEvent, Element, Event, EventTarget, FocusEvent, KeyboardEvent, UiEvent};
 
-use super::dom::{self, Listener};
-use super::{Screen, menu};
+use super::{Screen, dom, menu};
+use crate::browser::{self, Listener};
 use crate::client::{Message, is_recipe};
-use maple_web::js;
-use maple_web::promise::of;
 
 /// Moves the focus to the question about a write, from anywhere. It types nothing, so it works in a
 /// field and is never a stray keystroke.
@@ -25,8 +23,8 @@ pub fn listen(screen: &Rc<Screen>) -> Vec<Listener> {
         let screen = Rc::clone(screen);
         Listener::new(target, types, capture, Box::new(move |event| _ = hear(&screen, event)))
     };
-    let window = &dom::window();
-    vec![
+    let window = &browser::window();
+    let mut listeners = vec![
         on(screen.host.root(), "scroll", true, shifted),
         on(window, "resize", true, shifted),
         on(window, "pointerdown", true, pressed),
@@ -35,8 +33,10 @@ pub fn listen(screen: &Rc<Screen>) -> Vec<Listener> {
         on(window, "keydown keypress keyup", true, key),
         on(window, PRIVATE, true, inside),
         on(window, "focusin", false, page_focused),
-        on(dom::media(dom::DARK).unchecked_ref(), "change", false, |screen, _| screen.draw().ok()),
-    ]
+    ];
+    let scheme = browser::media(browser::DARK);
+    listeners.extend(scheme.map(|scheme| on(&scheme, "change", false, |screen, _| screen.draw().ok())));
+    listeners
 }
 
 fn send(screen: &Screen, message: Message) -> Option<()> {
@@ -63,7 +63,7 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
     match event.type_().as_str() {
         // Answering a question or releasing a call leaves the caret in the page's form.
         "mousedown" if within(&target, ".question button, .dock button") => event.prevent_default(),
-        "click" if within(&target, "input[readonly]") => js::run(&target, "select", &[]),
+        "click" if within(&target, "input[readonly]") => dom::field(&target).select(),
         "click" if within(&target, "button:not([aria-disabled=true])") => {
             let message = message(screen, &target)?;
             // Where the clipboard cannot be read, the field takes the paste.
@@ -71,12 +71,12 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
                 screen.host.focus("#filter");
             }
             // The second half of a double click was aimed at whatever was there before the question.
-            if !(js::number(event, "detail") > 1.0 && matches!(message, Message::Answer(..))) {
+            if !(event.unchecked_ref::<UiEvent>().detail() > 1 && matches!(message, Message::Answer(..))) {
                 send(screen, message)?;
             }
         }
         "input" => {
-            let (mut message, typed) = (message(screen, &target)?, js::text(&target, "value")?);
+            let (mut message, typed) = (message(screen, &target)?, dom::field(&target).value());
             let (Message::Filter(text)
             | Message::Seek(text)
             | Message::Write(text)
@@ -89,14 +89,13 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
             send(screen, message)?;
         }
         "paste" => {
-            let data = js::get(event, "clipboardData");
-            let text = of(&data, "getData", &[&"text".into()]).as_string().unwrap_or_default();
-            let file = js::get(&js::get(&data, "files"), "0");
+            let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data()?;
+            let text = data.get_data("text").ok()?;
             if within(&target, "#filter") && is_recipe(&text) {
                 event.prevent_default();
                 send(screen, Message::Paste(Some(text)))?;
-            } else if file.is_object() && screen.drawn.try_borrow().ok()?.comments {
-                drop(screen.session.attach(file));
+            } else if screen.drawn.try_borrow().ok()?.comments {
+                screen.session.attach(Some(data.files()?.get(0)?.into())).ok()?;
             }
         }
         _ => {}
@@ -108,7 +107,7 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
 /// would pull it back on hearing so.
 fn entered(screen: &Screen, event: &Event) -> Option<()> {
     let from: Element = event.composed_path().get(0).dyn_into().ok()?;
-    if js::get(event, "relatedTarget") == js::get(screen.host.root(), "host") {
+    if event.unchecked_ref::<FocusEvent>().related_target()? == **screen.host.root().host() {
         if within(&from, "[role=dialog], [role=alertdialog], [aria-modal]") {
             event.stop_propagation();
         }

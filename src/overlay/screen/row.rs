@@ -3,14 +3,13 @@
 use super::dom::{El, el, icon, text};
 use crate::client::{CodeLine, Field, Message, Row, Sides, Tone};
 use maple_core::recipe::State;
-use maple_core::words::digits;
 
 pub const CHEVRON: &str = "path[d=m4.5 6.5 3.5 3.5 3.5-3.5]";
 const SLIDERS: &str = "path[d=M2.5 5h5m3 0h3m-11 6h3m3 0h5M9 3.5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3m-2 6a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3]";
 
 /// The id of a part of a row.
 pub fn id(part: &str, row: u32) -> String {
-    [part, "-", &digits(row)].concat()
+    format!("{part}-{row}")
 }
 
 /// A state by the name that a recipe gives it.
@@ -43,7 +42,7 @@ pub fn draw(row: &Row, menu_open: bool) -> El {
         .attr("id", &id("about", row.id))
         .text("span", &row.summary)
         .maybe((!row.note.is_empty()).then(|| toned(&row.note, row.tone)))
-        .maybe((!row.rung.is_empty()).then(|| text("span", &[&row.rung, " shape"].concat())));
+        .maybe((!row.rung.is_empty()).then(|| text("span", &format!("{} shape", row.rung))));
     let line = el("div.line")
         .child(el("div.words").child(title).child(about))
         .maybe(row.state.map(|_| fold(row)))
@@ -57,12 +56,13 @@ pub fn draw(row: &Row, menu_open: bool) -> El {
 }
 
 fn pick(row: &Row, menu_open: bool) -> El {
-    let call =
-        if row.kind.is_empty() { [&row.name, " (", &row.key, ")"] } else { [&row.kind, " ", &row.name, ""] };
+    let call = match row.kind.as_str() {
+        "" => format!("{} ({})", row.name, row.key),
+        kind => format!("{kind} {}", row.name),
+    };
     let shown = row.state.or(row.inherited);
     let apart = if row.summary.is_empty() { "" } else { ", " };
-    let label =
-        [call.concat().as_str(), apart, &row.summary, ": ", shown.map_or("Real", State::name)].concat();
+    let label = format!("{}{apart}{}: {}", call, row.summary, shown.map_or("Real", State::name));
     el("button.pick[aria-haspopup=menu]")
         .sends(&Message::Menu(Some(row.id)))
         .attr("id", &id("pick", row.id))

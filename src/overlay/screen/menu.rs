@@ -1,15 +1,13 @@
 //! The menu of states: its items, its place beside its button, and moving through it by keyboard.
 
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::Element;
 
 use super::dom::{El, el, icon};
 use super::host::Host;
 use super::row;
 use crate::client::{Message, Row};
 use maple_core::recipe::State;
-use maple_core::words::digits;
-use maple_web::js::{self, Outcome};
+use maple_web::js::Outcome;
 
 /// The least space between the menu and the edge of the window, and its distance from its button.
 const MARGIN: i32 = 8;
@@ -81,14 +79,14 @@ pub fn place(host: &Host, row: u32) -> Outcome<i32> {
     let lowest = host.layer().client_height() - menu.offset_height() - MARGIN;
     let top = (button.bottom() as i32 + GAP).min(lowest).max(MARGIN);
     let left = (button.right() as i32 - menu.offset_width()).max(MARGIN);
-    host.set_measured(&[".menu{top:", &digits(top), "px;left:", &digits(left), "px}"].concat())?;
+    host.set_measured(&format!(".menu{{top:{top}px;left:{left}px}}"))?;
     Ok(button.top() as i32)
 }
 
 /// Moves the focus among the elements that match, by an arrow, Home, End or a first letter.
 pub fn step(host: &Host, selector: &str, from: &Element, key: &str) -> Option<()> {
     let items = host.all(selector);
-    let at = items.iter().position(|item| item == AsRef::<wasm_bindgen::JsValue>::as_ref(from))?;
+    let at = items.iter().position(|item| **item == *from)?;
     let mut onward = items.iter().cycle().skip(at + 1).take(items.len());
     let to = match key {
         "ArrowDown" => onward.next(),
@@ -96,10 +94,10 @@ pub fn step(host: &Host, selector: &str, from: &Element, key: &str) -> Option<()
         "Home" => items.first(),
         "End" => items.last(),
         letter if letter.len() == 1 => onward.find(|item| {
-            let label = js::text(item, "textContent").unwrap_or_default();
+            let label = item.text_content().unwrap_or_default();
             label.get(..1).is_some_and(|first| first.eq_ignore_ascii_case(letter))
         }),
         _ => None,
     };
-    to?.unchecked_ref::<HtmlElement>().focus().ok()
+    to?.focus().ok()
 }

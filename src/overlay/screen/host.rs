@@ -6,14 +6,16 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    CssStyleSheet, Document, Element, HtmlElement, MutationObserver, ShadowRoot, ShadowRootInit,
+    CssStyleSheet, Document, Element, FocusOptions, HtmlElement, MutationObserver, MutationObserverInit,
+    MutationRecord, Node, ScrollIntoViewOptions, ScrollLogicalPosition, ShadowRoot, ShadowRootInit,
     ShadowRootMode,
 };
 
-use super::dom;
-use maple_web::js::{self, Outcome};
+use crate::browser;
+use maple_web::js::Outcome;
 
 const STYLES: &str = concat!(
     include_str!("css/base.css"),
@@ -39,13 +41,12 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new() -> Outcome<Rc<Self>> {
-        let document = dom::document();
-        let element = document.create_element("maple-mock")?;
+    pub fn new(element: Element) -> Outcome<Rc<Self>> {
+        let document = browser::document();
         let root = element.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open))?;
         let (styles, measured) = (CssStyleSheet::new()?, CssStyleSheet::new()?);
         styles.replace_sync(STYLES)?;
-        js::set(&root, "adoptedStyleSheets", &js::array(&[&styles, &measured]));
+        root.set_adopted_style_sheets(&Array::of2(&styles, &measured));
 
         let layer: HtmlElement = document.create_element("div")?.unchecked_into();
         for (name, value) in [("class", "layer"), ("popover", "manual"), ("lang", "en"), ("translate", "no")]
@@ -72,8 +73,9 @@ impl Host {
         let host = Rc::downgrade(self);
         let callback = OnMutation::new(move |records: JsValue| {
             let Some(host) = host.upgrade() else { return };
-            let is_toggle = |record: &JsValue| js::get(record, "attributeName").is_string();
-            if !host.element.is_connected() || js::items(&records).iter().any(is_toggle) {
+            let is_toggle =
+                |record: JsValue| record.unchecked_ref::<MutationRecord>().attribute_name().is_some();
+            if !host.element.is_connected() || records.unchecked_ref::<Array>().iter().any(is_toggle) {
                 host.settle();
             }
         });
@@ -82,12 +84,13 @@ impl Host {
         self.observe(&self.document)
     }
 
-    fn observe(&self, root: &JsValue) -> Outcome<()> {
+    fn observe(&self, root: &Node) -> Outcome<()> {
         let Some((observer, _)) = self.watching.get() else { return Ok(()) };
-        let open = js::array(&[&"open".into()]);
-        let options =
-            [("subtree", &JsValue::TRUE), ("childList", &JsValue::TRUE), ("attributeFilter", &open)];
-        js::call(observer, "observe", &[root, &js::object(&options)]).map(drop)
+        let options = MutationObserverInit::new();
+        options.set_subtree(true);
+        options.set_child_list(true);
+        options.set_attribute_filter(&Array::of1(&"open".into()));
+        observer.observe_with_options(root, &options)
     }
 
     /// Moves the host to where it can be used: everything outside a modal dialog is inert.
@@ -96,7 +99,7 @@ impl Host {
         if self.element.parent_element().as_ref() != Some(&parent)
             && parent.append_child(&self.element).is_ok()
         {
-            drop(js::call(&self.layer, "showPopover", &[]));
+            drop(self.layer.show_popover());
             // A dialog in a shadow root closes unseen from the document.
             drop(self.observe(&parent.get_root_node()));
         }
@@ -105,9 +108,8 @@ impl Host {
     /// Puts the overlay above whatever has joined the top layer since.
     pub fn raise(&self) {
         self.settle();
-        for method in ["hidePopover", "showPopover"] {
-            drop(js::call(&self.layer, method, &[]));
-        }
+        drop(self.layer.hide_popover());
+        drop(self.layer.show_popover());
     }
 
     /// No API orders the top layer, but only the topmost modal dialog can have the focus or be hit.
@@ -117,9 +119,8 @@ impl Host {
         while let Some(element) = inside {
             // A slotted element's dialog is in the shadow root of one of its ancestors.
             let shadowed = element.shadow_root().and_then(|root| root.query_selector("dialog:modal").ok()?);
-            inside = element
-                .parent_element()
-                .or_else(|| js::get(&element.get_root_node(), "host").dyn_into().ok());
+            inside =
+                element.parent_element().or_else(|| element.get_root_node().dyn_ref().map(ShadowRoot::host));
             if let Some(dialog) = around(element).or(shadowed) {
                 return Some(dialog);
             }
@@ -130,9 +131,9 @@ impl Host {
 
     /// Takes the scheme opposite to the page's, so that the overlay never passes for part of the app.
     pub fn follow_scheme(&self) {
-        let body = js::get(&self.document, "body");
-        let style = js::call(&js::globals(), "getComputedStyle", &[&body]).unwrap_or_default();
-        let light_text = js::text(&style, "color").is_some_and(|color| is_light(&color));
+        let style = self.document.body().and_then(|body| browser::window().get_computed_style(&body).ok()?);
+        let color = style.and_then(|style| style.get_property_value("color").ok());
+        let light_text = color.is_some_and(|color| is_light(&color));
         drop(self.layer.toggle_attribute_with_force("data-light", light_text));
     }
 
@@ -151,13 +152,16 @@ impl Host {
 
     /// Scrolls the parts that match into view: as many as fit, from the first.
     pub fn reveal(&self, selector: &str) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
         for element in self.all(selector).iter().rev() {
-            js::run(element, "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]);
+            element.scroll_into_view_with_scroll_into_view_options(&options);
         }
     }
 
-    pub fn all(&self, selector: &str) -> Vec<JsValue> {
-        js::items(&js::call(&self.root, "querySelectorAll", &[&selector.into()]).unwrap_or_default())
+    pub fn all(&self, selector: &str) -> Vec<HtmlElement> {
+        let Ok(found) = self.root.query_selector_all(selector) else { return Vec::new() };
+        (0..).map_while(|index| found.get(index)).map(JsCast::unchecked_into).collect()
     }
 
     pub fn has_focus(&self) -> bool {
@@ -166,7 +170,7 @@ impl Host {
 
     /// The id of the nearest element that matches `selector` around the overlay's focus.
     pub fn around_focus(&self, selector: &str) -> Option<String> {
-        js::text(self.root.active_element()?.closest(selector).ok()??.as_ref(), "id")
+        Some(self.root.active_element()?.closest(selector).ok()??.id())
     }
 
     /// The element with the focus, through any open shadow roots.
@@ -190,7 +194,9 @@ impl Drop for Host {
 
 /// Gives an element of the page its focus back without scrolling the page to it.
 pub fn focus_quietly(element: &HtmlElement) {
-    drop(js::call(element, "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])]));
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    drop(element.focus_with_options(&options));
 }
 
 /// Whether a computed colour is nearer white than black.

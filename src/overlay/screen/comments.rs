@@ -1,13 +1,15 @@
 //! The comments, in place of the calls: the form, and this page's list under it.
 
-use wasm_bindgen::JsValue;
+use js_sys::Date;
+use js_sys::futures::{JsFuture, spawn_local};
+use wasm_bindgen::JsCast;
+use web_sys::{Blob, HtmlCanvasElement, ImageBitmap, ImageBitmapRenderingContext};
 
 use super::dialog::{BACK, CROSS, notice};
 use super::dom::{El, el, icon, text};
+use crate::browser;
 use crate::client::{Comment, Comments, Message};
-use maple_core::words::digits;
-use maple_web::js;
-use maple_web::promise::{new, of, settled};
+use maple_web::js::Outcome;
 
 /// The button in the box's head: to the comments, with the count of those still open, or back.
 pub fn toggle(comments: &Comments) -> El {
@@ -16,10 +18,10 @@ pub fn toggle(comments: &Comments) -> El {
         return button.child(icon(BACK)).text("span", "Back to the calls");
     }
     let open = comments.rows.iter().flatten().filter(|row| !row.resolved).count();
-    let count = if open > 0 { digits(open) } else { String::new() };
+    let count = if open > 0 { open.to_string() } else { String::new() };
     button
         .attr("aria-label", "Comment")
-        .attr("aria-description", &[&digits(open), " open"].concat())
+        .attr("aria-description", &format!("{open} open"))
         .child(icon("path[d=M2.5 3.5h11v7.5h-6l-3 2.5V11h-2z]"))
         .text("span", "Comment")
         .text("span.chip", &count)
@@ -41,7 +43,7 @@ pub fn draw(comments: &Comments) -> El {
             el("button.square[aria-label=Remove the screenshot][title=Remove]").sends(&Message::Attach(None));
         el("div.shot")
             .child(el("canvas[aria-hidden=true]"))
-            .text("span.words", &["Screenshot · ", &digits(bytes.div_ceil(1024)), " KB"].concat())
+            .text("span.words", &format!("Screenshot · {} KB", bytes.div_ceil(1024)))
             .child(remove.child(icon(CROSS)))
     });
     let send = text("button.primary[title=Ctrl+Enter]", "Send comment")
@@ -62,10 +64,10 @@ pub fn draw(comments: &Comments) -> El {
 }
 
 fn comment(row: &Comment, can_resolve: bool) -> El {
-    let date = of(&new("Date", &[&row.created_at.as_str().into()]), "toDateString", &[]).as_string();
+    let date = String::from(Date::new(&row.created_at.as_str().into()).to_date_string());
     let byline = el("p.byline")
         .text("strong", &row.author)
-        .text("span.note", date.unwrap_or_default().get(4..).unwrap_or_default())
+        .text("span.note", date.get(4..).unwrap_or_default())
         .text("span.tag", if row.resolved { "resolved" } else { "" });
     let screenshot = (!row.screenshot.is_empty())
         .then(|| text("a.link[target=_blank][rel=noreferrer]", "Screenshot").attr("href", &row.screenshot));
@@ -74,7 +76,7 @@ fn comment(row: &Comment, can_resolve: bool) -> El {
         .button(can_resolve && !row.resolved, "button.quiet", "Resolve", &Message::Resolve(row.id.clone()))
         .maybe(screenshot);
     el("li.comment")
-        .attr("id", &["comment-", &row.id].concat())
+        .attr("id", &format!("comment-{}", row.id))
         .when("data-resolved", row.resolved)
         .child(byline)
         .text("p.prose[dir=auto]", &row.body)
@@ -83,14 +85,15 @@ fn comment(row: &Comment, can_resolve: bool) -> El {
 }
 
 /// Shows the screenshot on its canvas. An `<img>` would need the page's CSP to allow `blob:` or `data:`.
-pub fn paint(canvas: JsValue, image: &JsValue) {
-    if js::get(&canvas, "painted") != *image && js::set(&canvas, "painted", image) {
-        let show = move |bitmap: JsValue| {
-            for side in ["width", "height"] {
-                js::set(&canvas, side, &js::get(&bitmap, side));
-            }
-            of(&of(&canvas, "getContext", &[&"bitmaprenderer".into()]), "transferFromImageBitmap", &[&bitmap])
-        };
-        settled(&of(&js::globals(), "createImageBitmap", &[image]), Box::new(show));
-    }
+pub fn paint(canvas: HtmlCanvasElement, image: &Blob) -> Outcome<()> {
+    let decoding = JsFuture::from(browser::window().create_image_bitmap_with_blob(image)?);
+    let context = canvas.get_context("bitmaprenderer")?;
+    spawn_local(async move {
+        if let (Ok(bitmap), Some(context)) = (decoding.await.map(ImageBitmap::unchecked_from_js), context) {
+            canvas.set_width(bitmap.width());
+            canvas.set_height(bitmap.height());
+            context.unchecked_ref::<ImageBitmapRenderingContext>().transfer_from_image_bitmap(&bitmap);
+        }
+    });
+    Ok(())
 }

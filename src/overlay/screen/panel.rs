@@ -59,7 +59,7 @@ fn layer(row: &LayerRow) -> El {
     let words = el("div.label").child(row::tagged(el("span").text("span.name", name), &row.tags)).maybe(note);
     let choices = el("div.choices[role=group]").attr("aria-label", name).each(&row.choices, choice);
     el("li.setting")
-        .attr("id", &[if row.layer == Layer::Flag { "flag-" } else { "as-" }, &row.key].concat())
+        .attr("id", &format!("{}{}", if row.layer == Layer::Flag { "flag-" } else { "as-" }, row.key))
         .when("data-mocked", row.overridden)
         .when("data-planned", row.planned)
         .child(words)

@@ -4,7 +4,7 @@
 
 use maple_core::recipe::{BodyState, Entry, Recipe, State, link};
 use maple_core::reshape::{Options, reshape};
-use maple_web::js;
+use maple_web::{js, plain};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -14,35 +14,22 @@ fn eval(source: &str) -> JsValue {
     js_sys::eval(source).unwrap()
 }
 
-fn name_of(outcome: js::Outcome) -> Option<String> {
-    js::text(&outcome.err()?, "name")
-}
-
 #[wasm_bindgen_test]
 fn a_hostile_object_cannot_throw_through_wasm() {
     let hostile = eval("new Proxy({}, new Proxy({}, { get: () => () => { throw new RangeError() } }))");
-    assert!(js::get(&hostile, "url").is_undefined());
-    assert!(!js::set(&hostile, "url", &JsValue::NULL));
-    assert!(js::items(&hostile).is_empty());
-    assert_eq!(js::call(&hostile, "text", &[]), Err(JsValue::NULL));
-    assert_eq!(name_of(js::construct("URL", &[&hostile])).as_deref(), Some("RangeError"));
+    assert_eq!(js::message_of(&hostile), "");
+    assert_eq!((plain::size(&hostile), plain::blob_type(&hostile)), (0, None));
+    assert!(plain::bytes(&hostile).is_empty() && plain::headers(&hostile).iter().next().is_none());
+    assert!(js::is_named(&plain::absolute(&hostile).unwrap_err(), "RangeError"));
 }
 
 #[wasm_bindgen_test]
-fn missing_things_are_errors_or_undefined() {
-    assert!(js::get(&JsValue::NULL, "length").is_undefined());
-    assert!(!js::set(&eval("Object.freeze({})"), "url", &JsValue::NULL));
-    assert_eq!(name_of(js::construct("NoSuchClass", &[])).as_deref(), Some("TypeError"));
+fn what_is_not_json_is_an_error() {
     assert!(js::json_text(&eval("(() => { const loop = {}; return (loop.self = loop) })()")).is_err());
 }
 
-#[wasm_bindgen_test]
-fn every_name_finds_its_own_property() {
-    // Far more names than the cache of JavaScript strings has slots.
-    let object = eval("Object.fromEntries(Array.from({ length: 5000 }, (_, at) => ['é' + at, at]))");
-    for at in (0..5000_u32).chain(0..5000) {
-        assert_eq!(js::get(&object, &format!("é{at}")), at);
-    }
+fn call(function: &JsValue, argument: &JsValue) -> JsValue {
+    js_sys::Function::from(function.clone()).call1(&JsValue::NULL, argument).unwrap()
 }
 
 fn reshaped(body: &str, state: BodyState) -> JsValue {
@@ -59,8 +46,8 @@ fn the_browser_reads_what_a_state_writes() {
     );
     let many = reshaped(body, BodyState::Many);
     let distinct = eval("({ items }) => new Set(items.map(({ id }) => id)).size");
-    assert_eq!(js::apply(&distinct, &JsValue::NULL, &[&many]).unwrap(), 50);
-    assert_eq!(js::get(&many, "total"), 50);
+    assert_eq!(call(&distinct, &many), 50);
+    assert_eq!(call(&eval("({ total }) => total"), &many), 50);
 }
 
 #[wasm_bindgen_test]
@@ -72,5 +59,5 @@ fn a_link_is_the_browsers_base64url() {
         "(json) => btoa(String.fromCharCode(...new TextEncoder().encode(json)))
             .replace(/[+/=]/g, (mark) => ({ '+': '-', '/': '_', '=': '' })[mark])",
     );
-    assert_eq!(js::apply(&encode, &JsValue::NULL, &[&json.into()]).unwrap(), link::encode(&recipe));
+    assert_eq!(call(&encode, &json.into()), link::encode(&recipe));
 }

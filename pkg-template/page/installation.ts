@@ -3,7 +3,7 @@ import type { MockHandle } from "./handle.js";
 import { installed } from "./installed.js";
 import type { MockOptions } from "./options.js";
 import { refuse } from "./refused.js";
-import { guard, host, start } from "./runtime.js";
+import { guard, start } from "./runtime.js";
 
 /**
  * Patches `fetch` and `XMLHttpRequest` and binds the shortcut, or gives the existing installation
@@ -17,7 +17,6 @@ export function installMock(options?: MockOptions): MockHandle | undefined {
     return existing;
   }
   if (typeof document === "undefined") return undefined;
-  host.kept = {};
   try {
     start();
   } catch (error) {

@@ -1,10 +1,8 @@
-// Starts the page module and guards every way into it. Rust reports an error by returning it, so
-// whatever is really thrown out of wasm is a trap, after which a fresh instance takes over.
-import { alert } from "./alert.js";
+// Starts the page module and guards every way into it. After a trap, a fresh instance takes over.
 import * as generated from "../generated/page.js";
 import { Restartable } from "../wasm/restart.js";
-
-type Exports = generated.Exports;
+import { alert } from "./alert.js";
+import type { MockHandle } from "./handle.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -16,6 +14,8 @@ class Invocation {
     readonly original: Callable,
     readonly receiver: unknown,
     readonly args: unknown[],
+    /** The class that is being constructed, if this is a `new`. */
+    readonly constructed?: Callable,
   ) {}
 
   arg(index: number) {
@@ -23,30 +23,50 @@ class Invocation {
   }
 
   pass() {
-    return (this.result = Reflect.apply(this.original, this.receiver, this.args));
+    const { original, receiver, args, constructed } = this;
+    this.result = constructed
+      ? Reflect.construct(original, args, constructed)
+      : Reflect.apply(original, receiver, args);
+    return this.result;
   }
 }
 
-class Thrown {
-  constructor(readonly error: unknown) {}
+/** What outlives a trap. src/page/kept.rs has the rest of its members, and says what each is for. */
+class Kept {
+  disposed = false;
+  readonly groups = new Set<number>();
+  readonly functions = new Map<number, Callable>();
+  readonly patches: object[] = [];
+  readonly marked = new WeakSet();
+  readonly pending = new Set<Callable>();
+  readonly responses = new WeakMap();
+  readonly subscribers = new Set<Callable>();
+  readonly shapes = new Map<string, object>();
 }
 
 const page = /* @__PURE__ */ new Restartable(generated);
+const nothing = () => undefined;
 
-/** What the page module borrows. `kept` and `requests` are its own, and outlive a trap. */
+/** What the page module borrows. */
 export const host = {
-  kept: {} as { disposed?: boolean },
+  kept: undefined as unknown as Kept,
+  /** The notes on each XMLHttpRequest, which outlive an installation. */
   requests: new WeakMap(),
-  alert,
-  loadOverlay: () => import("../wasm/overlay.js"),
+  nothing,
+  parseJson: JSON.parse,
+  alert: (message: string, handle: MockHandle) => alert(message, handle.turnOff),
+  loadOverlay: (loaded: Callable, failed: Callable) => import("../wasm/overlay.js").then(loaded, failed),
+
   async fetchRules(url: string) {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`the route answered ${response.status}`);
     return ((await response.json()) as { identity: unknown }).identity ?? undefined;
   },
-  nothing: () => undefined,
-  parseJson: JSON.parse,
-  thrown: (error: unknown) => new Thrown(error),
+
+  disarm(event: Event) {
+    const inert = { value: nothing, writable: true };
+    Object.defineProperties(event, { preventDefault: inert, returnValue: inert });
+  },
 
   defer() {
     let settlers;
@@ -54,20 +74,22 @@ export const host = {
     return Object.assign({ promise }, settlers);
   },
 
-  /** With `only`, a call on any other receiver goes straight to the original. */
+  /** A function or a constructor that enters a hook. With `only`, a call on any other receiver goes straight on. */
   trampoline(hook: number, original: Callable, only?: WeakSet<object>): Callable {
     const { kept } = host;
-    return new Proxy(original, {
-      apply(_, receiver: object, args: unknown[]) {
-        if (kept.disposed || !page.alive || only?.has(receiver) === false)
-          return Reflect.apply(original, receiver, args);
-        const call = new Invocation(original, receiver, args);
-        return guard(
-          (page) => page.enter(hook, call, false),
-          () => ("result" in call ? call.result : guard((page) => page.enter(hook, call, true))),
-        );
-      },
+    const enter = (call: Invocation) =>
+      kept.disposed || !page.alive || only?.has(call.receiver as object) === false
+        ? call.pass()
+        : guard(
+            (exports) => exports.enter(hook, call, false),
+            () => ("result" in call ? call.result : guard((exports) => exports.enter(hook, call, true))),
+          );
+    const proxy: Callable = new Proxy(original, {
+      apply: (_, receiver, args) => enter(new Invocation(original, receiver, args)),
+      construct: (_, args, target) =>
+        enter(new Invocation(original, undefined, args, target === proxy ? original : (target as Callable))) as object,
     });
+    return proxy;
   },
 
   after(promise: PromiseLike<unknown>, id: number) {
@@ -81,35 +103,35 @@ export const host = {
   callback(id: number, fulfilled = true, otherwise: Callable = (value) => value) {
     const owner = page.alive;
     return (value: unknown) => {
-      const untouched = () => unwrap(fulfilled ? otherwise(value) : new Thrown(value));
-      return owner === page.alive ? guard((page) => page.resume(id, fulfilled, value), untouched) : untouched();
+      const untouched = () => {
+        if (!fulfilled) throw value;
+        return otherwise(value);
+      };
+      return owner === page.alive ? guard((exports) => exports.resume(id, fulfilled, value), untouched) : untouched();
     };
   },
 };
 
-function unwrap(value: unknown): unknown {
-  if (value instanceof Thrown) throw value.error;
-  return value;
-}
-
-/** Starts an instance if none is alive, and gives it the host. Throws where the page refuses or lacks WebAssembly. */
+/** Readies the module for a new installation. Throws where the page refuses or lacks WebAssembly. */
 export function start(): void {
+  host.kept = new Kept();
   page.call((exports) => exports.start(host));
 }
 
 /** Calls into the page module. After a trap, gives what `otherwise` does, or throws the trap. */
-export function guard<T>(call: (page: Exports) => unknown, otherwise?: () => unknown): T {
-  let value: unknown;
+export function guard<T>(call: (exports: generated.Exports) => unknown, otherwise?: () => unknown): T {
   try {
-    value = page.call(call);
-  } catch (trap) {
+    return page.call(call) as T;
+  } catch (error) {
+    if (error !== page.lastTrap) throw error;
     // A nested call may have replaced this instance already.
     if (!page.alive) {
-      start();
-      page.call((exports) => exports.recover(String(trap)));
+      page.call((exports) => {
+        exports.start(host);
+        exports.recover(String(error));
+      });
     }
-    if (!otherwise) throw trap;
+    if (!otherwise) throw error;
     return otherwise() as T;
   }
-  return unwrap(value) as T;
 }

@@ -29,7 +29,7 @@ export class Restartable<Exports> {
   /** Absent until the first call, and after a trap. */
   alive: Exports | undefined;
   /** The last thing that was thrown out of an instance, by which a caller tells a trap from an error. */
-  lastTrap: unknown;
+  lastTrap: unknown = Symbol();
   private calls = 0;
 
   constructor(

@@ -3,10 +3,37 @@
 
 use std::cell::RefCell;
 
-use super::host::{self, Callback};
-use super::state;
+use js_sys::{Array, Function};
+use wasm_bindgen::prelude::*;
+
+use crate::dom::{self, Observer};
+use crate::host::Callback;
+use crate::kept::{has_mock, kept};
+use crate::session;
 use maple_core::http::Request;
-use maple_web::js;
+use maple_web::js::{self, Outcome};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = Observer)]
+    type PerformanceObserver;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(listener: &Function) -> Outcome<PerformanceObserver>;
+    #[wasm_bindgen(method, catch)]
+    fn observe(this: &PerformanceObserver, what: &JsValue) -> Outcome<()>;
+
+    type Entries;
+    #[wasm_bindgen(method, js_name = getEntries)]
+    fn all(this: &Entries) -> Array;
+
+    type Entry;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &Entry) -> String;
+    #[wasm_bindgen(method, getter, js_name = initiatorType)]
+    fn initiator(this: &Entry) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = startTime)]
+    fn start(this: &Entry) -> f64;
+}
 
 thread_local! {
     static LISTENER: RefCell<Option<Callback>> = const { RefCell::new(None) };
@@ -14,46 +41,42 @@ thread_local! {
 
 /// Watches while there is a mock: from the page's start, or else from now.
 pub fn watch(from_start: bool) {
-    let has_mock = host::is("recipe") || host::is("shortLink");
-    if has_mock && LISTENER.with_borrow(Option::is_some) {
+    if has_mock() && LISTENER.with_borrow(Option::is_some) {
         return;
     }
     stop();
-    if !has_mock {
+    if !has_mock() {
         return;
     }
-    let now = || js::call(&js::global("performance"), "now", &[]).ok()?.as_f64();
-    let since = (!from_start).then(now).flatten().unwrap_or_default();
+    let since = if from_start { 0.0 } else { dom::now() };
     let listener = Callback::new(move |list| {
-        for entry in js::items(&js::call(&list, "getEntries", &[]).unwrap_or_default()) {
-            let kind = js::get(&entry, "initiatorType");
-            if (kind == "fetch" || kind == "xmlhttprequest") && js::number(&entry, "startTime") >= since {
-                notice(js::text(&entry, "name").unwrap_or_default());
+        for entry in list.unchecked_ref::<Entries>().all().into_iter().map(JsCast::unchecked_into::<Entry>) {
+            if (entry.initiator() == "fetch" || entry.initiator() == "xmlhttprequest")
+                && entry.start() >= since
+            {
+                notice(entry.name());
             }
         }
     });
-    let observer = js::construct("PerformanceObserver", &[&listener.function]).unwrap_or_default();
-    js::run(
-        &observer,
-        "observe",
-        &[&js::object(&[("type", &"resource".into()), ("buffered", &from_start.into())])],
-    );
-    host::keep("requests", &observer);
+    let Ok(observer) = PerformanceObserver::new(&listener.function) else { return };
+    drop(observer.observe(&js::parse(&format!(r#"{{"type":"resource","buffered":{from_start}}}"#))));
+    kept().set_request_observer(Some(observer.into()));
     LISTENER.set(Some(listener));
-    state::read(|session| session.count_departures(true));
+    session::read(|session| session.count_departures(true));
 }
 
 pub fn stop() {
-    js::run(&host::kept("requests"), "disconnect", &[]);
+    kept().request_observer().iter().for_each(Observer::disconnect);
     drop(LISTENER.take());
-    state::read(|session| session.count_departures(false));
+    session::read(|session| session.count_departures(false));
 }
 
 fn notice(url: String) {
     let request = Request { method: "GET".to_owned(), url, ..Request::default() };
-    if state::read(|session| session.was_let_through(&request.url)) == Some(false) && state::is_ours(&request)
+    if session::read(|session| session.was_let_through(&request.url)) == Some(false)
+        && session::is_ours(&request)
     {
-        let page = state::address();
-        state::change(|session| session.went_around(&request, &page));
+        let page = dom::address();
+        session::change(|session| session.went_around(&request, &page));
     }
 }

@@ -5,14 +5,20 @@ use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 
-use super::{hook, host, state, storage};
+use crate::dom::{self, Document};
+use crate::hook::{self, Hook, Invocation, Place};
+use crate::kept::kept;
+use crate::{session, storage};
 use maple_core::http::Url;
 use maple_core::layers::cookie::{self, MAX_BYTES};
 use maple_core::recipe::{Recipe, link};
-use maple_web::js;
+use maple_core::resolve::memory::Area;
+use maple_web::js::Outcome;
+
+pub static HOOKS: [Hook; 1] = [Hook::new(Place::Events, &["storage", "focus"], on_change)];
 
 /// Set and removed in `localStorage`, for the event that other tabs then get.
-pub const SIGNAL: &str = "maple-mock-cookie";
+const SIGNAL: &str = "maple-mock-cookie";
 /// The keys of the calls that this tab has seen a server make, a line each.
 const SERVER_CALLS: &str = "maple-mock-server";
 const MOST_SERVER_CALLS: usize = 500;
@@ -23,16 +29,26 @@ thread_local! {
 
 /// Whether the cookie may be other than this tab wants it.
 fn is_wary() -> bool {
-    WARY.get() || !host::is("tabs")
+    WARY.get() || !hook::is_installed(&HOOKS)
 }
 
 /// Listens for other tabs' signals, which spares each request a look at the cookie. That opens the
 /// origin's storage and waits on another process, so a page with no mock leaves it until it is idle.
 pub fn listen() {
-    if !host::is("tabs") && !host::is("disposed") {
-        hook::install("tabs");
-        WARY.set(WARY.get() || found().is_string());
+    if !hook::is_installed(&HOOKS) && !kept().disposed() {
+        hook::install(&HOOKS);
+        WARY.set(WARY.get() || found().is_some());
     }
+}
+
+/// Takes another tab's signal, or the window's focus.
+fn on_change(call: &Invocation, event: &str) -> Outcome {
+    if event == "focus" {
+        assert();
+    } else if call.event().key() == SIGNAL {
+        be_wary();
+    }
+    Ok(JsValue::UNDEFINED)
 }
 
 pub fn be_wary() {
@@ -40,18 +56,17 @@ pub fn be_wary() {
 }
 
 /// The cookie's value now.
-pub fn found() -> JsValue {
-    let cookies = js::text(&js::global("document"), "cookie").unwrap_or_default();
-    cookie::value(&cookies, Url::new(&state::address()).host()).into()
+pub fn found() -> Option<String> {
+    cookie::value(&dom::cookies(), Url::new(&dom::address()).host()).map(String::from)
 }
 
 /// The value that this tab wants it to have.
-pub fn wanted() -> JsValue {
-    host::kept("cookie")
+pub fn wanted() -> Option<String> {
+    kept().cookie()
 }
 
 fn line(name: &str, value: Option<&str>) -> String {
-    cookie::line(name, value, state::address().starts_with("https"))
+    cookie::line(name, value, dom::address().starts_with("https"))
 }
 
 /// The calls that the server has made for this tab's pages, which are those that the cookie may name.
@@ -59,7 +74,7 @@ fn server_calls() -> Vec<String> {
     let stored = storage::read(SERVER_CALLS).unwrap_or_default();
     let mut keys: Vec<_> = stored.split_terminator('\n').map(String::from).collect();
     let known = keys.len();
-    state::read(|session| {
+    session::read(|session| {
         for call in session.server_calls() {
             if !keys.contains(&call.key) {
                 keys.push(call.key.clone());
@@ -78,8 +93,8 @@ pub fn follow(recipe: Option<&Recipe>) -> bool {
     let server_calls = server_calls();
     let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls));
     let fits = line(link::PARAM, value.as_deref()).len() <= MAX_BYTES;
-    host::keep("cookie", &value.filter(|_| fits).into());
-    if wanted().is_string() || found().is_string() {
+    kept().set_cookie(value.filter(|_| fits));
+    if wanted().is_some() || found().is_some() {
         be_wary();
     }
     assert();
@@ -89,14 +104,15 @@ pub fn follow(recipe: Option<&Recipe>) -> bool {
 /// Sets the cookie as this tab wants it.
 pub fn assert() {
     if is_wary() && found() != wanted() {
-        let value = wanted().as_string();
-        let address = state::address();
+        let value = wanted();
+        let address = dom::address();
         let owner = value.as_ref().map(|_| Url::new(&address).host());
         for line in [line(cookie::OWNER, owner), line(link::PARAM, value.as_deref())] {
-            js::set(&js::global("document"), "cookie", &line.into());
+            drop(Document::set_cookie(&line));
         }
-        for method in ["setItem", "removeItem"].into_iter().filter(|_| value.is_some()) {
-            js::run(&js::global("localStorage"), method, &[&SIGNAL.into(), &"1".into()]);
+        if value.is_some() {
+            storage::write_to(Area::Site, SIGNAL, Some(&"1".into()));
+            storage::write_to(Area::Site, SIGNAL, None);
         }
     }
 }

@@ -1,25 +1,48 @@
-//! The page's side of the layers: the identity rules, the flags that were seen, and what a server
+//! The page's side of the layers: the cookie that it came with, the flags that were seen, and what a server
 //! says that it fetched. With no recipe on, none of it runs until the box asks.
 
 use std::cell::Cell;
 
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
-use super::hook::{self, Hooks, Invocation, Place};
-use super::{body, cookie, endpoint, exchange, host, lifecycle, options, overlay, state, storage};
+use crate::dom::{self, Element, Observer};
+use crate::hook::{Hook, Invocation};
+use crate::kept::{kept, page_options};
+use crate::{address, body, cookie, identity, overlay, session, storage};
 use maple_core::json::{Doc, Node};
-use maple_core::layers::{Rules, SERVER_ATTRIBUTE, header};
+use maple_core::layers::{SERVER_ATTRIBUTE, header};
 use maple_core::recipe::{Recipe, link};
 use maple_core::resolve::OTHER_MOCK;
 use maple_web::js::{self, Outcome};
 use maple_web::seen::{self, Flag};
 
+pub static ON_CHANGE: Hook = Hook::loose(on_change);
+
 /// The cookie for whose sake the page last reloaded itself, so that it does so only once.
 const RELOADED: &str = "maple-mock-reloaded";
 const TOO_LARGE: &str = "The mock is over the 4096 bytes that a cookie holds, so the server does not get it.";
 
-/// Put in place by `cookie::listen`.
-pub const HOOKS: &[Hooks] = &[Hooks(Place::Events, &["storage", "focus"], on_change)];
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = Observer)]
+    type MutationObserver;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(listener: &Function) -> Outcome<MutationObserver>;
+    #[wasm_bindgen(method)]
+    fn observe(this: &MutationObserver, target: &JsValue, changes: &JsValue);
+    #[wasm_bindgen(method, js_name = takeRecords)]
+    fn take_records(this: &MutationObserver) -> Array;
+
+    #[wasm_bindgen(thread_local_v2, js_name = document)]
+    static DOCUMENT: JsValue;
+    #[wasm_bindgen(catch, js_namespace = document, js_name = querySelectorAll)]
+    fn select_all(selector: &str) -> Outcome<JsValue>;
+
+    type FlagSource;
+    #[wasm_bindgen(method, catch)]
+    fn start(this: &FlagSource) -> Outcome<()>;
+}
 
 thread_local! {
     /// Whether the cookie that the page came with has yet to be looked at.
@@ -29,8 +52,8 @@ thread_local! {
 /// Reading the cookie waits on another process, so with no sign of a mock that is left until the page next
 /// sends something or is idle.
 pub fn arrive(may_have_mock: bool) {
-    if may_have_mock || js::flag(&server_markup(), "length") {
-        compare_cookies(&cookie::found());
+    if may_have_mock || !server_markup().is_empty() {
+        compare_cookies(cookie::found());
     } else {
         UNCHECKED.set(true);
     }
@@ -38,23 +61,23 @@ pub fn arrive(may_have_mock: bool) {
 
 /// Looks, once, at the cookie that a page with no sign of a mock was requested with.
 pub fn check_arrival() {
-    if UNCHECKED.replace(false) {
-        Some(cookie::found()).filter(JsValue::is_string).iter().for_each(compare_cookies);
+    if let Some(found) = UNCHECKED.replace(false).then(cookie::found).flatten() {
+        compare_cookies(Some(found));
     }
 }
 
 /// Compares the cookie that this page was requested with to the one that its tab wants.
-fn compare_cookies(found: &JsValue) {
+fn compare_cookies(found: Option<String>) {
     cookie::listen();
-    let address = state::address();
-    host::keep("reloadedFor", &storage::read(RELOADED).into());
+    let address = dom::address();
+    kept().set_reloaded_for(storage::read(RELOADED));
     storage::write(RELOADED, None);
     follow();
     // A server prefers the link in its request's own URL.
     if link::read(&address).is_none() {
-        host::keep("arrivedWith", &js::array(&[found]));
-        if found.is_string() && *found != cookie::wanted() && link::read_id(&address).is_none() {
-            state::problem(OTHER_MOCK);
+        kept().set_arrived_with(Some(found.clone().unwrap_or_default()));
+        if found.is_some() && found != cookie::wanted() && link::read_id(&address).is_none() {
+            session::problem(OTHER_MOCK);
             watch();
         }
     }
@@ -71,23 +94,26 @@ pub fn resume() {
 /// Follows a change of the recipe or of the options.
 pub fn follow() {
     check_arrival();
-    let Some((recipe, is_idle)) = state::read(|session| (session.recipe().cloned(), session.is_idle()))
+    let Some((recipe, is_idle)) = session::read(|session| (session.recipe().cloned(), session.is_idle()))
     else {
         return;
     };
-    if !host::is("reloading") && !cookie::follow(recipe.as_ref()) {
-        state::change(|session| session.note(TOO_LARGE));
+    if !kept().is_reloading() && !cookie::follow(recipe.as_ref()) {
+        session::change(|session| session.note(TOO_LARGE));
     }
     // A server may then change data in any response, and only some of them can say so.
-    let carried = || link::decode(&cookie::wanted().as_string()?).ok();
-    if carried().is_some_and(|carried| carried.changes_bodies()) {
-        state::change(|session| session.start_guarding());
+    let carried = cookie::wanted().and_then(|value| link::decode(&value).ok());
+    if carried.is_some_and(|carried| carried.changes_bodies()) {
+        session::change(|session| session.start_guarding());
     }
-    if host::is("shortLink") || recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some()) {
-        js::items(&options::given("flags")).iter().for_each(|source| js::run(source, "start", &[]));
+    if kept().short_link().is_some() || recipe.as_ref().is_some_and(|recipe| recipe.flags.is_some()) {
+        for source in page_options().flags().into_iter().flatten() {
+            // A source need not have this method.
+            drop(source.unchecked_ref::<FlagSource>().start());
+        }
     }
     if recipe.is_some_and(|recipe| recipe.shown_as.is_some()) {
-        load_rules();
+        identity::load(catch_server_up);
     }
     if !is_idle {
         watch();
@@ -96,31 +122,30 @@ pub fn follow() {
 
 /// Has subscribers told of flags and of server calls from now on.
 pub fn watch() {
-    let listener = hook::function("layersChanged");
+    let listener = ON_CHANGE.function();
     seen::watch(&listener);
-    if !host::is("observer") {
-        let observer = js::construct("MutationObserver", &[&listener]).unwrap_or_default();
-        let (yes, filter) = (&JsValue::TRUE, js::array(&[&SERVER_ATTRIBUTE.into()]));
-        let changes = js::object(&[("childList", yes), ("subtree", yes), ("attributeFilter", &filter)]);
-        js::run(&observer, "observe", &[&js::global("document"), &changes]);
-        host::keep("observer", &observer);
+    if kept().markup_observer().is_none()
+        && let Ok(observer) = MutationObserver::new(&listener)
+    {
+        let changes =
+            format!(r#"{{"childList":true,"subtree":true,"attributeFilter":["{SERVER_ATTRIBUTE}"]}}"#);
+        DOCUMENT.with(|document| observer.observe(document, &js::parse(&changes)));
+        kept().set_markup_observer(Some(observer.into()));
     }
 }
 
 pub fn dispose() {
     UNCHECKED.set(false);
-    js::run(&host::kept("observer"), "disconnect", &[]);
+    kept().markup_observer().iter().for_each(Observer::disconnect);
     cookie::follow(None);
 }
 
-/// Takes a change of the document or of a flag, the window's focus, or another tab's signal.
-pub fn on_change(call: &Invocation, name: &str) -> Outcome {
-    match name {
-        "storage" if js::get(&call.arg(0), "key") == cookie::SIGNAL => cookie::be_wary(),
-        "focus" => cookie::assert(),
-        "layersChanged" if call.arg(0).is_array() => hear_servers(),
-        "layersChanged" => overlay::refresh(false),
-        _ => {}
+/// Takes the observer's list of changes to the document, or with no list a change of a flag.
+fn on_change(call: &Invocation, _: &str) -> Outcome {
+    if call.arg(0).is_array() {
+        hear_servers();
+    } else {
+        overlay::notify();
     }
     Ok(JsValue::UNDEFINED)
 }
@@ -129,7 +154,9 @@ pub fn on_change(call: &Invocation, name: &str) -> Outcome {
 pub fn before_request() {
     check_arrival();
     // The observer may not have had its turn since the server's markup came.
-    if js::flag(&js::call(&host::kept("observer"), "takeRecords", &[]).unwrap_or_default(), "length") {
+    let has_news =
+        |observer: Observer| observer.unchecked_ref::<MutationObserver>().take_records().length() > 0;
+    if kept().markup_observer().is_some_and(has_news) {
         hear_servers();
     }
     cookie::assert();
@@ -137,25 +164,25 @@ pub fn before_request() {
 
 /// Notes the flags that an answer's headers name. They are a `Headers`, or an XHR's text.
 pub fn heard(headers: &JsValue) {
-    header::read(&body::header(headers, header::NAME).unwrap_or_default())
-        .iter()
-        .for_each(|key| seen::read_by_server(key));
+    let named = body::header(headers, header::NAME).unwrap_or_default();
+    header::read(&named).iter().for_each(|key| seen::read_by_server(key));
 }
 
-fn server_markup() -> JsValue {
-    let selector = ["template[", SERVER_ATTRIBUTE, "]"].concat();
-    js::call(&js::global("document"), "querySelectorAll", &[&selector.into()]).unwrap_or_default()
+/// What the server says in the document now.
+fn server_markup() -> Vec<String> {
+    let elements =
+        select_all(&format!("template[{SERVER_ATTRIBUTE}]")).and_then(|found| js::array_from(&found));
+    let told = |element: JsValue| element.unchecked_ref::<Element>().attribute(SERVER_ATTRIBUTE).ok()?;
+    elements.into_iter().flatten().filter_map(told).collect()
 }
 
 /// Takes in what the server says in the document now.
 pub fn hear_servers() {
-    let told =
-        |element: &JsValue| js::call(element, "getAttribute", &[&SERVER_ATTRIBUTE.into()]).ok()?.as_string();
-    let told = js::items(&server_markup()).iter().filter_map(told).collect();
-    if state::read(|session| session.hear_servers(told)) != Some(true) {
+    let told = server_markup();
+    if session::read(|session| session.hear_servers(told)) != Some(true) {
         return;
     }
-    state::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
+    session::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
     follow();
     catch_server_up();
 }
@@ -163,58 +190,21 @@ pub fn hear_servers() {
 /// Reloads, once, a page that the server rendered before the cookie had the mock: one opened by a
 /// link that the server did not read.
 pub fn catch_server_up() {
-    if host::is("inPlace") || host::is("reloading") {
+    if kept().is_in_place() || kept().is_reloading() {
         return;
     }
-    let (page, wanted, arrived) = (state::address(), cookie::wanted(), host::kept("arrivedWith"));
-    let lacked_cookie = arrived.is_array() && js::get(&arrived, "0") != wanted && wanted.is_string();
-    let is_behind = state::read(|session| {
+    let (page, wanted) = (dom::address(), cookie::wanted().unwrap_or_default());
+    let lacked_cookie = !wanted.is_empty() && kept().arrived_with().is_some_and(|arrived| arrived != wanted);
+    let is_behind = session::read(|session| {
         let renders_identity = session.options.identity.as_ref().is_some_and(|rules| rules.server.is_some());
         session.is_server_behind(&page) || (renders_identity && lacked_cookie)
     });
-    let reason = wanted.as_string().unwrap_or_default();
-    if is_behind == Some(true) && host::kept("reloadedFor") != reason {
-        storage::write(RELOADED, Some(&reason));
+    if is_behind == Some(true) && kept().reloaded_for().as_ref() != Some(&wanted) {
+        storage::write(RELOADED, Some(&wanted));
         // Where storage is blocked, the next page could not know that this one had tried.
         if storage::read(RELOADED).is_some() {
-            drop(lifecycle::reload());
+            drop(address::reload());
         }
-    }
-}
-
-/// The promise of the host's rules as JSON gives them, which the route is asked for once.
-pub fn identity() -> Outcome {
-    let (mut rules, route) = (options::given("identity"), options::given("route"));
-    if rules.is_undefined() && route.is_string() {
-        if host::kept("rulesFrom") != route {
-            host::keep("rulesFrom", &route);
-            // The shim reads it, so that the promise outlives a trap.
-            let url = state::read(|session| [session.options.endpoint(), "/mock/identity"].concat());
-            host::keep("rules", &js::call(&host::host(), "fetchRules", &[&url.into()])?);
-        }
-        rules = host::kept("rules");
-    }
-    js::call(&js::global("Promise"), "resolve", &[&rules])
-}
-
-fn load_rules() {
-    let take = |rules: Result<JsValue, String>| {
-        let read = |rules: JsValue| {
-            rules.is_object().then(|| Rules::completed(&js::json_text(&rules).unwrap_or_default()))
-        };
-        let rules = rules.map_err(|cause| cause + ".").and_then(|rules| read(rules).transpose());
-        let rules = rules.map_err(|cause| ["The identity rules could not be read: ", &cause].concat());
-        state::change(|session| session.take_rules(rules));
-        exchange::wake();
-        catch_server_up();
-    };
-    let given = options::given("identity");
-    if given.is_object() || options::given("route").is_undefined() {
-        return take(Ok(given));
-    }
-    if state::read(|session| session.options.identity.is_none()) == Some(true) {
-        state::read(|session| session.await_rules());
-        endpoint::within_time(identity(), std::rc::Rc::new(take));
     }
 }
 

@@ -1,30 +1,72 @@
-//! The edge that patches `fetch` and `XMLHttpRequest` and owns a page's state.
+//! The wasm module that patches `fetch` and `XMLHttpRequest` and owns a page's state.
 //!
 //! Page code runs inside every call out of here and may call straight back in, so nothing is
 //! borrowed across one: borrow, decide, release, and only then call out.
+//!
+//! A module imports only from those above it.
+
+mod dom;
+
+mod engine;
+
+mod kept;
+
+mod address;
+
+mod host;
+
+mod session;
+
+mod hook;
+
+mod body;
+
+mod exchange;
+
+mod storage;
+
+mod guard;
+
+mod inventory;
+
+mod cookie;
+
+mod route;
+
+mod shapes;
+
+mod overlay;
+
+mod shortcut;
+
+mod identity;
+
+mod layers;
+
+mod bypass;
+
+mod switch;
+
+mod short_link;
+
+mod flag_sources;
+
+mod options;
+
+mod watch;
+
+mod fetch;
+
+mod xhr;
 
 mod beacon;
-mod body;
-mod bypass;
-mod cookie;
-mod endpoint;
-mod engine;
-mod exchange;
-mod fetch;
+
 mod form;
-mod handle;
-mod hook;
-mod host;
-mod layers;
+
 mod lifecycle;
-mod memory;
-mod options;
-mod overlay;
-mod response;
-mod sources;
-mod state;
+
+mod handle;
+
+mod install;
+
 pub mod states;
-mod storage;
-mod stream;
-mod watch;
-mod xhr;

@@ -1,48 +1,75 @@
 //! The options in force on a page. A change is checked whole before any of it takes effect.
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
-use super::{host, sources, state};
-use maple_core::http::Request;
+use crate::kept::{PageOptions, kept, page_options};
+use crate::{flag_sources, session};
 use maple_core::resolve::Options;
 use maple_web::js::{self, Outcome};
 use maple_web::options::{Given, refuse};
 
-const NAMES: &str = "logger ignore codecs shortcut writes reads mutations paths errorBody calls route shape plan standIn identity flags \
-    onApply onTurnOff";
+const NAMES: &str = "logger ignore codecs shortcut writes reads mutations paths errorBody calls route shape plan \
+    standIn identity flags onApply onTurnOff";
 
 /// `standIn`, in the installation that took a stand-in's place.
 const REPLACED: &str = "replaced";
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = Object, js_name = assign)]
+    fn merge(into: &PageOptions, first: &PageOptions, second: &JsValue) -> Outcome<PageOptions>;
+
+    #[wasm_bindgen(method, getter, js_name = onApply)]
+    pub fn on_apply(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = onTurnOff)]
+    pub fn on_turn_off(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = flags)]
+    fn given_flags(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = standIn)]
+    fn stand_in(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn writes(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn reads(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn mutations(this: &PageOptions) -> JsValue;
+    #[wasm_bindgen(method, setter = standIn)]
+    fn set_stand_in(this: &PageOptions, value: &JsValue);
+    #[wasm_bindgen(method, setter)]
+    fn set_writes(this: &PageOptions, value: &JsValue);
+    #[wasm_bindgen(method, setter)]
+    fn set_reads(this: &PageOptions, value: &JsValue);
+    #[wasm_bindgen(method, setter)]
+    fn set_mutations(this: &PageOptions, value: &JsValue);
+}
+
 /// Options that are known to be good.
 pub struct Checked {
-    given: JsValue,
+    given: PageOptions,
     options: Options,
 }
 
 impl Checked {
     pub fn apply(self) {
-        host::keep("options", &self.given);
-        state::change(|session| session.options = self.options);
+        kept().set_options(self.given.into());
+        session::change(|session| session.options = self.options);
     }
 }
 
 /// Reads the options in force, with `changes` over them.
 pub fn read(changes: &JsValue) -> Outcome<Checked> {
     Given(changes.clone()).check_names(NAMES)?;
-    let given = js::call(&js::global("Object"), "assign", &[&js::object(&[]), &in_force().0, changes])?;
-    if self::given("standIn") == REPLACED {
-        js::set(&given, "writes", &self::given("writes"));
-        for name in ["reads", "mutations"].into_iter().filter(|name| js::get(changes, name).is_array()) {
-            let inherited =
-                Some(self::given(name)).filter(JsValue::is_array).unwrap_or_else(|| js::array(&[]).into());
-            js::set(&given, name, &js::call(&inherited, "concat", &[&js::get(changes, name)])?);
-        }
+    let in_force = page_options();
+    let given = merge(&js::blank(), &in_force, changes)?;
+    if in_force.stand_in() == REPLACED {
+        given.set_writes(&in_force.writes());
+        given.set_reads(&added(in_force.reads(), given.reads()));
+        given.set_mutations(&added(in_force.mutations(), given.mutations()));
     }
-    let mut options = Given(given.clone()).read_without_rules()?;
-    options.flag_sources = sources::read(&js::get(&given, "flags"))?;
-    for name in ["onApply", "onTurnOff"] {
-        let hook = js::get(&given, name);
+    let mut options = Given(given.clone().into()).read_without_rules()?;
+    options.flag_sources = flag_sources::read(&given.given_flags())?;
+    for (name, hook) in [("onApply", given.on_apply()), ("onTurnOff", given.on_turn_off())] {
         if !hook.is_undefined() && !hook.is_function() {
             return refuse(name, "a function");
         }
@@ -50,30 +77,18 @@ pub fn read(changes: &JsValue) -> Outcome<Checked> {
     Ok(Checked { options, given })
 }
 
-/// A stand-in's options, for the installation that replaces it. Its `writes`, `reads` and `mutations` then hold for good.
-pub fn bequeath() -> Option<JsValue> {
-    (given("standIn") == true)
-        .then(|| in_force().0)
-        .inspect(|all| _ = js::set(all, "standIn", &REPLACED.into()))
+/// An inherited list with a new one after it.
+fn added(inherited: JsValue, given: JsValue) -> JsValue {
+    match (inherited.dyn_ref::<Array>(), given.dyn_ref::<Array>()) {
+        (Some(first), Some(second)) if inherited != given => first.concat(second).into(),
+        _ => given,
+    }
 }
 
-fn in_force() -> Given {
-    Given(host::kept("options"))
-}
-
-/// An option as the host gave it.
-pub fn given(name: &str) -> JsValue {
-    js::get(&in_force().0, name)
-}
-
-pub fn ignores(request: &Request) -> bool {
-    in_force().ignores(request)
-}
-
-pub fn threw(what: &str, error: &JsValue) {
-    in_force().threw(what, error);
-}
-
-pub fn warn(message: &str) {
-    in_force().warn(message);
+/// A stand-in's options, for the installation that replaces it. Its `writes`, `reads` and `mutations` then hold
+/// for good.
+pub fn hand_over() -> Option<PageOptions> {
+    Some(page_options())
+        .filter(|all| all.stand_in() == true)
+        .inspect(|all| all.set_stand_in(&REPLACED.into()))
 }

@@ -4,27 +4,29 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use js_sys::{Array, WeakMap};
+use js_sys::{Array, Promise, WeakMap};
 use wasm_bindgen::prelude::*;
 
-use super::body::{self, Held};
-use super::hook::{self, Hooks, Invocation, Place};
-use super::state::Later;
-use super::{host, layers, response, state};
+use crate::body::{self, Message};
+use crate::dom::{AbortSignal, Piece, Response};
+use crate::hook::{self, Hook, Invocation, Place};
+use crate::session::{self, Later};
+use crate::{host, layers};
 use maple_core::inventory::MAX_KEPT;
 use maple_web::js::{self, Outcome};
+use maple_web::plain::{self, Held};
 
-pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("Response"), &["json"], json),
-    Hooks(Place::Methods("Response"), &["text", "arrayBuffer", "bytes"], whole),
-    Hooks(Place::Methods("Response"), &["clone"], derive),
-    Hooks(Place::Getters("Response"), &["body"], derive),
+pub static HOOKS: [Hook; 4] = [
+    Hook::new(Place::Methods("Response"), &["json"], json),
+    Hook::new(Place::Methods("Response"), &["text", "arrayBuffer", "bytes"], whole),
+    Hook::new(Place::Methods("Response"), &["clone"], derive),
+    Hook::new(Place::Getters("Response"), &["body"], derive),
 ];
 
 /// Put in place only when the page first takes a watched response's stream.
-pub const STREAM_HOOKS: &[Hooks] = &[
-    Hooks(Place::Marked("ReadableStream"), &["getReader"], derive),
-    Hooks(Place::Marked("ReadableStreamDefaultReader"), &["read"], read),
+pub static STREAM_HOOKS: [Hook; 2] = [
+    Hook::new(Place::Marked("ReadableStream"), &["getReader"], derive),
+    Hook::new(Place::Marked("ReadableStreamDefaultReader"), &["read"], read),
 ];
 
 /// A page need not read a response, so only this many wait to be.
@@ -32,34 +34,10 @@ const MOST_WAITING: usize = 256;
 /// A stream may never end, so no more than this is copied from one.
 const MAX_STREAMED: usize = 1024 * 1024;
 
-// Bound by name: every request comes this way, and `js::get` takes several calls out of wasm.
 #[wasm_bindgen]
 extern "C" {
-    type Response;
-    #[wasm_bindgen(method, getter, catch)]
-    fn status(this: &Response) -> Result<u16, JsValue>;
-    #[wasm_bindgen(method, getter, catch)]
-    fn headers(this: &Response) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, getter, js_name = bodyUsed)]
-    fn is_used(this: &Response) -> bool;
     #[wasm_bindgen(method, catch)]
-    fn text(this: &Response) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, getter)]
-    fn body(this: &Response) -> Option<Stream>;
-
-    type Stream;
-    #[wasm_bindgen(method, getter)]
-    fn locked(this: &Stream) -> bool;
-
-    type Signal;
-    #[wasm_bindgen(method, getter)]
-    fn aborted(this: &Signal) -> bool;
-
-    type Reading;
-    #[wasm_bindgen(method, getter)]
-    fn done(this: &Reading) -> bool;
-    #[wasm_bindgen(method, getter)]
-    fn value(this: &Reading) -> JsValue;
+    fn json(this: &Response) -> Outcome<Promise>;
 
     type Numbers;
     #[wasm_bindgen(method)]
@@ -78,7 +56,7 @@ pub struct Answer {
     pieces: OnceCell<Array>,
     size: Cell<usize>,
     /// What can abort its request.
-    signal: OnceCell<JsValue>,
+    signal: OnceCell<AbortSignal>,
     /// Whether the page has asked for its stream, and so may have locked it.
     has_stream: Cell<bool>,
 }
@@ -99,16 +77,16 @@ impl Answer {
     /// own promise, since a derived one rejects a microtask later.
     fn is_unreadable(&self, response: &Response) -> bool {
         response.is_used()
-            || self.signal.get().is_some_and(is_aborted)
-            || (self.has_stream.get() && is_locked(response))
+            || self.signal.get().is_some_and(AbortSignal::aborted)
+            || (self.has_stream.get() && response.is_locked())
     }
 
     /// Tells the session of its head. Status 0 is a network failure.
     pub fn heard(self: &Rc<Self>) {
         let answer = self.clone();
-        state::defer(0, move || {
+        session::defer(0, move || {
             if let Some(ticket) = answer.ticket.get() {
-                state::read(|session| session.heard(ticket, answer.status));
+                session::read(|session| session.heard(ticket, answer.status));
                 layers::heard(&answer.headers);
             }
         });
@@ -123,11 +101,11 @@ impl Answer {
     /// Records its body, if its request turns out to want one. The page may change bytes or give
     /// them away, so those are copied; a string it cannot.
     pub fn record(self: &Rc<Self>, content: &JsValue) {
-        let size = body::size(content);
+        let size = plain::size(content);
         let copy = match size {
             _ if size > MAX_KEPT => return,
             _ if content.is_string() => content.clone(),
-            _ if self.is_json() => js::call(content, "slice", &[&0.into()]).unwrap_or_default(),
+            _ if self.is_json() => plain::copy(content).map(JsValue::from).unwrap_or_default(),
             _ => return,
         };
         self.size.set(size);
@@ -138,7 +116,7 @@ impl Answer {
     /// answer, so its body is of use before it `is_whole`.
     fn keep(self: &Rc<Self>, body: JsValue, added: usize, is_whole: bool) {
         let answer = self.clone();
-        state::defer(added, move || {
+        session::defer(added, move || {
             let Self { status, headers, .. } = &*answer;
             let is_wanted = |ticket: &&maple_core::resolve::Ticket| {
                 (is_whole || ticket.is_streamed()) && ticket.wants_body(*status, "application/json")
@@ -146,44 +124,35 @@ impl Answer {
             let size = answer.size.get();
             if let Some(ticket) = answer.ticket.get().filter(is_wanted).filter(|_| answer.is_json()) {
                 let held = Rc::new(Held { status: *status, headers: headers.clone(), body, size });
-                state::read(|session| session.heard_body(ticket, held));
+                session::read(|session| session.heard_body(ticket, held));
             }
         });
     }
 }
 
-fn is_aborted(signal: &JsValue) -> bool {
-    signal.unchecked_ref::<Signal>().aborted()
-}
-
-/// Whether a response's stream has a reader.
-pub fn is_locked(response: &JsValue) -> bool {
-    response.unchecked_ref::<Response>().body().is_some_and(|stream| stream.locked())
-}
-
 /// The promise that the page gets for a `fetch` that passed. It is derived from the native one,
 /// since to watch that itself would mark its rejection as handled.
-pub fn fetched(promise: &JsValue, ticket: Later, signal: Option<JsValue>) -> Outcome {
-    if signal.as_ref().is_some_and(is_aborted) {
+pub fn fetched(promise: &JsValue, ticket: Later, signal: Option<AbortSignal>) -> Outcome {
+    if signal.as_ref().is_some_and(AbortSignal::aborted) {
         return Ok(promise.clone());
     }
     let derived = host::then(promise, move |outcome| {
         match &outcome {
-            Ok(response) => watch(response, ticket.clone(), signal.clone()).iter().for_each(Answer::heard),
-            Err(error) if js::get(error, "name") == "TypeError" => {
-                Answer::new(ticket.clone(), 0, JsValue::UNDEFINED).heard();
+            Ok(response) => watch(response, ticket, signal).iter().for_each(Answer::heard),
+            Err(error) if js::is_named(error, "TypeError") => {
+                Answer::new(ticket, 0, JsValue::UNDEFINED).heard();
             }
             Err(_abort) => {}
         }
         outcome
     });
-    derived.or_else(|_| Ok(promise.clone()))
+    Ok(derived.map_or_else(|_| promise.clone(), JsValue::from))
 }
 
 /// Records a response's body when the page reads it, if it is of any use.
-pub fn watch(response: &JsValue, ticket: Later, signal: Option<JsValue>) -> Option<Rc<Answer>> {
+pub fn watch(response: &JsValue, ticket: Later, signal: Option<AbortSignal>) -> Option<Rc<Answer>> {
     let native = Some(response).filter(|response| response.is_object())?.unchecked_ref::<Response>();
-    let answer = Answer::new(ticket, native.status().ok()?, native.headers().ok()?);
+    let answer = Answer::new(ticket, native.status(), native.headers());
     if let Some(signal) = signal {
         answer.signal.get_or_init(|| signal);
     }
@@ -228,6 +197,7 @@ fn whole(call: &Invocation, _: &str) -> Outcome {
     host::then(&call.pass()?, move |outcome| {
         outcome.inspect(|content| find(id, true).iter().for_each(|answer| answer.record(content)))
     })
+    .map(JsValue::from)
 }
 
 /// `json()` keeps no text, so it is done in its two halves.
@@ -241,29 +211,28 @@ fn json(call: &Invocation, _: &str) -> Outcome {
     };
     // Out of the list, so that the hook on `text` only passes.
     find(id, true);
-    let promise = host::then_parse(&response.text()?, move |text| {
+    let promise = host::then_parse(&response.unchecked_ref::<Message>().text()?.into(), move |text| {
         let text = text?;
         answer.record(&text);
         // Text that is not JSON is read again for the platform's own error, with the BOM that decoding took off.
         host::host().parse_json(&text).or_else(|_| {
-            js::call(&js::construct("Response", &[&(JsValue::from("\u{feff}") + &text)])?, "json", &[])
+            Response::new(&(JsValue::from("\u{feff}") + &text), &JsValue::UNDEFINED)?
+                .json()
+                .map(JsValue::from)
         })
     })?;
     call.set_result(&promise);
-    Ok(promise)
+    Ok(promise.into())
 }
 
 /// A clone, a stream or a reader is watched as the response that it comes from is.
 fn derive(call: &Invocation, name: &str) -> Outcome {
     let (derived, source) = (call.pass()?, call.receiver());
-    if name == "clone" {
-        response::cloned(&source, &derived);
-    }
     let id = number(&source);
     let Some(answer) = find(id, false).filter(|_| derived.is_object()) else { return Ok(derived) };
     answer.has_stream.set(answer.has_stream.get() || name == "body");
     match name {
-        "body" if answer.is_json() => hook::install("streams"),
+        "body" if answer.is_json() => hook::install(&STREAM_HOOKS),
         // Two readers, of a response and its clone, must not add to one list of pieces.
         "getReader" if answer.pieces.set(Array::new()).is_ok() => {}
         "clone" => {}
@@ -276,22 +245,25 @@ fn derive(call: &Invocation, name: &str) -> Outcome {
 
 fn read(call: &Invocation, _: &str) -> Outcome {
     let (promise, id) = (call.pass()?, number(&call.receiver()));
-    let Some(answer) = find(id, false).filter(|answer| !answer.signal.get().is_some_and(is_aborted)) else {
+    let Some(answer) =
+        find(id, false).filter(|answer| !answer.signal.get().is_some_and(AbortSignal::aborted))
+    else {
         return Ok(promise);
     };
     host::then(&promise, move |outcome| {
-        let reading = outcome.inspect_err(|_| drop(find(id, true)))?.unchecked_into::<Reading>();
+        let reading = outcome.inspect_err(|_| drop(find(id, true)))?.unchecked_into::<Piece>();
         let (pieces, piece) = (answer.pieces.get_or_init(Array::new), reading.value());
-        let (added, done) = (body::size(&piece), reading.done());
+        let (added, done) = (plain::size(&piece), reading.done());
         answer.size.set(answer.size.get() + added);
         let is_too_long = answer.size.get() > MAX_STREAMED;
         let is_watched = find(id, done || is_too_long).is_some();
         if is_too_long {
             pieces.set_length(0);
         } else if is_watched {
-            js::call(&piece, "slice", &[]).iter().for_each(|copy| _ = pieces.push(copy));
+            plain::copy(&piece).iter().for_each(|copy| _ = pieces.push(copy));
             answer.keep(pieces.into(), added, done);
         }
         Ok(reading.into())
     })
+    .map(JsValue::from)
 }

@@ -119,7 +119,7 @@ fn bytes(document: &JsValue) -> Outcome<Vec<u8>> {
     let is_bytes = ArrayBuffer::is_view(document) || plain::class(document) == "ArrayBuffer";
     let (whole, cut) = match document.is_string() {
         true => (document.clone(), "slice"),
-        false if is_bytes => (plain::as_view(document)?, "subarray"),
+        false if is_bytes => (plain::as_view(document)?.into(), "subarray"),
         false => (js::call(&js::global("JSON"), "stringify", &[document])?, "slice"),
     };
     Ok(plain::bytes(&js::call(&whole, cut, &[&0.into(), &(MAX_BYTES + 1).into()])?))

@@ -1,128 +1,62 @@
-//! Reading and calling JavaScript values by name, for the edges.
+//! Errors, JSON and lists, as they cross between Rust and JavaScript.
 //!
-//! Every call catches: an exception that unwinds through wasm frames would leave its stack and its
-//! borrows as they were.
+//! An exception that unwinds through wasm is a trap. So every binding through which a page's or a host's code can
+//! run is declared with `catch`.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, JSON, Object};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use maple_core::recipe::{InvalidRecipe, Issue, Recipe};
+pub use crate::by_name::*;
+use maple_core::json;
+use maple_core::recipe::{InvalidRecipe, Recipe};
 
 /// A value, or what JavaScript threw.
 pub type Outcome<T = JsValue> = Result<T, JsValue>;
 
+/// Declares a type of plain JavaScript object that no code but ours writes to, with a getter for each member and
+/// perhaps a setter. A member that has not been set reads as `false`, 0, `None` or `undefined`.
+#[macro_export]
+macro_rules! record {
+    ($(#[$about:meta])* $visible:vis type $name:ident {
+        $($(#[$note:meta])* $get:ident $(, $set:ident)?: $kind:ty;)*
+    }) => {
+        #[wasm_bindgen]
+        extern "C" {
+            $(#[$about])*
+            #[derive(Clone, PartialEq)]
+            $visible type $name;
+            $(
+                $(#[$note])*
+                #[wasm_bindgen(method, getter)]
+                $visible fn $get(this: &$name) -> $kind;
+                $(
+                    #[wasm_bindgen(method, setter)]
+                    pub fn $set(this: &$name, value: $kind);
+                )?
+            )*
+        }
+    };
+}
+
 #[wasm_bindgen]
 extern "C" {
-    type Indexed;
+    type Thrown;
+    #[wasm_bindgen(method, getter, catch)]
+    fn name(this: &Thrown) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn message(this: &Thrown) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, setter)]
+    fn set_issues(this: &Thrown, issues: &JsValue);
 
-    #[wasm_bindgen(method, structural, indexing_getter, catch)]
-    fn member(this: &Indexed, name: &JsValue) -> Result<JsValue, JsValue>;
-
-    #[wasm_bindgen(thread_local_v2, js_name = globalThis)]
-    static GLOBALS: JsValue;
+    /// The items of any iterable, in a new array.
+    #[wasm_bindgen(catch, js_namespace = Array, js_name = from)]
+    pub fn array_from(iterable: &JsValue) -> Outcome<Array>;
 }
 
-thread_local! {
-    static NAMES: RefCell<Vec<(String, Rc<JsValue>)>> = RefCell::new(vec![Default::default(); 509]);
-}
-
-/// A name as a JavaScript string. The same few are asked for again and again, and decoding one
-/// takes far longer than the lookup that it is for.
-pub fn key(name: &str) -> Rc<JsValue> {
-    let hash = name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    NAMES.with_borrow_mut(|names| {
-        let Some(slot) = names.get_mut(hash % 509).filter(|_| !name.is_empty()) else {
-            return Rc::new(name.into());
-        };
-        if slot.0 != name {
-            *slot = (name.to_owned(), Rc::new(name.into()));
-        }
-        slot.1.clone()
-    })
-}
-
-/// A property, or `undefined` where there is none to read.
-pub fn get(target: &JsValue, name: &str) -> JsValue {
-    if target.is_null_or_undefined() {
-        return JsValue::UNDEFINED;
-    }
-    target.unchecked_ref::<Indexed>().member(&key(name)).unwrap_or_default()
-}
-
-/// A property that is a string.
-pub fn text(target: &JsValue, name: &str) -> Option<String> {
-    get(target, name).as_string()
-}
-
-/// `globalThis`.
-pub fn globals() -> JsValue {
-    GLOBALS.with(JsValue::clone)
-}
-
-/// A property of `globalThis`.
-pub fn global(name: &str) -> JsValue {
-    GLOBALS.with(|globals| get(globals, name))
-}
-
-/// Sets a property, and says whether it took.
-pub fn set(target: &JsValue, name: &str, value: &JsValue) -> bool {
-    Reflect::set(target, &key(name), value).unwrap_or(false)
-}
-
-pub fn array(items: &[&JsValue]) -> Array {
-    let array = Array::new();
-    for item in items {
-        array.push(item);
-    }
-    array
-}
-
-pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
-    let object = Object::new().into();
-    for (name, value) in fields {
-        set(&object, name, value);
-    }
-    object
-}
-
-/// Calls a function on a receiver. If it is no function, the error is `null`.
-pub fn apply(function: &JsValue, this: &JsValue, args: &[&JsValue]) -> Outcome {
-    // Absent functions are common here, and to have the platform throw for one is slow.
-    if !function.is_function() {
-        return Err(JsValue::NULL);
-    }
-    Reflect::apply(function.unchecked_ref::<js_sys::Function>(), this, &array(args))
-}
-
-/// Calls a method.
-pub fn call(target: &JsValue, method: &str, args: &[&JsValue]) -> Outcome {
-    apply(&get(target, method), target, args)
-}
-
-/// `new Class(...args)`, for a global class.
-pub fn construct(class: &str, args: &[&JsValue]) -> Outcome {
-    Reflect::construct(global(class).unchecked_ref::<js_sys::Function>(), &array(args))
-}
-
-/// The items of an array or any other iterable; none for anything else.
-pub fn items(iterable: &JsValue) -> Vec<JsValue> {
-    if iterable.is_null_or_undefined() {
-        return Vec::new();
-    }
-    let array =
-        if iterable.is_array() { Ok(iterable.clone()) } else { call(&global("Array"), "from", &[iterable]) };
-    array.map(|array| array.unchecked_into::<Array>().to_vec()).unwrap_or_default()
-}
-
-/// The strings of an array, or a lone string.
-pub fn texts(value: &JsValue) -> Vec<String> {
-    value
-        .as_string()
-        .map_or_else(|| items(value).iter().filter_map(JsValue::as_string).collect(), |one| vec![one])
+/// An empty object, to be filled through the setters of `T`.
+pub fn blank<T: JsCast>() -> T {
+    Object::new().unchecked_into()
 }
 
 /// An `Error` with a name of its own.
@@ -130,9 +64,24 @@ pub fn error(name: &str, message: &str) -> JsValue {
     if name == "TypeError" {
         return js_sys::TypeError::new(message).into();
     }
-    let error = js_sys::Error::new(message).into();
-    set(&error, "name", &name.into());
-    error
+    let error = js_sys::Error::new(message);
+    error.set_name(name);
+    error.into()
+}
+
+/// The message of what was thrown; blank if it has none.
+pub fn message_of(thrown: &JsValue) -> String {
+    thrown
+        .unchecked_ref::<Thrown>()
+        .message()
+        .ok()
+        .and_then(|message| message.as_string())
+        .unwrap_or_default()
+}
+
+/// Whether what was thrown is an error of this name, from whichever frame.
+pub fn is_named(thrown: &JsValue, name: &str) -> bool {
+    thrown.unchecked_ref::<Thrown>().name().is_ok_and(|held| held == name)
 }
 
 /// Plain data as JSON would carry it: objects, arrays and `null`.
@@ -140,30 +89,23 @@ pub fn data<T: Serialize + ?Sized>(value: &T) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
-/// A property that is a number, or else 0.
-pub fn number(target: &JsValue, name: &str) -> f64 {
-    get(target, name).as_f64().unwrap_or_default()
-}
-
 /// `JSON.parse`, for JSON of our own.
 pub fn parse(json: &str) -> JsValue {
-    call(&global("JSON"), "parse", &[&json.into()]).unwrap_or_default()
+    JSON::parse(json).unwrap_or_default()
 }
 
 /// A string as it is, and any other value as JSON.
 pub fn json_text(value: &JsValue) -> Outcome<String> {
-    let text = if value.is_string() { value.clone() } else { call(&global("JSON"), "stringify", &[value])? };
+    let text = if value.is_string() { value.clone() } else { JSON::stringify(value)?.into() };
     Ok(text.as_string().unwrap_or_default())
 }
 
-/// Calls a method for its effect alone.
-pub fn run(target: &JsValue, method: &str, args: &[&JsValue]) {
-    drop(call(target, method, args));
-}
-
-/// Whether a property is truthy.
-pub fn flag(target: &JsValue, name: &str) -> bool {
-    get(target, name).is_truthy()
+/// A string as a list of one, or the items of an array of strings. Gives `None` for anything else.
+pub fn strings(value: &JsValue) -> Option<Vec<String>> {
+    match value.dyn_ref::<Array>() {
+        Some(items) => items.iter().map(|item| item.as_string()).collect(),
+        None => Some(vec![value.as_string()?]),
+    }
 }
 
 /// A recipe given as an object or as JSON.
@@ -173,10 +115,7 @@ pub fn recipe(value: &JsValue) -> Outcome<Recipe> {
 
 /// The package's `InvalidRecipeError`.
 pub fn invalid(recipe: InvalidRecipe) -> JsValue {
-    let (thrown, issues) = (error("InvalidRecipeError", &recipe.message()), Array::new());
-    for Issue { path, message } in &recipe.issues {
-        issues.push(&object(&[("path", &path.into()), ("message", &message.into())]));
-    }
-    set(&thrown, "issues", &issues);
+    let thrown = error("InvalidRecipeError", &recipe.message());
+    thrown.unchecked_ref::<Thrown>().set_issues(&parse(&json::write(&recipe.issues)));
     thrown
 }

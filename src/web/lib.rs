@@ -1,5 +1,6 @@
 //! The bindings to JavaScript, and the conversions, that the wasm modules share.
 
+mod by_name;
 pub mod handle;
 pub mod js;
 pub mod options;

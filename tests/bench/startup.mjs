@@ -43,7 +43,7 @@ async function downloads() {
       .filter(({ path }) => filesOf(name).some((file) => fromRoot(file) === path && !loaded.includes(file)))
       .reduce((sum, { contents }) => sum + gzipped(contents), 0);
   const atOnce = filesOf("install");
-  return { atOnce: weigh("install"), overlay: weigh("overlay", atOnce) };
+  return { atOnce: weigh("install"), overlay: weigh("wasm/overlay", atOnce) };
 }
 
 const sourceBytes = (folder, suffix) =>

@@ -2,7 +2,7 @@
 
 mod recipes;
 
-use js_sys::{ArrayBuffer, Object, Uint8Array};
+use js_sys::{ArrayBuffer, Object, RangeError, SyntaxError, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use maple_core::http::Headers;
@@ -10,6 +10,7 @@ use maple_core::json::{self, MAX_BYTES};
 use maple_core::recipe::{MAX_COUNT, State};
 use maple_core::reshape::{Dialect, Error, Options};
 use maple_web::js::{self, Outcome};
+use maple_web::plain::{self, JsHeaders};
 
 /// What `reshape` may be told besides the body.
 #[cfg(feature = "types")]
@@ -53,9 +54,30 @@ pub struct ReshapeResult<Body = String> {
     pub note: String,
 }
 
-// Bound by name, since passing a name as a string costs more than reshaping a small body.
 #[wasm_bindgen]
 extern "C" {
+    type Given;
+    #[wasm_bindgen(method, getter, catch)]
+    fn count(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn list(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn id(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn keep(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn headers(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn url(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn dialect(this: &Given) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn schema(this: &Given) -> Outcome<JsValue>;
+
+    type View;
+    #[wasm_bindgen(method, getter, js_name = BYTES_PER_ELEMENT)]
+    fn width(this: &View) -> u32;
+
     type Answer;
     #[wasm_bindgen(method, setter)]
     fn set_body(this: &Answer, body: &JsValue);
@@ -83,29 +105,32 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
     if options.is_some_and(|options| !options.is_object()) {
         return Err(misuse("options must be an object"));
     }
-    let (id, keep) = (paths(options, "id")?, paths(options, "keep")?);
-    let (list, url, headers) = (text(options, "list")?, url(options)?, headers(options)?);
-    let shape = shape(options)?;
+    let option = |getter: fn(&Given) -> Outcome| -> Outcome<_> {
+        let value = options.map(|options| getter(options.unchecked_ref())).transpose()?;
+        Ok(value.filter(|value| !value.is_null_or_undefined()))
+    };
+    let (id, keep) = (paths(option(Given::id)?, "id")?, paths(option(Given::keep)?, "keep")?);
+    let (list, url) =
+        (text(option(Given::list)?, "list")?, text(option(Given::url)?.map(recipes::href), "url")?);
+    let headers = option(Given::headers)?.map(headers).transpose()?;
+    let shape = option(Given::schema)?.map(shape).transpose()?;
     let options = Options {
-        count: count(options)?,
         exact: false,
+        count: option(Given::count)?.map(count).transpose()?,
         list: list.as_deref(),
         id: &id,
         keep: &keep,
         headers: headers.as_ref(),
         url: url.as_deref().unwrap_or_default(),
-        dialect: dialect(options)?,
+        dialect: dialect(text(option(Given::dialect)?, "dialect")?)?,
         recording: None,
         shape: shape.as_deref().map(str::as_bytes),
         find_shared: false,
     };
     let reshaped = maple_core::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
 
-    let headers = Object::new();
-    for (name, value) in reshaped.headers.iter() {
-        js::set(&headers, name, &value.into());
-    }
-    let answer: Answer = Object::new().unchecked_into();
+    let headers = if headers.is_some() { plain::record(&reshaped.headers) } else { Object::new().into() };
+    let answer: Answer = js::blank();
     answer.set_body(&match reshaped.body {
         None => body,
         Some(bytes) if body.is_string() => str::from_utf8(&bytes).unwrap_or_default().into(),
@@ -118,19 +143,21 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
 }
 
 fn misuse(message: &str) -> JsValue {
-    js::error("TypeError", &["reshape: ", message].concat())
+    js::error("TypeError", &format!("reshape: {message}"))
 }
 
 fn refusal(error: Error) -> JsValue {
-    let name =
-        if matches!(error, Error::Json(json::Error::Syntax { .. })) { "SyntaxError" } else { "RangeError" };
-    js::construct(name, &[&["reshape: ", &error.message()].concat().into()]).unwrap_or_else(|thrown| thrown)
+    let message = format!("reshape: {}", error.message());
+    match error {
+        Error::Json(json::Error::Syntax { .. }) => SyntaxError::new(&message).into(),
+        _ => RangeError::new(&message).into(),
+    }
 }
 
 /// Copies a body into wasm memory, unless it is too large to be worth it.
 fn bytes_of(body: &JsValue) -> Outcome<Vec<u8>> {
     // An array from another realm, as under jsdom, is no instance of this realm's class.
-    let foreign = || ArrayBuffer::is_view(body) && js::get(body, "BYTES_PER_ELEMENT") == 1;
+    let foreign = || ArrayBuffer::is_view(body) && body.unchecked_ref::<View>().width() == 1;
     let bytes: Uint8Array = if body.is_string() {
         TextEncoder::new().encode(body)
     } else if body.is_instance_of::<Uint8Array>() || foreign() {
@@ -144,70 +171,39 @@ fn bytes_of(body: &JsValue) -> Outcome<Vec<u8>> {
     Ok(bytes.to_vec())
 }
 
-fn option(options: Option<&JsValue>, name: &str) -> Option<JsValue> {
-    Some(js::get(options?, name)).filter(|value| !value.is_null_or_undefined())
+fn text(value: Option<JsValue>, name: &str) -> Outcome<Option<String>> {
+    value
+        .map(|value| value.as_string().ok_or_else(|| misuse(&format!("{name} must be a string"))))
+        .transpose()
 }
 
-fn text(options: Option<&JsValue>, name: &str) -> Outcome<Option<String>> {
-    let read =
-        |value: JsValue| value.as_string().ok_or_else(|| misuse(&[name, " must be a string"].concat()));
-    option(options, name).map(read).transpose()
+fn paths(value: Option<JsValue>, name: &str) -> Outcome<Vec<String>> {
+    let paths = value.map_or(Some(Vec::new()), |value| js::strings(&value));
+    paths.ok_or_else(|| misuse(&format!("{name} must be a string or an array of strings")))
 }
 
-fn url(options: Option<&JsValue>) -> Outcome<Option<String>> {
-    match option(options, "url") {
-        Some(url) => url
-            .is_object()
-            .then(|| js::text(&url, "href"))
-            .flatten()
-            .map_or_else(|| text(options, "url"), |href| Ok(Some(href))),
-        None => Ok(None),
-    }
-}
-
-fn paths(options: Option<&JsValue>, name: &str) -> Outcome<Vec<String>> {
-    let Some(value) = option(options, name) else { return Ok(Vec::new()) };
-    if value.is_string() || value.is_array() && js::items(&value).iter().all(JsValue::is_string) {
-        return Ok(js::texts(&value));
-    }
-    Err(misuse(&[name, " must be a string or an array of strings"].concat()))
-}
-
-fn count(options: Option<&JsValue>) -> Outcome<Option<u32>> {
-    let read = |value: JsValue| {
-        let count =
-            value.as_f64().filter(|count| f64::from(*count as u32) == *count).map(|count| count as u32);
-        count
-            .filter(|count| (1..=MAX_COUNT).contains(count))
-            .ok_or_else(|| misuse("count must be a whole number from 1 to 10000"))
-    };
-    option(options, "count").map(read).transpose()
+fn count(value: JsValue) -> Outcome<u32> {
+    let count = value.as_f64().filter(|count| f64::from(*count as u32) == *count).map(|count| count as u32);
+    count
+        .filter(|count| (1..=MAX_COUNT).contains(count))
+        .ok_or_else(|| misuse("count must be a whole number from 1 to 10000"))
 }
 
 /// The `schema` option, as the shape that it makes.
-fn shape(options: Option<&JsValue>) -> Outcome<Option<String>> {
-    let Some(schema) = option(options, "schema") else { return Ok(None) };
+fn shape(schema: JsValue) -> Outcome<String> {
     let usable = schema.is_object() && !schema.is_array() || schema.as_bool().is_some();
     let json = js::json_text(&schema).ok().filter(|_| usable);
     let json =
         json.ok_or_else(|| misuse("schema must be a JSON Schema object, with `$ref` for any cycle"))?;
-    Ok(Some(["{\"schema\":", &json, "}"].concat()))
+    Ok(format!(r#"{{"schema":{json}}}"#))
 }
 
-fn dialect(options: Option<&JsValue>) -> Outcome<Dialect> {
-    let named = text(options, "dialect")?.map_or(Some(Dialect::Json), |name| Dialect::from_name(&name));
+fn dialect(name: Option<String>) -> Outcome<Dialect> {
+    let named = name.map_or(Some(Dialect::Json), |name| Dialect::from_name(&name));
     named.ok_or_else(|| misuse("dialect must be json, graphql or superjson"))
 }
 
-fn headers(options: Option<&JsValue>) -> Outcome<Option<Headers>> {
-    let Some(given) = option(options, "headers") else { return Ok(None) };
-    let mut headers = Headers::default();
-    let given = js::construct("Headers", &[&given])
-        .map_err(|_| misuse("headers must be what `new Headers()` takes"))?;
-    for pair in js::items(&given) {
-        if let [name, value] = js::texts(&pair).as_slice() {
-            headers.append(name, value);
-        }
-    }
-    Ok(Some(headers))
+fn headers(given: JsValue) -> Outcome<Headers> {
+    let given = JsHeaders::new(&given).map_err(|_| misuse("headers must be what `new Headers()` takes"))?;
+    Ok(plain::headers(&given))
 }

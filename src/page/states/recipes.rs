@@ -2,8 +2,27 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::{dom, storage};
 use maple_core::recipe::{Recipe, link};
 use maple_web::js::{self, Outcome};
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `URL`, or a `Location`.
+    type Address;
+    #[wasm_bindgen(method, getter, catch)]
+    fn href(this: &Address) -> Outcome<JsValue>;
+
+    type Globals;
+    #[wasm_bindgen(method, getter)]
+    fn location(this: &Globals) -> JsValue;
+}
+
+/// The text of an object that has an address, and any other value as it is.
+pub fn href(value: JsValue) -> JsValue {
+    let href = value.is_object().then(|| value.unchecked_ref::<Address>().href().ok()).flatten();
+    href.filter(JsValue::is_string).unwrap_or(value)
+}
 
 fn plain(recipe: Recipe) -> JsValue {
     js::parse(&recipe.to_json())
@@ -15,8 +34,8 @@ fn recipe_of(value: &JsValue) -> Outcome<Recipe> {
 }
 
 fn text_of(value: &JsValue, what: &str) -> Outcome<String> {
-    let text = value.as_string().or_else(|| js::text(value, "href"));
-    text.ok_or_else(|| js::error("TypeError", &[what, " must be a string."].concat()))
+    let text = href(value.clone()).as_string();
+    text.ok_or_else(|| js::error("TypeError", &format!("{what} must be a string.")))
 }
 
 #[wasm_bindgen(js_name = parseRecipe)]
@@ -47,11 +66,9 @@ pub fn link_recipe_id(url: &JsValue, id: &JsValue) -> Result<String, JsValue> {
 
 #[wasm_bindgen(js_name = readRecipe)]
 pub fn read_recipe(url: &JsValue) -> Result<JsValue, JsValue> {
-    let stored =
-        || js::call(&js::global("sessionStorage"), "getItem", &[&link::PARAM.into()]).ok()?.as_string();
     let read = if url.is_undefined() {
-        let address = js::text(&js::global("location"), "href").unwrap_or_default();
-        link::read(&address).or_else(|| stored().as_deref().map(Recipe::parse))
+        let address = href(dom::window::<Globals>().location()).as_string().unwrap_or_default();
+        link::read(&address).or_else(|| storage::read(storage::RECIPE).as_deref().map(Recipe::parse))
     } else {
         link::read(&text_of(url, "The URL")?)
     };

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use crate::body;
 use crate::hook::Invocation;
 use maple_web::js::Outcome;
+use maple_web::plain;
 
 #[wasm_bindgen]
 extern "C" {
@@ -38,10 +39,15 @@ pub fn convert_to_text(call: &Invocation, positions: &[u32]) -> Outcome<()> {
     Ok(())
 }
 
+/// An argument that has been converted, as text.
+pub fn text_of(value: &JsValue) -> String {
+    value.as_string().or_else(|| body::to_text(value).ok()?.as_string()).unwrap_or_default()
+}
+
 /// The absolute address that `open` makes. It writes the query in the document's encoding, as a link
 /// does, where `URL` always uses UTF-8.
 pub fn address(given: &JsValue, base: &JsValue) -> Outcome<String> {
-    let address = body::resolved(given, base)?;
+    let address = plain::resolved(given, base)?;
     let has_encoded_query = |given: String| {
         given
             .split('#')

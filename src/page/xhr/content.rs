@@ -1,23 +1,21 @@
 //! The body that the page gives to `send`. The browser converts and copies it during that call, so a
 //! request that leaves later has to do the same.
 
-use js_sys::{ArrayBuffer, TypeError};
+use js_sys::{Array, ArrayBuffer, TypeError};
 use wasm_bindgen::prelude::*;
 
 use super::arguments;
-use crate::body;
+use super::native::Xhr;
+use crate::body::{self, FormData, URLSearchParams};
 use crate::hook::Invocation;
 use maple_web::js::{self, Outcome};
+use maple_web::plain::{self, Content};
 
 #[wasm_bindgen]
 extern "C" {
-    type Blob;
-    type FormData;
-    type URLSearchParams;
-
-    type XMLHttpRequest;
+    pub type Blob;
     #[wasm_bindgen(constructor, catch)]
-    fn new() -> Result<XMLHttpRequest, JsValue>;
+    pub fn new(parts: &Array, options: &JsValue) -> Outcome<Blob>;
 
     type Bytes;
     #[wasm_bindgen(method, getter)]
@@ -47,12 +45,12 @@ extern "C" {
 // `instanceof` misses an object from another frame, and the class name misses a subclass that has its own.
 fn as_document(content: &JsValue) -> Option<&Document> {
     let is_document = content.is_instance_of::<Document>()
-        || matches!(body::class(content).as_str(), "Document" | "HTMLDocument" | "XMLDocument");
+        || matches!(plain::class(content).as_str(), "Document" | "HTMLDocument" | "XMLDocument");
     is_document.then(|| content.unchecked_ref())
 }
 
 fn is_sent_as_it_is(content: &JsValue) -> bool {
-    matches!(body::class(content).as_str(), "Blob" | "File" | "FormData" | "URLSearchParams")
+    matches!(plain::class(content).as_str(), "Blob" | "File" | "FormData" | "URLSearchParams")
         || content.is_instance_of::<Blob>()
         || content.is_instance_of::<FormData>()
         || content.is_instance_of::<URLSearchParams>()
@@ -68,9 +66,9 @@ pub fn convert(call: &Invocation) -> Outcome<()> {
     let bytes = content.unchecked_ref::<Bytes>();
     let viewed = ArrayBuffer::is_view(&content).then(|| bytes.buffer());
     let buffer = viewed.as_ref().unwrap_or(bytes);
-    match body::class(buffer).as_str() {
+    match plain::class(buffer).as_str() {
         "ArrayBuffer" if !buffer.resizable() => Ok(()),
-        "ArrayBuffer" | "SharedArrayBuffer" => refuse_unusual_memory(call, &content),
+        "ArrayBuffer" | "SharedArrayBuffer" => refuse_unusual_memory(call),
         _ if viewed.is_some() => Ok(()),
         _ => arguments::convert_to_text(call, &[0]),
     }
@@ -78,8 +76,8 @@ pub fn convert(call: &Invocation) -> Outcome<()> {
 
 /// Browsers differ on memory that is shared or can grow. An object that was never opened cannot send,
 /// but it looks at the body first.
-fn refuse_unusual_memory(call: &Invocation, content: &JsValue) -> Outcome<()> {
-    match js::apply(&call.original(), &XMLHttpRequest::new()?.into(), &[content]) {
+fn refuse_unusual_memory(call: &Invocation) -> Outcome<()> {
+    match call.pass_to(&Xhr::new()?.into()) {
         Err(error) if error.is_instance_of::<TypeError>() => Err(error),
         _ => Ok(()),
     }
@@ -100,18 +98,17 @@ pub fn serialized(content: &JsValue) -> Outcome {
         return serializer.write(document).map(JsValue::from);
     }
     let write =
-        |node: &JsValue| node.unchecked_ref::<Node>().html().map_or_else(|| serializer.write(node), Ok);
-    js::items(&document.children()).iter().map(write).collect::<Outcome<String>>().map(JsValue::from)
+        |node: JsValue| node.unchecked_ref::<Node>().html().map_or_else(|| serializer.write(&node), Ok);
+    js::array_from(&document.children())?.iter().map(write).collect::<Outcome<String>>().map(JsValue::from)
 }
 
 /// The size of a body; a form's is that of its parts.
 pub fn size(content: &JsValue) -> Option<f64> {
-    let parts = match body::class(content).as_str() {
+    let parts = match plain::class(content).as_str() {
         _ if content.is_null_or_undefined() => return None,
-        "FormData" => {
-            js::call(&js::call(&js::global("Array"), "from", &[content]).ok()?, "flat", &[]).ok()?
-        }
-        _ => js::array(&[&serialized(content).ok()?]).into(),
+        "FormData" => js::array_from(content).ok()?.flat(1).unchecked_into(),
+        _ => Array::of1(&serialized(content).ok()?),
     };
-    Some(js::number(&js::construct("Blob", &[&parts]).ok()?, "size")).filter(|size| *size > 0.0)
+    let blob = Blob::new(&parts, &JsValue::UNDEFINED).ok()?;
+    Some(blob.unchecked_ref::<Content>().size()).filter(|size| *size > 0.0)
 }

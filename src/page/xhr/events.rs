@@ -4,20 +4,50 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::view::{self, DONE};
+use super::native::{DONE, HEADERS_RECEIVED, LOADING, ProgressEvent, Xhr};
+use super::view::View;
+use crate::dom::{Event, EventTarget};
 use crate::engine::{Engine, engine};
-use crate::{body, host};
+use crate::host;
 use maple_core::http::Response;
-use maple_web::js;
+use maple_web::js::{self, Outcome};
+use maple_web::plain;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(constructor)]
+    fn new(name: &str) -> Event;
+    /// Not the target's own method: some libraries give their request one that means something else.
+    #[wasm_bindgen(catch, js_namespace = ["EventTarget", "prototype", "dispatchEvent"], js_name = call)]
+    fn dispatch(target: &EventTarget, event: &Event) -> Outcome<()>;
+
+    type MessageChannel;
+    #[wasm_bindgen(constructor, catch)]
+    fn new() -> Outcome<MessageChannel>;
+    #[wasm_bindgen(method, getter)]
+    fn port1(this: &MessageChannel) -> Port;
+    #[wasm_bindgen(method, getter)]
+    fn port2(this: &MessageChannel) -> Port;
+
+    #[wasm_bindgen(extends = EventTarget)]
+    type Port;
+    #[wasm_bindgen(method, getter)]
+    fn close(this: &Port) -> Function;
+    #[wasm_bindgen(method)]
+    fn start(this: &Port);
+    #[wasm_bindgen(method, js_name = postMessage)]
+    fn post(this: &Port, message: u8);
+}
 
 /// Bytes done and bytes in all.
 pub type Amount = (f64, f64);
 pub const NOTHING: Amount = (0.0, 0.0);
 
 #[derive(Clone, Copy)]
-enum Step {
+enum Action {
     /// Reports the body sent, unless that has been done.
     Uploaded,
     Enter(u8),
@@ -31,118 +61,115 @@ enum Step {
 
 /// The steps that take a request from one moment to the next.
 struct Sequence {
-    xhr: JsValue,
-    view: JsValue,
+    xhr: Xhr,
+    view: View,
     amount: Amount,
     is_dropped: Cell<bool>,
 }
 
 impl Sequence {
-    fn perform(&self, step: Step) {
+    fn perform(&self, step: Action) {
         let (xhr, view) = (&self.xhr, &self.view);
-        let is_interrupted = !view::is_showing(xhr, view);
+        let is_interrupted = !view.is_shown_by(xhr);
         let is_dropped = match step {
-            Step::Uploaded | Step::Enter(_) | Step::Fail => is_interrupted || view::state(view) == DONE,
-            Step::Fire("load") => is_interrupted && engine() == Engine::Blink,
+            Action::Uploaded | Action::Enter(_) | Action::Fail => {
+                is_interrupted || view.ready_state() == DONE
+            }
+            Action::Fire("load") => is_interrupted && engine() == Engine::Blink,
             _ => false,
         };
         if is_dropped || self.is_dropped.get() {
             return self.is_dropped.set(true);
         }
         match step {
-            Step::Uploaded => uploaded(xhr, view),
-            Step::Enter(state) => enter(xhr, view, state),
-            Step::Fail => {
-                js::set(view, "failed", &JsValue::TRUE);
+            Action::Uploaded => uploaded(xhr, view),
+            Action::Enter(state) => enter(xhr, view, state),
+            Action::Fail => {
+                view.set_has_failed(true);
                 enter(xhr, view, DONE);
             }
-            Step::Fire(name) => {
+            Action::Fire(name) => {
                 let is_reset = is_interrupted && (name == "progress" || engine() == Engine::Blink);
                 fire(xhr, name, Some(if is_reset { NOTHING } else { self.amount }));
             }
-            Step::FireIfUploading(name) if js::flag(view, "upload") => {
-                fire(&js::get(xhr, "upload"), name, Some(NOTHING));
+            Action::FireIfUploading(name) if view.upload().is_some() => {
+                fire(&xhr.upload(), name, Some(NOTHING));
             }
-            Step::FireIfUploading(_) => {}
-            Step::Reset => view::set_state(view, 0),
+            Action::FireIfUploading(_) => {}
+            Action::Reset => view.set_state(0),
         }
     }
 }
 
 /// The platform runs microtasks after each event of an asynchronous request, so `in_turns` does too.
-fn run(xhr: &JsValue, view: &JsValue, steps: &[Step], amount: Amount, in_turns: bool) {
+fn run(xhr: &Xhr, view: &View, steps: &[Action], amount: Amount, in_turns: bool) {
     let sequence =
         Rc::new(Sequence { xhr: xhr.clone(), view: view.clone(), amount, is_dropped: Cell::new(false) });
-    let Some(channel) = in_turns.then(|| js::construct("MessageChannel", &[]).ok()).flatten() else {
+    let Some(channel) = in_turns.then(|| MessageChannel::new().ok()).flatten() else {
         return steps.iter().for_each(|step| sequence.perform(*step));
     };
     // The listeners of one message share a task, and each starts from an empty stack.
-    let port = js::get(&channel, "port1");
-    let listen = |listener: &JsValue| js::run(&port, "addEventListener", &[&"message".into(), listener]);
+    let port = channel.port1();
+    let listen = |listener: &Function| drop(port.listen("message", listener, false));
     for &step in steps {
         let sequence = sequence.clone();
         listen(&host::once(move || sequence.perform(step)));
     }
-    listen(&js::get(&port, "close"));
-    js::run(&port, "start", &[]);
-    js::run(&js::get(&channel, "port2"), "postMessage", &[&JsValue::NULL]);
+    listen(&port.close());
+    port.start();
+    channel.port2().post(0);
 }
 
 /// Fires an event: a progress event, if it has an amount.
-pub fn fire(target: &JsValue, name: &str, amount: Option<Amount>) {
-    let event = match amount {
-        Some((loaded, total)) => {
-            let init = js::object(&[
-                ("loaded", &loaded.into()),
-                ("total", &total.into()),
-                ("lengthComputable", &(total > 0.0).into()),
-            ]);
-            js::construct("ProgressEvent", &[&name.into(), &init])
-        }
-        None => js::construct("Event", &[&name.into()]),
-    };
-    // Not the target's own method: some libraries give their request one that means something else.
-    let dispatch = js::get(&js::get(&js::global("EventTarget"), "prototype"), "dispatchEvent");
-    drop(event.and_then(|event| js::apply(&dispatch, target, &[&event])));
+pub fn fire(target: &EventTarget, name: &str, amount: Option<Amount>) {
+    let event = amount.map_or_else(
+        || Event::new(name),
+        |(loaded, total)| {
+            let (loaded, total, is_known) = (loaded as u64, total as u64, total > 0.0);
+            let init = format!(r#"{{"loaded":{loaded},"total":{total},"lengthComputable":{is_known}}}"#);
+            ProgressEvent::new(name, &js::parse(&init)).into()
+        },
+    );
+    drop(dispatch(target, &event));
 }
 
 /// Moves to a state and says so.
-fn enter(xhr: &JsValue, view: &JsValue, state: u8) {
+fn enter(xhr: &Xhr, view: &View, state: u8) {
     if state == DONE {
-        view::stop(view);
+        view.stop();
     }
-    view::set_state(view, state);
+    view.set_state(state);
     fire(xhr, "readystatechange", None);
 }
 
 /// Reports the body sent, unless that has been done.
-pub fn uploaded(xhr: &JsValue, view: &JsValue) {
-    if let Some(size) = js::get(view, "upload").as_f64() {
-        js::set(view, "upload", &JsValue::UNDEFINED);
+pub fn uploaded(xhr: &Xhr, view: &View) {
+    if let Some(size) = view.upload() {
+        view.set_upload(None);
         for name in ["progress", "load", "loadend"] {
-            fire(&js::get(xhr, "upload"), name, Some((size, size)));
+            fire(&xhr.upload(), name, Some((size, size)));
         }
     }
 }
 
 /// Begins an answer that goes through as it arrives.
-pub fn begin_answer(xhr: &JsValue, view: &JsValue) {
-    run(xhr, view, &[Step::Uploaded, Step::Enter(2)], NOTHING, false);
+pub fn begin_answer(xhr: &Xhr, view: &View) {
+    run(xhr, view, &[Action::Uploaded, Action::Enter(HEADERS_RECEIVED)], NOTHING, false);
 }
 
 /// Reports more of an answer that goes through as it arrives.
-pub fn continue_answer(xhr: &JsValue, view: &JsValue) {
-    enter(xhr, view, 3);
+pub fn continue_answer(xhr: &Xhr, view: &View) {
+    enter(xhr, view, LOADING);
     // The inner request has been stopped by then, and would not report it.
-    if !view::is_showing(xhr, view) {
+    if !view.is_shown_by(xhr) {
         fire(xhr, "progress", Some(NOTHING));
     }
 }
 
-const ENDING: [Step; 3] = [Step::Enter(DONE), Step::Fire("load"), Step::Fire("loadend")];
+const ENDING: [Action; 3] = [Action::Enter(DONE), Action::Fire("load"), Action::Fire("loadend")];
 
 /// Ends a request that has its whole answer.
-pub fn complete(xhr: &JsValue, view: &JsValue, amount: Amount, is_async: bool) {
+pub fn complete(xhr: &Xhr, view: &View, amount: Amount, is_async: bool) {
     run(xhr, view, &ENDING, amount, is_async);
 }
 
@@ -153,32 +180,44 @@ pub fn amount_of(response: &Response) -> Amount {
 }
 
 /// Goes through every state with the answer that the view holds.
-pub fn deliver(xhr: &JsValue, view: &JsValue, amount: Amount, is_async: bool) {
+pub fn deliver(xhr: &Xhr, view: &View, amount: Amount, is_async: bool) {
     let mut steps = Vec::new();
     if is_async {
-        steps.extend([Step::Uploaded, Step::Enter(2)]);
-        if body::size(&js::get(view, "bytes")) > 0 {
-            steps.extend([Step::Enter(3), Step::Fire("progress")]);
+        steps.extend([Action::Uploaded, Action::Enter(HEADERS_RECEIVED)]);
+        if plain::size(&view.bytes()) > 0 {
+            steps.extend([Action::Enter(LOADING), Action::Fire("progress")]);
         } else if engine() == Engine::Gecko {
-            steps.push(Step::Fire("progress"));
+            steps.push(Action::Fire("progress"));
         }
     }
     steps.extend(ENDING);
     run(xhr, view, &steps, amount, is_async);
 }
 
+/// Gives the page the inner request's answer, which has been read whole.
+pub fn deliver_real(xhr: &Xhr, view: &View, inner: &Xhr, amount: Amount) {
+    // Only a synchronous request is read as text.
+    if inner.response().is_string() {
+        view.go_through(inner);
+        return complete(xhr, view, amount, false);
+    }
+    let bytes = plain::as_view(&inner.response()).map(JsValue::from).unwrap_or_default();
+    view.hold(inner.status(), &plain::headers(&inner.headers()), bytes);
+    deliver(xhr, view, amount, true);
+}
+
 /// Ends a request with `error`, `timeout` or `abort`.
-pub fn fail(xhr: &JsValue, view: &JsValue, event: &'static str, is_async: bool) {
+pub fn fail(xhr: &Xhr, view: &View, event: &'static str, is_async: bool) {
     let mut steps = vec![
-        Step::Fail,
-        Step::FireIfUploading(event),
-        Step::FireIfUploading("loadend"),
-        Step::Fire(event),
-        Step::Fire("loadend"),
+        Action::Fail,
+        Action::FireIfUploading(event),
+        Action::FireIfUploading("loadend"),
+        Action::Fire(event),
+        Action::Fire("loadend"),
     ];
     // Gecko does so after `window.stop()` too, and not only after the page's own `abort()`.
     if event == "abort" && engine() == Engine::Gecko {
-        steps.push(Step::Reset);
+        steps.push(Action::Reset);
     }
     run(xhr, view, &steps, NOTHING, is_async);
 }

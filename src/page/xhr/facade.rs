@@ -1,62 +1,77 @@
 //! The properties and methods of a request that was taken over. The hooks that serve them exist only
 //! once there is such a request.
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
-use super::view::{self, DONE};
-use super::{CLASS, arguments, events, notes};
+use super::content::Blob;
+use super::native::{CLASS, DONE, DomException, HEADERS_RECEIVED, LOADING, Xhr};
+use super::view::{Notes, View};
+use super::{arguments, events};
 use crate::engine::{Engine, engine};
-use crate::hook::{Hooks, Invocation, Place};
-use crate::{body, host};
+use crate::hook::{Hook, Invocation, Place};
+use crate::host::host;
 use maple_web::js::{self, Outcome};
+use maple_web::plain;
 
-pub const HOOKS: &[Hooks] = &[
-    Hooks(
+pub static HOOKS: [Hook; 4] = [
+    Hook::new(
         Place::Getters(CLASS),
         &["readyState", "status", "statusText", "responseURL", "response", "responseText", "responseXML"],
         property,
     ),
-    Hooks(Place::Methods(CLASS), &["getResponseHeader", "getAllResponseHeaders"], header),
-    Hooks(Place::Methods(CLASS), &["abort"], abort),
-    Hooks(Place::Setters(CLASS), &["responseType", "withCredentials", "timeout"], setting),
-    Hooks(Place::Loose, &["failXhr"], fail_owed),
+    Hook::new(Place::Methods(CLASS), &["getResponseHeader", "getAllResponseHeaders"], header),
+    Hook::new(Place::Methods(CLASS), &["abort"], abort),
+    Hook::new(Place::Setters(CLASS), &["responseType", "withCredentials", "timeout"], setting),
 ];
+
+/// Bound to a request and its view.
+pub static END_AFTER_TRAP: Hook = Hook::loose(end_after_trap);
 
 const RESPONSE_TYPES: [&str; 6] = ["", "arraybuffer", "blob", "document", "json", "text"];
 
-/// The state that a taken request shows.
-pub fn ready_state(xhr: &JsValue) -> Option<u8> {
-    view::of(xhr).as_ref().map(view::state)
+#[wasm_bindgen]
+extern "C" {
+    type TextDecoder;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(label: &str) -> Outcome<TextDecoder>;
+    #[wasm_bindgen(method, catch)]
+    fn decode(this: &TextDecoder, bytes: &JsValue) -> Outcome<JsValue>;
+
+    type BlobOptions;
+    #[wasm_bindgen(method, setter = type)]
+    fn set_kind(this: &BlobOptions, kind: &str);
 }
 
-fn fail_owed(call: &Invocation, _: &str) -> Outcome {
-    let (xhr, view) = (call.receiver(), call.arg(0));
-    let inner = js::get(&view, "inner");
-    if js::flag(&view, "hasReal") && view::state(&view) < 2 {
-        let size = body::size(&js::get(&inner, "response")) as f64;
-        super::taken::give_real(&xhr, &view, (size, size));
-    } else {
-        js::run(&inner, "abort", &[]);
-        events::fail(&xhr, &view, "error", true);
+fn end_after_trap(call: &Invocation, _: &str) -> Outcome {
+    let (xhr, view): (Xhr, View) = (call.receiver().unchecked_into(), call.arg(0).unchecked_into());
+    match view.inner() {
+        Some(inner) if view.has_real() && view.ready_state() < HEADERS_RECEIVED => {
+            let size = plain::size(&inner.response()) as f64;
+            events::deliver_real(&xhr, &view, &inner, (size, size));
+        }
+        inner => {
+            inner.iter().for_each(|inner| drop(inner.abort()));
+            events::fail(&xhr, &view, "error", true);
+        }
     }
     Ok(JsValue::UNDEFINED)
 }
 
 fn abort(call: &Invocation, _: &str) -> Outcome {
-    let xhr = call.receiver();
-    let Some(view) = view::of(&xhr) else { return call.pass() };
-    events::fail(&xhr, &view, "abort", false);
-    view::discard(&view, 0);
+    let Some(view) = View::of(&call.receiver()) else { return call.pass() };
+    events::fail(call.receiver().unchecked_ref(), &view, "abort", false);
+    view.discard(0);
     Ok(JsValue::UNDEFINED)
 }
 
 /// The native object is still open and unsent, so it would allow what the page's must refuse.
 pub fn refuse_misuse(call: &Invocation, name: &str) -> Outcome<()> {
-    let Some(state) = ready_state(&call.receiver()) else { return Ok(()) };
+    let Some(state) = View::of(&call.receiver()).map(|view| view.ready_state()) else { return Ok(()) };
     let is_refused = match name {
-        "overrideMimeType" => state >= 3,
+        "overrideMimeType" => state >= LOADING,
         // The browser ignores a type that it does not know, in any state.
-        "responseType" => state >= 3 && RESPONSE_TYPES.iter().any(|known| call.arg(0) == *known),
+        "responseType" => state >= LOADING && RESPONSE_TYPES.iter().any(|known| call.arg(0) == *known),
         "withCredentials" => state != 0,
         "timeout" => false,
         _ => true,
@@ -65,11 +80,8 @@ pub fn refuse_misuse(call: &Invocation, name: &str) -> Outcome<()> {
         return Ok(());
     }
     // An object that was never opened lends the platform's own words, where it refuses too.
-    js::call(&call.original(), "apply", &[&js::construct(CLASS, &[])?, &call.args()])?;
-    Err(js::construct(
-        "DOMException",
-        &[&[name, " cannot be used in this state."].concat().into(), &"InvalidStateError".into()],
-    )?)
+    call.pass_to(&Xhr::new()?.into())?;
+    Err(DomException::new(&format!("{name} cannot be used in this state."), "InvalidStateError").into())
 }
 
 fn setting(call: &Invocation, name: &str) -> Outcome {
@@ -78,10 +90,10 @@ fn setting(call: &Invocation, name: &str) -> Outcome {
     }
     refuse_misuse(call, name)?;
     call.pass()?;
-    match view::of(&call.receiver()) {
-        Some(view) if name == "timeout" => js::run(&view, "retime", &[]),
+    match View::of(&call.receiver()) {
+        Some(view) if name == "timeout" => view.on_timeout().iter().for_each(|take| drop(take.call0(&view))),
         Some(view) if name == "responseType" => {
-            drop(js::apply(&call.original(), &js::get(&view, "source"), &[&call.arg(0)]))
+            view.source().iter().for_each(|source| drop(call.pass_to(source)))
         }
         _ => {}
     }
@@ -89,17 +101,14 @@ fn setting(call: &Invocation, name: &str) -> Outcome {
 }
 
 /// A view that has `member` to show. Without one, the unsent native object has the right value.
-fn answering(xhr: &JsValue, member: &str) -> Option<JsValue> {
-    view::of(xhr).filter(|view| {
-        let had_head = js::flag(view, "hadHead");
-        // The standard has a failure forget everything.
-        match (view::has_failed(view).then(engine), member) {
-            (None, _)
-            | (Some(Engine::WebKit), "responseURL")
-            | (Some(Engine::Gecko), "getResponseHeader") => had_head,
-            (Some(Engine::Gecko), "responseURL") => view::state(view) == DONE,
-            _ => false,
+fn answering(xhr: &JsValue, member: &str) -> Option<View> {
+    // The standard has a failure forget everything.
+    View::of(xhr).filter(|view| match (view.has_failed().then(engine), member) {
+        (None, _) | (Some(Engine::WebKit), "responseURL") | (Some(Engine::Gecko), "getResponseHeader") => {
+            view.had_head()
         }
+        (Some(Engine::Gecko), "responseURL") => view.ready_state() == DONE,
+        _ => false,
     })
 }
 
@@ -108,54 +117,57 @@ fn header(call: &Invocation, name: &str) -> Outcome {
     arguments::convert_to_text(call, &[0])?;
     // This throws as the platform does for a missing argument.
     call.pass()?;
-    let lines = js::get(&view, "headers");
     if name == "getAllResponseHeaders" {
-        return Ok(lines);
+        return Ok(view.headers());
     }
-    Ok(body::headers(&lines).get(&super::text_of(&call.arg(0))).map_or(JsValue::NULL, JsValue::from))
+    Ok(plain::headers(&view.headers())
+        .get(&arguments::text_of(&call.arg(0)))
+        .map_or(JsValue::NULL, JsValue::from))
 }
 
 fn property(call: &Invocation, name: &str) -> Outcome {
-    let xhr = call.receiver();
+    let xhr: Xhr = call.receiver().unchecked_into();
     if name == "readyState" {
-        return ready_state(&xhr).map_or_else(|| call.pass(), |state| Ok(state.into()));
+        return View::of(&xhr).map_or_else(|| call.pass(), |view| Ok(view.ready_state().into()));
     }
     // This also throws as the platform does for a `responseType` that has no such property.
     let unanswered = call.pass()?;
     let Some(view) = answering(&xhr, name) else { return Ok(unanswered) };
-    let source = js::get(&view, "source");
-    if source.is_object() && name != "responseURL" {
-        return js::apply(&call.original(), &source, &[]);
-    }
-    let kind = js::text(&xhr, "responseType").unwrap_or_default();
-    let is_text = name == "responseText" || (name == "response" && matches!(kind.as_str(), "" | "text"));
-    match name {
-        "status" | "statusText" | "responseURL" => Ok(js::get(&view, name)),
-        _ if view::state(&view) < if is_text { 3 } else { DONE } || name == "responseXML" => Ok(unanswered),
-        _ if kind == "json" && engine() == Engine::Blink => {
-            Ok(decode(&xhr, &view, &kind).unwrap_or(JsValue::NULL))
-        }
-        _ => {
-            // But for Blink's JSON, the platform gives the same object each time.
-            if js::get(&view, "response").is_undefined() {
-                js::set(&view, "response", &decode(&xhr, &view, &kind).unwrap_or(JsValue::NULL));
-            }
-            Ok(js::get(&view, "response"))
-        }
-    }
+    Ok(match (name, view.source()) {
+        ("responseURL", _) => view.response_url(),
+        (_, Some(source)) => call.pass_to(&source)?,
+        ("status", _) => view.status().into(),
+        ("statusText", _) => view.status_text(),
+        ("responseXML", _) => unanswered,
+        _ => body(&xhr, &view).unwrap_or(unanswered),
+    })
 }
 
-fn decode(xhr: &JsValue, view: &JsValue, kind: &str) -> Outcome {
-    let bytes = js::get(view, "bytes");
-    let served = body::headers(&js::get(view, "headers")).content_type().to_ascii_lowercase();
-    let media_type = js::text(&notes(xhr), "mime").map_or(served.clone(), |mime| mime.to_ascii_lowercase());
-    let text = |label: &str| js::call(&js::construct("TextDecoder", &[&label.into()])?, "decode", &[&bytes]);
+/// The answer as the type that the page asked for, once it has come far enough to be shown so.
+fn body(xhr: &Xhr, view: &View) -> Option<JsValue> {
+    let kind = String::from(xhr.response_type());
+    if view.ready_state() < if matches!(kind.as_str(), "" | "text") { LOADING } else { DONE } {
+        return None;
+    }
+    // But for Blink's JSON, the platform gives the same object each time.
+    if view.decoded().is_undefined() || (kind == "json" && engine() == Engine::Blink) {
+        view.set_decoded(decode(xhr, view, &kind).unwrap_or(JsValue::NULL));
+    }
+    Some(view.decoded())
+}
+
+fn decode(xhr: &Xhr, view: &View, kind: &str) -> Outcome {
+    let served = plain::headers(&view.headers()).content_type().to_ascii_lowercase();
+    let media_type =
+        Notes::of(xhr).and_then(|notes| notes.mime()).unwrap_or(served.clone()).to_ascii_lowercase();
+    let text = |label: &str| TextDecoder::new(label)?.decode(&view.bytes());
     match kind {
-        "json" => js::apply(&host::lent("parseJson"), &JsValue::UNDEFINED, &[&text("utf-8")?]),
-        "arraybuffer" => Ok(js::get(&js::call(&bytes, "slice", &[])?, "buffer")),
+        "json" => host().parse_json(&text("utf-8")?),
+        "arraybuffer" => Ok(plain::copy(&view.bytes())?.buffer().into()),
         "blob" => {
-            let essence = media_type.split(';').next().unwrap_or_default();
-            js::construct("Blob", &[&js::array(&[&bytes]), &js::object(&[("type", &essence.into())])])
+            let options: BlobOptions = js::blank();
+            options.set_kind(media_type.split(';').next().unwrap_or_default());
+            Blob::new(&Array::of1(&view.bytes()), &options).map(JsValue::from)
         }
         "document" => Ok(JsValue::NULL),
         _ => text(charset(&media_type).or(charset(&served)).unwrap_or("utf-8")).or_else(|_| text("utf-8")),

@@ -1,98 +1,74 @@
 //! Records the answer of a request that sends itself.
 
+use js_sys::{Function, JSON, JsString};
 use wasm_bindgen::prelude::*;
 
+use super::native::{DONE, ProgressEvent, Xhr};
 use crate::host::Callback;
-use crate::state::Later;
+use crate::session::Later;
 use crate::watch::{self, Answer};
 use maple_core::resolve::MAX_SPLIT;
-use maple_web::js;
 
-// Bound by name, as a response's members are.
 #[wasm_bindgen]
 extern "C" {
-    type Native;
-    #[wasm_bindgen(method, getter, js_name = readyState)]
-    fn ready_state(this: &Native) -> u8;
-    #[wasm_bindgen(method, getter)]
-    fn status(this: &Native) -> u16;
-    #[wasm_bindgen(method, getter, js_name = responseType)]
-    fn response_type(this: &Native) -> JsValue;
-    #[wasm_bindgen(method, getter)]
-    fn response(this: &Native) -> JsValue;
-    /// Asking for one header that is not exposed would put an error in the console.
-    #[wasm_bindgen(method, js_name = getAllResponseHeaders)]
-    fn headers(this: &Native) -> JsValue;
     #[wasm_bindgen(method, js_name = addEventListener)]
-    fn listen(this: &Native, event: &JsValue, listener: &JsValue, capture: bool);
-
-    type Event;
-    #[wasm_bindgen(method, getter)]
-    fn target(this: &Event) -> JsValue;
+    fn listen_for(this: &Xhr, event: &JsString, listener: &Function, capture: bool);
 }
 
 thread_local! {
     static LISTENER: Callback = Callback::new(ended);
+    // Every request comes this way, and to pass a name as text takes longer than the call that it is for.
+    static LOAD: JsString = "load".into();
+    static LOAD_END: JsString = "loadend".into();
+    static ERROR: JsString = "error".into();
 }
 
-impl Native {
-    fn gives_text(&self) -> bool {
-        let kind = self.response_type();
-        kind.is_falsy() || kind == *js::key("text")
-    }
+fn gives_text(xhr: &Xhr) -> bool {
+    let kind = xhr.response_type();
+    kind.is_falsy() || kind == "text"
 }
 
 /// Text is taken after the page's `load` handlers, which need not wait for that. Bytes or a parsed
 /// value they may change, so those are taken first.
-pub fn watch(xhr: &JsValue, ticket: Later) {
-    let native = xhr.unchecked_ref::<Native>();
+pub fn watch(xhr: &Xhr, ticket: Later) {
     watch::wait(xhr, Answer::new(ticket, 0, JsValue::UNDEFINED));
-    for event in [if native.gives_text() { "loadend" } else { "load" }, "error"] {
-        LISTENER.with(|listener| native.listen(&js::key(event), &listener.function, true));
+    for event in [if gives_text(xhr) { &LOAD_END } else { &LOAD }, &ERROR] {
+        event.with(|event| LISTENER.with(|listener| xhr.listen_for(event, &listener.function, true)));
     }
 }
 
 fn ended(event: JsValue) {
-    take(&event.unchecked_ref::<Event>().target(), Some(&event));
+    let event: ProgressEvent = event.unchecked_into();
+    take(event.target().unchecked_ref(), Some(&event));
 }
 
 /// Records what an object has before it is opened again, which a handler of the page's may do before ours has run.
-pub fn reopening(xhr: &JsValue) {
+pub fn reopening(xhr: &Xhr) {
     take(xhr, None);
     watch::take(xhr);
 }
 
 /// Records a request's answer, if it has ended.
-fn take(xhr: &JsValue, event: Option<&JsValue>) {
-    let native = xhr.unchecked_ref::<Native>();
-    let Some(unanswered) = (native.ready_state() == 4).then(|| watch::take(xhr)).flatten() else { return };
-    let (status, member) =
-        (native.status(), |name| event.map(|event| js::get(event, name)).unwrap_or_default());
+fn take(xhr: &Xhr, event: Option<&ProgressEvent>) {
+    let Some(unanswered) = (xhr.ready_state() == DONE).then(|| watch::take(xhr)).flatten() else { return };
+    let (status, event_if) = (xhr.status(), |kind| event.filter(|event| event.kind() == kind));
     if status == 0 {
         // An abort or a time-out says nothing of the server.
-        if member("type") == "error" {
+        if event_if("error").is_some() {
             unanswered.heard();
         }
         return;
     }
-    let answer = Answer::new(unanswered.ticket.clone(), status, native.headers());
+    let answer = Answer::new(unanswered.ticket.clone(), status, xhr.headers());
     answer.heard();
-    if native.gives_text() {
-        return answer.record(&native.response());
+    if gives_text(xhr) {
+        return answer.record(&xhr.response());
     }
-    match native
-        .response_type()
-        .as_string()
-        .filter(|_| member("type") == "load" && answer.is_json())
-        .as_deref()
-    {
-        Some("arraybuffer") => answer.record(&native.response()),
-        // The platform keeps no text of this one, and writing it again takes time.
-        Some("json") if member("loaded").as_f64().is_some_and(|size| size as usize <= MAX_SPLIT) => {
-            js::call(&js::global("JSON"), "stringify", &[&native.response()])
-                .iter()
-                .for_each(|text| answer.record(text));
-        }
-        _ => {}
+    let Some(load) = event_if("load").filter(|_| answer.is_json()) else { return };
+    if xhr.response_type() == "arraybuffer" {
+        answer.record(&xhr.response());
+    // The platform keeps no text of this one, and writing it again takes time.
+    } else if xhr.response_type() == "json" && load.loaded() as usize <= MAX_SPLIT {
+        JSON::stringify(&xhr.response()).iter().for_each(|text| answer.record(text));
     }
 }

@@ -6,35 +6,40 @@ mod timeout;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 
+use super::arguments::text_of;
 use super::events::{self, Amount, NOTHING};
-use super::{Notes, content, view};
-use crate::body;
+use super::native::{DONE, DomException, OPENED, Xhr};
+use super::view::{Notes, View};
+use super::{content, facade};
 use crate::engine::{Engine, engine};
-use crate::exchange::{self, Exchange, Transport};
-use crate::hook::Invocation;
+use crate::exchange::{self, Edge, Exchange, Landing, Real};
+use crate::hook::{self, Invocation};
 use crate::host::Callback;
-pub use inner::give_real;
-use maple_core::http::{Headers, Response};
-use maple_core::resolve::{Changes, Decision, Flight, Reading, Session};
+use crate::{body, kept};
+use maple_core::http::{Response, Url};
+use maple_core::resolve::{Changes, Decision};
 use maple_web::js::{self, Outcome};
+use maple_web::plain;
 use timeout::Clock;
 
 pub struct Taken {
-    xhr: JsValue,
+    xhr: Xhr,
+    opening: Invocation,
     notes: Notes,
-    view: JsValue,
-    send: JsValue,
+    view: View,
+    send: Function,
     content: JsValue,
     is_async: bool,
     clock: Cell<Clock>,
     timer: RefCell<Option<JsValue>>,
     /// Whether the request has been given up. The page may be told only in a later task.
     is_over: Cell<bool>,
+    /// Until the page is about to have its answer.
     exchange: RefCell<Option<Rc<Exchange>>>,
-    reading: Cell<Option<Reading>>,
-    /// What the inner request reported when it had loaded.
+    /// What the inner request last reported.
     amount: Cell<Amount>,
     /// What JavaScript may call until the request ends; letting go of these frees it.
     callbacks: RefCell<Vec<Callback>>,
@@ -43,42 +48,51 @@ pub struct Taken {
 }
 
 impl Taken {
-    pub(super) fn new(call: &Invocation, notes: &Notes, content: &JsValue, is_async: bool) -> Rc<Self> {
-        let (xhr, upload) = (call.receiver(), content::size(content).filter(|_| is_async));
-        let view = view::begin(&xhr, notes, upload);
+    pub fn new(
+        call: &Invocation,
+        opening: &Invocation,
+        notes: &Notes,
+        content: &JsValue,
+        is_async: bool,
+    ) -> Rc<Self> {
+        hook::install(&facade::HOOKS);
+        let (xhr, view): (Xhr, View) = (call.receiver().unchecked_into(), js::blank());
+        view.set_state(OPENED);
+        view.set_upload(content::size(content).filter(|_| is_async));
+        view.set_response_url(Url { fragment: None, ..Url::new(&notes.url()) }.write().into());
+        view.set_on_trap(facade::END_AFTER_TRAP.function().bind1(&xhr, &view).unchecked_into());
+        kept::track_pending(&view.on_trap());
+        notes.set_view(Some(view.clone()));
         call.set_result(&JsValue::UNDEFINED);
-        let (clock, timer, is_over, exchange, reading, amount, callbacks, error) = Default::default();
-        let (notes, send) = (notes.clone(), call.original());
-        let content = content::snapshot(content);
         let taken = Rc::new(Self {
             xhr,
-            notes,
+            opening: opening.clone(),
+            notes: notes.clone(),
             view,
-            send,
-            content,
+            send: call.original(),
+            content: content::snapshot(content),
             is_async,
-            clock,
-            timer,
-            is_over,
-            exchange,
-            reading,
-            amount,
-            callbacks,
-            error,
+            clock: Cell::default(),
+            timer: RefCell::default(),
+            is_over: Cell::default(),
+            exchange: RefCell::default(),
+            amount: Cell::default(),
+            callbacks: RefCell::default(),
+            error: RefCell::default(),
         });
-        js::set(&taken.view, "stop", &taken.callback(|taken, _| taken.stop()));
+        taken.view.set_on_stop(Some(taken.callback(|taken, _| taken.stop())));
         if is_async {
-            js::set(&taken.view, "retime", &taken.callback(|taken, _| taken.apply_timeout()));
+            taken.view.set_on_timeout(Some(taken.callback(|taken, _| taken.apply_timeout())));
             exchange::watch_for_stop(taken.clone());
             events::fire(&taken.xhr, "loadstart", Some(NOTHING));
-            if let Some(size) = upload.filter(|_| taken.is_showing()) {
-                events::fire(&js::get(&taken.xhr, "upload"), "loadstart", Some((0.0, size)));
+            if let Some(size) = taken.view.upload().filter(|_| taken.is_showing()) {
+                events::fire(&taken.xhr.upload(), "loadstart", Some((0.0, size)));
             }
         }
         taken
     }
 
-    fn callback(self: &Rc<Self>, handler: fn(&Rc<Self>, JsValue)) -> JsValue {
+    fn callback(self: &Rc<Self>, handler: fn(&Rc<Self>, JsValue)) -> Function {
         let taken = self.clone();
         let callback = Callback::new(move |value| handler(&taken, value));
         let function = callback.function.clone();
@@ -86,8 +100,12 @@ impl Taken {
         function
     }
 
+    fn exchange(&self) -> Option<Rc<Exchange>> {
+        self.exchange.borrow().clone()
+    }
+
     fn is_showing(&self) -> bool {
-        !self.is_over.get() && view::is_showing(&self.xhr, &self.view)
+        !self.is_over.get() && self.view.is_shown_by(&self.xhr)
     }
 
     /// Ends the request with `timeout` or `abort`. It is stopped first, so that it is not sent meanwhile.
@@ -101,10 +119,11 @@ impl Taken {
         self.clear_timer();
         drop(self.callbacks.take());
         self.exchange.take().iter().for_each(Exchange::abandon);
-        let inner = js::get(&self.view, "inner");
-        if js::number(&inner, "readyState") != 4.0 {
-            js::run(&inner, "abort", &[]);
-        }
+        self.view
+            .inner()
+            .filter(|inner| inner.ready_state() != DONE)
+            .iter()
+            .for_each(|inner| drop(inner.abort()));
     }
 
     /// Carries out the session's decision.
@@ -114,7 +133,7 @@ impl Taken {
                 let exchange = Exchange::new(*flight, self.clone(), self.is_async);
                 if self.is_showing() {
                     self.exchange.replace(Some(exchange.clone()));
-                    exchange.advance();
+                    exchange.start();
                 } else {
                     exchange.abandon();
                 }
@@ -130,64 +149,44 @@ impl Taken {
         self.error.take().map_or(Ok(JsValue::UNDEFINED), Err)
     }
 
-    fn ask<T>(&self, question: impl FnOnce(&mut Session, &mut Flight) -> T) -> Option<T> {
-        let exchange = self.exchange.borrow().clone();
-        exchange?.ask(question)
-    }
-
     /// Notes that the page is about to have its answer.
     fn answered(&self) {
         self.exchange.take().iter().for_each(|exchange| exchange.end());
         // The inner request's URL is the page's to see only if the server redirected it.
-        let reached = js::get(&js::get(&self.view, "inner"), "responseURL");
-        if reached.is_truthy() && reached != js::get(&self.view, "sentTo") {
-            js::set(&self.view, "responseURL", &reached);
+        let reached = self.view.inner().map(|inner| inner.response_url());
+        if let Some(reached) = reached.filter(|url| url.is_truthy() && *url != self.view.sent_to()) {
+            self.view.set_response_url(reached);
         }
     }
 
-    fn show(&self, response: &Response) {
-        self.deliver(
-            response.status,
-            &response.headers,
-            &body::view(&response.body),
-            events::amount_of(response),
-        );
-    }
-
-    fn deliver(&self, status: u16, headers: &Headers, bytes: &JsValue, amount: Amount) {
-        self.answered();
-        view::hold(&self.view, status, headers, bytes);
-        let inner = js::get(&self.view, "inner");
-        if js::number(&inner, "status") as u16 == status {
-            js::set(&self.view, "statusText", &js::get(&inner, "statusText"));
+    fn show(&self, mut response: Response) {
+        if text_of(&self.opening.arg(0)).eq_ignore_ascii_case("HEAD") {
+            response.body.clear();
         }
-        events::deliver(&self.xhr, &self.view, amount, self.is_async);
+        self.view.hold(response.status, &response.headers, plain::view(&response.body));
+        events::deliver(&self.xhr, &self.view, events::amount_of(&response), self.is_async);
     }
 
     fn break_off(&self, error: Option<JsValue>) {
-        self.answered();
         // Gecko keeps the address of a failed request, but not of these.
-        if !self.is_async || !body::is_own_origin(&js::text(&self.notes, "url").unwrap_or_default()) {
-            js::set(&self.view, "responseURL", &"".into());
+        if !self.is_async || !body::is_own_origin(&self.notes.url()) {
+            self.view.set_response_url("".into());
         }
         // Only Blink keeps to the standard, where a synchronous failure throws and fires nothing.
         if self.is_async || engine() != Engine::Blink {
             events::fail(&self.xhr, &self.view, "error", self.is_async);
         }
-        if self.is_async {
-            return;
+        if !self.is_async {
+            let made = || DomException::new("A network error occurred.", "NetworkError").into();
+            self.error.replace(Some(error.unwrap_or_else(made)));
+            self.view.stop();
+            self.view.discard(DONE);
         }
-        let made = || {
-            js::construct("DOMException", &[&"A network error occurred.".into(), &"NetworkError".into()]).ok()
-        };
-        self.error.replace(error.or_else(made));
-        view::stop(&self.view);
-        view::discard(&self.view, view::DONE);
     }
 }
 
-impl Transport for Taken {
-    fn content(&self) -> Outcome {
+impl Edge for Taken {
+    fn content(&self) -> Outcome<Promise> {
         body::as_blob(&content::serialized(&self.content)?)
     }
 
@@ -196,22 +195,40 @@ impl Transport for Taken {
     }
 
     fn stopped(self: Rc<Self>) {
-        if self.is_showing() && js::get(&self.view, "inner").is_undefined() {
+        if self.is_showing() && self.view.inner().is_none() {
             self.cut_short("abort");
         }
     }
 
     fn send(self: Rc<Self>, _: &Rc<Exchange>, changes: Changes) {
-        js::set(&self.view, "sentTo", &changes.url.as_deref().into());
+        self.view.set_sent_to(changes.url.as_deref().into());
         self.forward(changes, None);
     }
 
-    fn respond(self: Rc<Self>, _: &Rc<Exchange>, response: Response) {
-        let is_head = self.notes.method() == "HEAD";
-        self.show(&if is_head { Response { body: Vec::new(), ..response } } else { response });
+    /// The type can still be chosen now that the head is here. A synchronous request only has text, and has it all.
+    fn read(self: Rc<Self>, _: &Rc<Exchange>, real: &Real) {
+        let inner = real.source.unchecked_ref::<Xhr>();
+        if self.is_async {
+            drop(inner.set_response_type(&"arraybuffer".into()))
+        } else {
+            self.take_body(inner)
+        }
     }
 
-    fn fail(self: Rc<Self>, _: &Rc<Exchange>) {
-        self.break_off(None);
+    fn land(self: Rc<Self>, exchange: &Rc<Exchange>, landing: Landing) {
+        self.answered();
+        match landing {
+            Landing::Made(response, _) => self.show(response),
+            Landing::Unread(real) | Landing::Pieces(real) => {
+                self.go_through(
+                    real.source.unchecked_ref(),
+                    exchange.flight(|flight| flight.ticket().clone()),
+                );
+            }
+            Landing::Read(real) => {
+                events::deliver_real(&self.xhr, &self.view, real.source.unchecked_ref(), self.amount.get())
+            }
+            Landing::Failed(error) => self.break_off(error),
+        }
     }
 }

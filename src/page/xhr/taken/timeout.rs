@@ -7,22 +7,14 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::Taken;
-use maple_web::js;
+use crate::dom::now;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
     #[wasm_bindgen(catch, js_name = setTimeout)]
     fn set_timer(task: &JsValue, ms: f64) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = clearTimeout)]
     fn clear_timer(timer: &JsValue) -> Result<(), JsValue>;
-
-    type Timed;
-    #[wasm_bindgen(method, getter)]
-    fn timeout(this: &Timed) -> f64;
-    #[wasm_bindgen(method, setter, catch)]
-    fn set_timeout(this: &Timed, ms: f64) -> Result<(), JsValue>;
 }
 
 /// How long a request has been held back, in milliseconds.
@@ -49,11 +41,11 @@ impl Taken {
             return;
         }
         self.clear_timer();
-        let (clock, timeout) = (self.clock.get(), self.xhr.unchecked_ref::<Timed>().timeout());
-        let (left, inner) = (timeout - clock.spent, js::get(&self.view, "inner"));
-        if inner.is_object() {
+        let (clock, timeout) = (self.clock.get(), self.xhr.timeout());
+        let left = timeout - clock.spent;
+        if let Some(inner) = self.view.inner() {
             // Zero means no limit.
-            drop(inner.unchecked_ref::<Timed>().set_timeout(if timeout > 0.0 { left.max(1.0) } else { 0.0 }));
+            drop(inner.set_timeout(if timeout > 0.0 { left.max(1.0) } else { 0.0 }));
         } else if timeout > 0.0 && left <= clock.length {
             let expire = self.callback(|taken, _| taken.cut_short("timeout"));
             self.timer.replace(set_timer(&expire, clock.began + left - now()).ok());

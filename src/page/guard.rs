@@ -3,28 +3,43 @@
 
 use std::cell::Cell;
 
+use js_sys::JsString;
 use wasm_bindgen::prelude::*;
 
-use super::hook::{self, Hooks, Invocation, Place};
-use super::{exchange, host, state, storage};
+use crate::dom::{self, Element};
+use crate::hook::{self, Hook, Invocation, Place};
+use crate::kept::kept;
+use crate::{exchange, host, session, storage};
 use maple_core::resolve::memory::{self, Area, GuardState, Memory, Storage};
 use maple_core::words::listed;
-use maple_web::js::{self, Outcome};
+use maple_web::js::Outcome;
 
-pub const HOOKS: &[Hooks] = &[
-    Hooks(Place::Events, &["pointerdown", "click", "keydown", "input", "drop", "submit"], touched),
-    Hooks(Place::Events, &["storage"], changed_elsewhere),
+pub static HOOKS: [Hook; 2] = [
+    Hook::new(Place::Events, &["pointerdown", "click", "keydown", "input", "drop", "submit"], touched),
+    Hook::new(Place::Events, &["storage"], changed_elsewhere),
 ];
 
 /// The other ways in which a page can leave data for a later page or another tab. They are put in place only
 /// once it has mocked data.
-pub const STORE_HOOKS: &[Hooks] = &[
-    Hooks(Place::Methods("IDBObjectStore"), &["put", "add", "delete", "clear"], stored),
-    Hooks(Place::Methods("IDBCursor"), &["update", "delete"], stored),
-    Hooks(Place::Methods("Cache"), &["put"], stored),
-    Hooks(Place::Methods("FileSystemFileHandle"), &["createWritable"], stored),
-    Hooks(Place::Methods("BroadcastChannel"), &["postMessage"], stored),
+pub static STORE_HOOKS: [Hook; 5] = [
+    Hook::new(Place::Methods("IDBObjectStore"), &["put", "add", "delete", "clear"], stored),
+    Hook::new(Place::Methods("IDBCursor"), &["update", "delete"], stored),
+    Hook::new(Place::Methods("Cache"), &["put"], stored),
+    Hook::new(Place::Methods("FileSystemFileHandle"), &["createWritable"], stored),
+    Hook::new(Place::Methods("BroadcastChannel"), &["postMessage"], stored),
 ];
+
+#[wasm_bindgen]
+extern "C" {
+    /// An IndexedDB store, its transaction or its database.
+    type Stored;
+    #[wasm_bindgen(method, getter)]
+    fn transaction(this: &Stored) -> Option<Stored>;
+    #[wasm_bindgen(method, getter)]
+    fn db(this: &Stored) -> Option<Stored>;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &Stored) -> Option<String>;
+}
 
 /// How often a tab in use tells the others that its mock is still on.
 const HEARTBEAT_MS: f64 = 60_000.0;
@@ -43,20 +58,19 @@ struct Browser;
 
 impl Storage for Browser {
     fn read(&self, area: Area, key: &str) -> Option<String> {
-        storage::read_from(area, key).as_string()
+        storage::read_from(area, key).map(String::from)
     }
 
     fn write(&self, area: Area, key: &str, value: Option<&str>) -> bool {
-        storage::write_to(area, key, &value.into())
+        storage::write_to(area, key, value.map(JsString::from).as_ref())
     }
 
     fn entries(&self, area: Area) -> Vec<(String, String)> {
-        let entries = js::call(&js::global("Object"), "entries", &[&storage::of(area)]).unwrap_or_default();
-        serde_wasm_bindgen::from_value(entries).unwrap_or_default()
+        storage::entries(area)
     }
 
     fn cookies(&self) -> String {
-        js::text(&js::global("document"), "cookie").unwrap_or_default()
+        dom::cookies()
     }
 
     fn now(&self) -> f64 {
@@ -66,12 +80,12 @@ impl Storage for Browser {
 
 /// Gives a new session what earlier pages and other tabs have left.
 pub fn load() {
-    let recipe = state::read(|session| session.recipe().map(|recipe| recipe.changes_bodies())).flatten();
-    let loaded = MEMORY.open(recipe.is_some() || host::is("shortLink"));
+    let recipe = session::read(|session| session.recipe().map(|recipe| recipe.changes_bodies())).flatten();
+    let loaded = MEMORY.open(recipe.is_some() || kept().short_link().is_some());
     // Where storage is full, an earlier page had no way to say that it had mocked data.
-    let may_have_had = host::is("guarding") || (recipe == Some(true) && storage::is_full());
-    let is_untouched = !host::is("touched");
-    state::read(|session| {
+    let may_have_had = kept().is_guarding() || (recipe == Some(true) && storage::is_full());
+    let is_untouched = !kept().is_touched();
+    session::read(|session| {
         session.set_untouched(is_untouched);
         session.load(loaded);
         if may_have_had {
@@ -81,12 +95,12 @@ pub fn load() {
 }
 
 fn guard_state() -> Option<GuardState> {
-    state::read(|session| session.guard_state())
+    session::read(|session| session.guard_state())
 }
 
 /// Saves whatever has changed. The guard is saved before the page can be given the data that armed it.
 pub fn save_changes() {
-    let Some([guard, ids]) = state::read(|session| session.changes()) else { return };
+    let Some([guard, ids]) = session::read(|session| session.changes()) else { return };
     if SAVED_GUARD.replace(guard) != guard {
         save_guard();
     }
@@ -97,14 +111,14 @@ pub fn save_changes() {
 
 fn save_guard() {
     guard_state().iter().for_each(|page| MEMORY.save(page));
-    if state::read(|session| session.has_mocked_data()) == Some(true) {
-        host::keep("guarding", &JsValue::TRUE);
-        hook::install("stores");
+    if session::read(|session| session.has_mocked_data()) == Some(true) {
+        kept().set_is_guarding(true);
+        hook::install(&STORE_HOOKS);
     }
 }
 
 fn save_new_ids() {
-    if state::read(|session| session.changes()).is_some_and(|[_, ids]| SAVED_IDS.replace(ids) != ids) {
+    if session::read(|session| session.changes()).is_some_and(|[_, ids]| SAVED_IDS.replace(ids) != ids) {
         save_ids();
     }
 }
@@ -112,19 +126,19 @@ fn save_new_ids() {
 /// Adds this tab's made-up ids to those of the others.
 fn save_ids() {
     refresh(memory::IDS);
-    state::read(|session| session.made_up_ids()).flatten().iter().for_each(|ids| MEMORY.save_ids(ids));
+    session::read(|session| session.made_up_ids()).flatten().iter().for_each(|ids| MEMORY.save_ids(ids));
 }
 
 /// Takes up what other tabs have stored, after a change under `key`.
 fn refresh(key: &str) {
     if let Some(loaded) = guard_state().map(|page| MEMORY.refresh(key, &page)) {
-        state::change(|session| session.load(loaded));
+        session::change(|session| session.load(loaded));
     }
 }
 
 /// Says again that this tab's mock is on, if it is.
 fn publish() {
-    if host::is("guarding") && host::is("recipe") && !super::lifecycle::is_unloading() {
+    if kept().is_guarding() && kept().recipe().is_some() && !kept().is_unloading() {
         save_guard();
         save_ids();
     }
@@ -136,12 +150,14 @@ pub fn ids_size() -> usize {
 }
 
 pub fn save_reads() {
-    state::read(|session| session.reviewer_reads().to_vec()).iter().for_each(|keys| MEMORY.save_reads(keys));
+    session::read(|session| session.reviewer_reads().to_vec())
+        .iter()
+        .for_each(|keys| MEMORY.save_reads(keys));
 }
 
 /// Takes Turn off. While the page still has its recipe, that is left to the next page.
 pub fn turn_off() {
-    guard_state().filter(|_| !host::is("recipe")).iter().for_each(|page| MEMORY.turn_off(page));
+    guard_state().filter(|_| kept().recipe().is_none()).iter().for_each(|page| MEMORY.turn_off(page));
 }
 
 pub fn leave() {
@@ -150,17 +166,17 @@ pub fn leave() {
 }
 
 fn touched(call: &Invocation, _: &str) -> Outcome {
-    let event = call.arg(0);
+    let event = call.event();
     // An answer to our own question says nothing about what the page does by itself, nor does a lone Shift.
     let is_the_pages = || {
-        js::get(&js::get(&event, "target"), "localName") != "maple-mock"
-            && !js::text(&event, "key").is_some_and(|key| listed("Shift Control Alt Meta F8", &key))
+        event.target().unchecked_ref::<Element>().tag() != "maple-mock"
+            && !event.key().as_string().is_some_and(|key| listed("Shift Control Alt Meta F8", &key))
     };
-    if !host::is("touched") && is_the_pages() {
-        host::keep("touched", &JsValue::TRUE);
-        state::change(|session| session.set_untouched(false));
+    if !kept().is_touched() && is_the_pages() {
+        kept().set_is_touched(true);
+        session::change(|session| session.set_untouched(false));
     }
-    if !state::is_idle() && Browser.now() - HEARTBEAT.get() > HEARTBEAT_MS {
+    if !session::is_idle() && Browser.now() - HEARTBEAT.get() > HEARTBEAT_MS {
         HEARTBEAT.set(Browser.now());
         publish();
         refresh(memory::IDS);
@@ -169,7 +185,7 @@ fn touched(call: &Invocation, _: &str) -> Outcome {
 }
 
 fn changed_elsewhere(call: &Invocation, _: &str) -> Outcome {
-    refresh(&js::text(&call.arg(0), "key").unwrap_or_default());
+    refresh(&call.event().key().as_string().unwrap_or_default());
     if !MEMORY.is_published() {
         publish();
     }
@@ -179,8 +195,8 @@ fn changed_elsewhere(call: &Invocation, _: &str) -> Outcome {
 
 fn stored(call: &Invocation, _: &str) -> Outcome {
     // The box keeps a comment's screenshot in a database of its own.
-    let database = ["transaction", "db"].into_iter().fold(call.receiver(), |at, name| js::get(&at, name));
-    if !js::text(&database, "name").is_some_and(|name| memory::is_ours(&name)) {
+    let store = Some(call.receiver().unchecked_into::<Stored>()).filter(|store| store.is_object());
+    if !store.and_then(|store| store.transaction()?.db()?.name()).is_some_and(|name| memory::is_ours(&name)) {
         MEMORY.note_stored();
     }
     call.pass()

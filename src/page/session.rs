@@ -1,20 +1,21 @@
-//! The page's one session, and what follows each change to it.
+//! The page's one session, and the way to read and change it.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use wasm_bindgen::prelude::*;
-
-use super::{body, memory, options, overlay, storage};
+use crate::dom::{self, Location};
+use crate::kept::{given, kept};
 use maple_core::http::Request;
 use maple_core::recipe::Recipe;
 use maple_core::resolve::{Decision, Session, Situation, Ticket};
+use maple_web::plain;
 
-#[wasm_bindgen]
-extern "C" {
-    type Location;
-    #[wasm_bindgen(static_method_of = Location, js_class = "location", getter)]
-    fn href() -> JsValue;
+/// What has happened to the session.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Made,
+    /// It will be told of a request when it is next asked.
+    Deferred,
 }
 
 /// The ticket of a request that passed, once the session has been told of it.
@@ -30,11 +31,17 @@ thread_local! {
     static DEFERRED_BYTES: Cell<usize> = const { Cell::new(0) };
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
     static RESTORED: Cell<bool> = const { Cell::new(false) };
+    static OBSERVER: Cell<fn(Change)> = const { Cell::new(drop) };
+}
+
+/// Has `observer` called after each change.
+pub fn observe(observer: fn(Change)) {
+    OBSERVER.set(observer);
 }
 
 /// Begins a session. What earlier pages stored is read at the first request, not at install.
 pub fn open(recipe: Option<Recipe>) {
-    SESSION.set(Some(Session::new(recipe, body::keep)));
+    SESSION.set(Some(Session::new(recipe, plain::keep)));
     RESTORED.set(false);
 }
 
@@ -43,7 +50,7 @@ pub fn read<T>(reader: impl FnOnce(&mut Session) -> T) -> Option<T> {
     SESSION.with(|session| session.try_borrow_mut().ok()?.as_mut().map(reader))
 }
 
-/// Changes the session, and then tells whoever needs to know.
+/// Changes the session, and then tells the observer.
 pub fn change<T>(changer: impl FnOnce(&mut Session) -> T) -> Option<T> {
     catch_up();
     let result = read(changer);
@@ -63,8 +70,7 @@ fn queue(bytes: usize, news: News) {
     if DEFERRED_BYTES.get() > MAX_DEFERRED {
         catch_up();
     }
-    storage::save_soon();
-    overlay::refresh(false);
+    OBSERVER.get()(Change::Deferred);
 }
 
 /// Tells the session all that was deferred, in order.
@@ -77,8 +83,8 @@ pub fn catch_up() {
 
 /// Takes up the stored inventory, unless that has been done since `again` was last true.
 pub fn restore(again: bool) {
-    if let Some(stored) = (!RESTORED.replace(true) || again).then(storage::inventory).flatten() {
-        read(|session| session.restore(&stored, false));
+    if let Some(stored) = (!RESTORED.replace(true) || again).then(|| kept().inventory()).flatten() {
+        read(|session| session.restore(&String::from(stored), false));
     }
 }
 
@@ -86,18 +92,9 @@ pub fn is_restored() -> bool {
     RESTORED.get()
 }
 
-/// Tells whoever needs to know that the session has changed.
+/// Tells the observer that the session has changed.
 pub fn changed() {
-    let Some((untold, news)) = read(|session| (session.take_untold(), session.has_news())) else { return };
-    memory::save_changes();
-    if read(|session| session.wants_shapes()) == Some(true) {
-        super::endpoint::load_shapes();
-    }
-    for problem in untold {
-        options::warn(&problem);
-    }
-    storage::save_soon();
-    overlay::refresh(news);
+    OBSERVER.get()(Change::Made);
 }
 
 pub fn is_idle() -> bool {
@@ -108,14 +105,9 @@ pub fn problem(message: &str) {
     change(|session| session.problem(message));
 }
 
-/// The page's address.
-pub fn address() -> String {
-    Location::href().as_string().unwrap_or_default()
-}
-
 pub fn is_ours(request: &Request) -> bool {
     let is_own = read(|session| session.options.is_own(&request.url));
-    is_own == Some(false) && request.url.starts_with("http") && !options::ignores(request)
+    is_own == Some(false) && request.url.starts_with("http") && !given().ignores(request)
 }
 
 /// Decides on a request; `None` for one that is none of our business.
@@ -124,7 +116,7 @@ pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decis
         return None;
     }
     restore(false);
-    let page = address();
+    let page = dom::address();
     change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
 }
 

@@ -97,7 +97,7 @@ export function createMockClient(options: MockClientOptions = {}) {
     repeat: (row: number) => send("repeat", { id: row }),
     /** Folds a row's details out or away. While they are out and the box is open, it has its comparison. */
     toggleDetails: (row: number) => send("toggleDetails", { id: row }),
-    /** Folds a list out or away. Of the calls, only telemetry folds. */
+    /** Folds a list out or away. Of the calls, only the background folds. */
     unfold: (list: MockList) => send("unfold", { name: list }),
     showMore: (list: MockList) => send("showMore", { name: list }),
     /** Opens "Search all" on a list. Null cancels it. */
@@ -113,7 +113,7 @@ export function createMockClient(options: MockClientOptions = {}) {
     /** Sets a flag as a person would type it. */
     typeFlag: (key: string, text: string) => send("typeFlag", { name: key, value: text }),
     setEverywhere: (everywhere: boolean) => send("setEverywhere", { on: !!everywhere }),
-    /** Reloads the page into the draft. */
+    /** Puts the draft in force. It reloads the page if that has an answer which the draft changes. */
     apply: () => send("apply"),
     /** Puts the draft in force without a reload, if `canApplyInPlace`. */
     applyInPlace: () => send("applyInPlace"),
@@ -129,6 +129,7 @@ export function createMockClient(options: MockClientOptions = {}) {
     attach: (image: Blob | null): void => started().use((model) => model.attach(image)),
     sendComment: () => send("sendComment"),
     resolve: (comment: string) => send("resolve", { name: comment }),
+    reopen: (comment: string) => send("reopen", { name: comment }),
     replay: (comment: string) => send("replay", { name: comment }),
     /** Tries again to load a short link that failed. */
     retry: () => send("retry"),

@@ -40,6 +40,7 @@ export const createMockClient: typeof real.createMockClient = () => ({
   attach: nothing,
   sendComment: nothing,
   resolve: nothing,
+  reopen: nothing,
   replay: nothing,
   retry: nothing,
   release: nothing,

@@ -25,12 +25,14 @@ function standIn(options: MockOptions) {
 
 /** Tells every copy of overlay.ts in the page, the app's own included, to draw nothing. */
 const UNSEEN = 'globalThis[Symbol.for("@maple-kit/mock.unseen")] = true;';
+/** Tells them to draw no launcher, which nobody is there to click. */
+const DRIVEN = 'globalThis[Symbol.for("@maple-kit/mock.driven")] = true;';
 
 /** A script that installs Maple Mock until the app installs its own. */
 export function installation(options: MockOptions | undefined, overlay = false): string {
   const script = readFileSync(new URL("../script.js", import.meta.url), "utf8");
   const given = source({ ...options, writes: options?.writes ?? "block", standIn: true });
-  return `${script}\n${overlay ? "" : UNSEEN}(${standIn})(${given});`;
+  return `${script}\n${overlay ? DRIVEN : UNSEEN}(${standIn})(${given});`;
 }
 
 /** In a page: makes a recipe the tab's, or none. */

@@ -39,7 +39,7 @@ function draw(handle: MockHandle): MountedOverlay {
     ({ Overlay }) => {
       element?.remove();
       element = document.createElement("maple-mock");
-      return new Overlay(element, handle, loadPlanner);
+      return new Overlay(element, handle, loadPlanner, !(Symbol.for("@maple-kit/mock.driven") in globalThis));
     },
     (isAlive) => {
       if (isAlive) return;

@@ -3,7 +3,12 @@
 use js_sys::futures::JsFuture;
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Event, EventTarget, MediaQueryList, Storage, Window};
+use web_sys::{
+    Blob, CanvasRenderingContext2d, Document, Event, EventTarget, HtmlCanvasElement, ImageBitmap,
+    MediaQueryList, Storage, Window,
+};
+
+use maple_web::js::Outcome;
 
 pub const DARK: &str = "(prefers-color-scheme: dark)";
 
@@ -55,6 +60,16 @@ pub async fn sleep(milliseconds: u32) {
         drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(wake, milliseconds as i32));
     };
     drop(called(start).await);
+}
+
+/// Makes a canvas a copy of an image. An `<img>` would need the page's CSP to allow `blob:` or `data:`.
+pub async fn paint(canvas: &HtmlCanvasElement, image: &Blob) -> Outcome<()> {
+    let bitmap: ImageBitmap =
+        JsFuture::from(window().create_image_bitmap_with_blob(image)?).await?.unchecked_into();
+    canvas.set_width(bitmap.width());
+    canvas.set_height(bitmap.height());
+    let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
+    context.draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)
 }
 
 /// A listener for some types of event, named with spaces between them.

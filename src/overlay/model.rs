@@ -11,6 +11,7 @@ use crate::client::{Client, Layer, List, Message, Modifier};
 use crate::session::Session;
 use maple_core::recipe::State;
 use maple_core::status::Verdict;
+use maple_web::data;
 use maple_web::handle::Handle;
 use maple_web::js::{self, Outcome};
 
@@ -28,8 +29,8 @@ impl Model {
         Ok(Self(session))
     }
 
-    pub fn send(&self, action: &str, args: JsValue) -> Outcome<()> {
-        let args = serde_wasm_bindgen::from_value::<Arguments>(args);
+    pub fn send(&self, action: &str, args: &JsValue) -> Outcome<()> {
+        let args = data::read::<Arguments>(args);
         let message = args.map_err(|_| "arguments of the types that it declares".to_owned());
         let message = message.and_then(|args| args.message(action));
         self.0.send(message.map_err(|needs| js::error("TypeError", &format!("{action} needs {needs}")))?)
@@ -95,6 +96,7 @@ impl Arguments {
             "setComment" => Message::Write(text),
             "sendComment" => Message::SendComment,
             "resolve" => Message::Resolve(name),
+            "reopen" => Message::Reopen(name),
             "replay" => Message::Replay(name),
             "retry" => Message::Retry,
             "release" => Message::Release,

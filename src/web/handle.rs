@@ -1,9 +1,9 @@
 //! The page module's handle, as the other modules call it. `pkg-template/page/handle.ts` describes each member.
 
 use js_sys::{Array, Function};
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use crate::data::read;
 use crate::js::{self, Outcome};
 use crate::seen::SeenFlag;
 use maple_core::status::{Comparison, SeenCall, Snapshot, Verdict};
@@ -53,22 +53,18 @@ extern "C" {
     pub fn warn(this: &Handle, message: &str) -> Outcome<()>;
 }
 
-fn read<T: DeserializeOwned>(data: JsValue) -> Outcome<T> {
-    Ok(serde_wasm_bindgen::from_value(data)?)
-}
-
 impl Handle {
     pub fn snapshot(&self) -> Outcome<Snapshot> {
-        read(self.js_snapshot()?)
+        read(&self.js_snapshot()?)
     }
 
     pub fn comparison(&self, row: usize) -> Outcome<Option<Comparison>> {
-        read(self.js_comparison(row)?)
+        read(&self.js_comparison(row)?)
     }
 
     /// The calls of every route of the tab, newest first.
     pub fn calls(&self) -> Outcome<Vec<SeenCall>> {
-        read(self.js_calls()?)
+        read(&self.js_calls()?)
     }
 
     pub fn flags(&self) -> Outcome<Vec<SeenFlag>> {

@@ -93,16 +93,61 @@ test("a draft and its screenshot outlive a lost answer and a reload, and are sto
   assert.deepEqual([await text(page).inputValue(), await page.locator("canvas").count()], ["", 0]);
 });
 
-test("with no store there is no Comment, and a route that the host did not name is asked only on a click", async (t) => {
-  const named = await open(t, { api: routed({}), options: ROUTE });
-  await openBox(named.page);
-  await button(named.page, "Comment").waitFor({ state: "detached" });
+test("with no store there is no Comment, whether or not the host named the route", async (t) => {
+  for (const setup of [{ api: routed({}), options: ROUTE }, {}]) {
+    const { page, reached } = await open(t, setup);
+    await openBox(page);
+    await button(page, "Comment").waitFor({ state: "detached" });
+    assert.equal(reached().filter((request) => request.includes("/mock/comments")).length, 1);
+  }
+});
 
-  const { page, reached } = await open(t);
-  await openBox(page);
-  assert.deepEqual(reached(), []);
-  await button(page, "Comment").click();
-  await shown(box(page), "This preview keeps no comments");
-  await text(page).fill("Hello");
-  assert.ok(await button(page, "Send comment").isDisabled());
+test("a draft stays with its page, where a second reviewer finds it and replays its 14 KB mock", async (t) => {
+  const { page, tab } = await open(t, { api: routed({ store: memoryStore() }), at: "/orders" });
+  const many = Array.from({ length: 250 }, (_, at) => ({ key: `rest:GET /api/a-long-name-${at}x`, state: "error" }));
+  await page.evaluate((calls) => globalThis.mock.apply({ version: 2, calls }, { reload: false }), many);
+  await openComments(page);
+  await text(page).fill("Every panel fails");
+  await page.goto(new URL("/team", page.url()).href);
+  await openComments(page);
+  await shown(box(page), "Stored with /orders, where you wrote it");
+  await button(page, "Send comment").click();
+  await shown(comment(page, "Every panel fails"), "/orders");
+  await shown(box(page), "No comments yet.");
+
+  const { page: second } = await tab("/orders", true);
+  await openBox(second);
+  await shown(button(second, "Comment"), "1");
+  await second.goto(new URL("/team", page.url()).href);
+  await openComments(second);
+  await reloading(second, () => button(comment(second, "Every panel fails"), "Replay").click());
+  await shown(banner(second), "and 249 more");
+  assert.equal(new URL(second.url()).pathname, "/orders");
+});
+
+test("a screenshot comes by file or by drop, and one over the host's body limit is compressed", async (t) => {
+  const route = routed({ store: memoryStore(), media: memoryMedia() });
+  const api = (request, response) =>
+    request.body.length > 4_500_000 ? response.writeHead(413).end() : route(request, response);
+  const { page } = await open(t, { api, options: ROUTE });
+  await openComments(page);
+  const choose = page.getByLabel("Add a screenshot");
+  await choose.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("x") });
+  await shown(box(page), "A screenshot must be a PNG");
+  await choose.setInputFiles({ name: "shot.png", mimeType: "image/png", buffer: await page.screenshot() });
+  await button(page, "Remove the screenshot").click();
+
+  const dataTransfer = await page.evaluateHandle(async () => {
+    const [canvas, noise] = [new OffscreenCanvas(1100, 1100), new ImageData(1100, 1100)];
+    noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256));
+    canvas.getContext("2d").putImageData(noise, 0, 0);
+    const dropped = new DataTransfer();
+    dropped.items.add(new File([await canvas.convertToBlob()], "shot.png", { type: "image/png" }));
+    return dropped;
+  });
+  await text(page).dispatchEvent("drop", { dataTransfer });
+  await shown(box(page), /Screenshot · [34]\d{3} KB/);
+  await send(page, "Noisy");
+  await shown(box(page), "Comment sent, with its screenshot compressed.");
+  await page.getByRole("link", { name: "Screenshot" }).waitFor();
 });

@@ -77,19 +77,22 @@ test("a save can be failed and mended without losing the form", async (t) => {
   const page = await visit(t, "/new");
   await page.getByLabel("What happened").fill("It broke.");
   await page.getByLabel("Subject").fill("Help");
-  async function saveUnder(state) {
+  async function saveUnder(state, press) {
     await page.locator("h1").click();
     await openBox(page);
     await pick(page, "any:writes", state);
-    await button(page, "Use without reload").click();
+    await button(page, press).click();
     await shown(box(page), "In force from the page's next request.");
     await page.keyboard.press("Escape");
     await page.getByLabel("Subject").press("Enter");
   }
-  await saveUnder("offline");
+  await saveUnder("offline", "Apply");
   await shown(page, "We can't reach the server");
   await shown(banner(page), "All writes");
-  await saveUnder("Real");
+  await saveUnder("error", "Use without reload");
+  await page.getByText("We can't reach the server").waitFor({ state: "detached" });
+  await button(banner(page), "Turn off").click();
+  await page.getByLabel("Subject").press("Enter");
   await shown(page, "Ticket 2138");
   assert.equal(await banner(page).count(), 0);
 });
@@ -115,18 +118,31 @@ test("Paste recipe reads the clipboard, and the field takes a paste where it can
   assert.equal(await field(page).inputValue(), "");
 });
 
+const launcher = (page) => button(page, "Open Maple Mock");
+
 test("a touch screen has a launcher, which opens the box without a keyboard", async (t) => {
-  const launcher = (page) => button(page, "Open Maple Mock");
   const phone = await visit(t, "/tickets", { hasTouch: true, isMobile: true, viewport: { width: 390, height: 780 } });
   await launcher(phone).tap();
   assert.ok(await hasFocus(box(phone)));
   await button(phone, "Close").tap();
   await launcher(phone).waitFor();
+});
 
-  const desktop = await visit(t, "/tickets");
-  await openBox(desktop);
-  await desktop.keyboard.press("Escape");
-  assert.equal(await launcher(desktop).count(), 0);
+test("a mouse has a launcher too, which can be hidden for the tab, and Alt+M works in the box's field", async (t) => {
+  const page = await visit(t, "/tickets");
+  await openBox(page);
+  await page.keyboard.press("Alt+m");
+  await launcher(page).click();
+  assert.equal(await field(page).inputValue(), "");
+  await page.keyboard.press("Escape");
+  await launcher(page).hover();
+  await assertAccessible(page);
+  await button(page, "Hide the Maple Mock launcher").click();
+  assert.equal(await launcher(page).count(), 0);
+  await page.reload();
+  await openBox(page);
+  await page.keyboard.press("Escape");
+  assert.equal(await launcher(page).count(), 0);
 });
 
 test("the banner folds to a chip, and is whole again after a reload", async (t) => {

@@ -32,7 +32,7 @@ test("with no route a sentence is planned in the page, taken back, and applied w
   await field(page).fill("team");
   await callButton(page, "GET /api/team").waitFor();
   assert.equal(await callButton(page, "GET /api/orders").count(), 0);
-  assert.deepEqual(reached(), ["GET /api/orders", "GET /api/team"]);
+  assert.ok(!reached().some((request) => request.includes("/mock/plan")));
 
   await field(page).fill("no orders");
   await reloading(page, () => page.keyboard.press("Control+Enter"));

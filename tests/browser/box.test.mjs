@@ -152,7 +152,8 @@ test("a call that was never made can be typed and failed", async (t) => {
   await page.keyboard.type("patch /api/tickets/:id");
   await pick(page, "PATCH /api/tickets/:id", "offline");
   await shown(box(page), "Not made on this route");
-  await reloading(page, () => button(page, "Apply").click());
+  await button(page, "Apply").click();
+  await button(page, "Close").click();
   await shown(banner(page), "No hit yet on PATCH /api/tickets/:id.");
   await button(page, "Mark as solved").click();
   await shown(page, "We can't reach the server");
@@ -172,7 +173,7 @@ test("failed calls are listed, two origins are told apart, and telemetry is fold
   await callButton(page, `GET /api/stats, 127.0.0.1:${port}`).waitFor();
   await shown(rowOf(page, `GET /api/stats, localhost:${port}`), "failed");
   assert.equal(await callButton(page, "/api/telemetry").count(), 0);
-  await button(page, "Telemetry · 1").click();
+  await button(page, "Telemetry and files · 1").click();
   await callButton(page, "POST /api/telemetry").waitFor();
 });
 
@@ -248,7 +249,7 @@ test("F8 reaches the question from a field, and Send sends the write once", asyn
 
 for (const [colorScheme, width, tall] of [
   ["light", 1280, 740],
-  ["dark", 360, 740],
+  ["dark", 320, 640],
   ["light", 740, 340],
 ]) {
   test(`every part fits and passes axe on a ${colorScheme} page of ${width} by ${tall} px`, async (t) => {
@@ -274,6 +275,8 @@ for (const [colorScheme, width, tall] of [
     await check();
     await page.keyboard.press("Escape");
     await button(page, "Apply").click({ trial: true });
+    const [apply, around] = await Promise.all([button(page, "Apply").boundingBox(), box(page).boundingBox()]);
+    assert.ok(apply.x + apply.width <= around.x + around.width);
     const scheme = await box(page).evaluate((node) => getComputedStyle(node).colorScheme);
     assert.equal(scheme, colorScheme === "light" ? "dark" : "light");
   });

@@ -7,6 +7,7 @@ import {
   button,
   CLIPBOARD,
   clipboard,
+  field,
   openBox,
   pick,
   reloading,
@@ -58,6 +59,20 @@ test("a route that never answers gives the long link", async (t) => {
   const { page } = await drafted(t);
   await page.route("**/api/maple/mock/recipes", () => {});
   assert.match(await copyLink(page, /^Link copied/), /\?maple-mock=/);
+});
+
+test("Copy link and Apply, clicked while a sentence is being planned, wait for it", async (t) => {
+  const { page } = await drafted(t);
+  await field(page).fill("tickets fail");
+  const link = new URL(await copyLink(page, /^Link copied/));
+  assert.match(Buffer.from(link.searchParams.get("maple-mock"), "base64url").toString(), /"state":"error"/);
+
+  await page.reload();
+  await shown(page, "137 tickets");
+  await openBox(page);
+  await field(page).fill("no tickets");
+  await reloading(page, () => button(page, "Apply").click());
+  await shown(page, "No tickets here");
 });
 
 test("a short link that fails says that the data is real, until Retry loads it", async (t) => {

@@ -276,3 +276,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_query_is_read_as_people_write_it_or_refused() {
+    let typed = |text: &str| {
+        let mut client = open(page(&[call(LIST)]));
+        let id = pick(&mut client, LIST, Some(State::Error));
+        client.update(Message::Modify(id, Modifier::Query, text.into()));
+        client
+    };
+    for text in ["page=2", "page 2", "page:2", "page: 2", " page = 2 ", "?page=2&", "/api/tickets?page=2"] {
+        assert_eq!(applied(&mut typed(text))["calls"][0]["query"], json!({ "page": "2" }), "{text}");
+    }
+    assert_eq!(
+        applied(&mut typed("q=two words & at=10:30&all="))["calls"][0]["query"],
+        json!({ "q": "two words", "at": "10:30", "all": "" })
+    );
+    for text in
+        ["2", "page", "=2", "?", "page=2&open", "page=2 status=open", "page 2 status open", "the page=2"]
+    {
+        let client = typed(text);
+        assert!(row(&client, LIST).note.starts_with("Query needs a name and a value"), "{text}");
+        assert!(!client.view().can_apply, "{text}");
+    }
+}

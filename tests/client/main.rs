@@ -1,6 +1,7 @@
 //! The box's model: what it lists, the recipe it writes, and what the banner says.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod apply;
 mod comments;
 mod draft;
 mod layers;
@@ -70,7 +71,9 @@ fn pick(client: &mut Client, key: &str, state: Option<State>) -> u32 {
 }
 
 fn applied(client: &mut Client) -> Value {
-    let Some(Command::Apply(json)) = client.update(Message::Apply) else { panic!("nothing was applied") };
+    let Some(Command::Apply(json) | Command::InPlace(Some(json))) = client.update(Message::Apply) else {
+        panic!("nothing was applied")
+    };
     serde_json::from_str(&json).unwrap()
 }
 

@@ -13,7 +13,7 @@ fn documents(range: std::ops::Range<u32>, next: Option<&str>) -> String {
 
 fn searching() -> Client {
     let mut client = open(Snapshot { endpoint_known: true, ..page(&[call(LIST)]) });
-    client.tab_calls = ["trpc:elsewhere", LIST, "rest:GET /doc/0x", LIST].map(Into::into).into();
+    client.tab_calls = ["trpc:elsewhere", LIST, "rest:GET /doc/0x", LIST].map(call).into();
     assert_eq!(client.update(Message::Search(Some(List::Calls))), Some(Command::Wait(Job::Search, 0)));
     client
 }

@@ -213,3 +213,22 @@ fn made_up_ids_come_back_where_they_were_asked_for_and_nowhere_else() {
         assert_eq!(body(&mut session, &line, 200, real), expected, "{line}");
     }
 }
+
+#[test]
+fn templates_and_translations_are_listed_in_the_background() {
+    let is_background = |path: &str| {
+        let mut session = session("");
+        session.begin(request(&format!("GET {path}")), HERE);
+        session.snapshot(HERE.page).calls[0].background
+    };
+    for path in
+        ["/views/list.html?v=2", "/row.hbs", "/locales/en/common.json", "/assets/i18n/pt-BR.json", "/de.po"]
+    {
+        assert!(is_background(path), "{path}");
+    }
+    for path in
+        ["/api/templates", "/api/translations", "/locales/index.json", "/data/en.json", "/v1.html/rows"]
+    {
+        assert!(!is_background(path), "{path}");
+    }
+}

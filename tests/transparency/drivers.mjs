@@ -1,13 +1,28 @@
-// Starts each browser. The page reports to its own server, so a driver only has to open an address.
+// Starts each browser. A driver opens an address, evaluates an expression, clicks at a point and presses keys.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, launchChromium, serve } from "../support/index.mjs";
 
+/** The part that Playwright and Puppeteer have in common. */
+const driving = (browser, page) => ({
+  open: (url) => page.goto(url),
+  evaluate: (expression) => page.evaluate(expression),
+  click: (x, y) => page.mouse.click(x, y),
+  /** Holds the keys down in order, and then lets them go. */
+  async press(...keys) {
+    for (const key of keys) await page.keyboard.down(key);
+    for (const key of keys.reverse()) await page.keyboard.up(key);
+  },
+  close: () => browser.close(),
+});
+
+const WEBDRIVER_KEYS = { Control: "\uE009", Alt: "\uE00A", Escape: "\uE00C" };
+
 async function chromium() {
   const browser = await launchChromium();
   const page = await browser.newPage({ ignoreHTTPSErrors: true });
-  return { open: (url) => page.goto(url), close: () => browser.close() };
+  return driving(browser, page);
 }
 
 async function firefox() {
@@ -36,7 +51,7 @@ async function firefox() {
     },
   });
   const page = await browser.newPage();
-  return { open: (url) => page.goto(url), close: () => browser.close() };
+  return driving(browser, page);
 }
 
 /** WebKitGTK needs a display: run under xvfb-run where there is none. */
@@ -61,8 +76,20 @@ async function webkit() {
     driver.kill();
     throw error;
   });
+  const act = (type, actions) =>
+    command("POST", `/session/${sessionId}/actions`, { actions: [{ type, id: type, actions }] });
+  const strokes = (type, keys) => keys.map((key) => ({ type, value: WEBDRIVER_KEYS[key] ?? key }));
   return {
     open: (url) => command("POST", `/session/${sessionId}/url`, { url }),
+    evaluate: (expression) =>
+      command("POST", `/session/${sessionId}/execute/sync`, { script: `return ${expression}`, args: [] }),
+    click: (x, y) =>
+      act("pointer", [
+        { type: "pointerMove", x, y },
+        { type: "pointerDown", button: 0 },
+        { type: "pointerUp", button: 0 },
+      ]),
+    press: (...keys) => act("key", [...strokes("keyDown", keys), ...strokes("keyUp", keys.reverse())]),
     async close() {
       await command("DELETE", `/session/${sessionId}`).finally(() => driver.kill());
       await once(driver, "exit");

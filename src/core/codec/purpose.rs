@@ -16,7 +16,7 @@ pub enum Purpose {
     Token,
     /// Says who is signed in, or how the app is set up; no page starts without it.
     Session,
-    /// Telemetry, assets and a framework's own traffic.
+    /// Telemetry, assets, templates, translations and a framework's own traffic.
     Background,
     /// An open stream of events, which is never mocked.
     Subscription,
@@ -37,6 +37,9 @@ const SESSION_FOLDERS: &str = "locales i18n translations wellknown";
 const FRAMEWORK: &str = "_next _nuxt _vercel cdn-cgi @vite __vite_ping __webpack_hmr sockjs-node \
 __nextjs_original-stack-frames";
 const ASSETS: &str = "js mjs css map wasm png jpg jpeg gif webp avif svg ico woff woff2 ttf mp4 webm m4s pbf";
+/// Extensions of templates and of message catalogues.
+const TEMPLATES: &str = "html htm tpl tmpl hbs handlebars mustache ejs njk vue po mo ftl xlf xliff arb";
+const TRANSLATION_FOLDERS: &str = "locale locales i18n l10n lang langs translations";
 
 /// The purpose of an operation with these names, outermost first: a path's segments, or the parts
 /// of a procedure's name.
@@ -79,7 +82,10 @@ pub fn of_request(request: &Request, method: &str) -> Purpose {
     let url = Url::new(&request.url);
     let segments: Vec<_> = url.segments().collect();
     let write = !http::is_safe(method);
-    let is_background = url.path.rsplit_once('.').is_some_and(|(_, extension)| listed(ASSETS, extension))
+    let extension = url.path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_background = listed(ASSETS, extension)
+        || listed(TEMPLATES, extension)
+        || (extension == "json" && is_translation(&segments))
         || segments.first().is_some_and(|first| listed(FRAMEWORK, first))
         || request.headers.get("rsc").is_some();
     match of_names(&segments, write) {
@@ -91,4 +97,13 @@ pub fn of_request(request: &Request, method: &str) -> Purpose {
         }
         purpose => purpose,
     }
+}
+
+/// Whether a file is named by its language, in a folder of translations: `locales/en/common.json`, `i18n/pt-BR.json`.
+fn is_translation(segments: &[&str]) -> bool {
+    let is_language = |segment: &&str| {
+        let language = segment.split(['-', '_', '.']).next().unwrap_or_default();
+        language.len() == 2 && language.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    segments.iter().skip_while(|segment| !listed(TRANSLATION_FOLDERS, segment)).any(is_language)
 }

@@ -1,8 +1,8 @@
 //! The recipe being written. It has a line for every call that the box lists, mocked or not, and a
 //! line keeps its id while it is edited, so that the control with the focus stays the same control.
 
-use super::Modifier;
 use super::overrides::{Layer, Overrides};
+use super::{Modifier, query};
 use maple_core::json::{Object, array};
 use maple_core::recipe::{Entry, Issue, RawJson, Recipe, State, key};
 use maple_core::status::SeenCall;
@@ -305,6 +305,9 @@ impl Draft {
             place.and_then(|place| self.lines.iter().filter(|line| line.rule.state.is_some()).nth(place));
         let modifier = steps.next().and_then(Modifier::from_name);
         let message = match (modifier, line) {
+            (Some(Modifier::Query), Some(line)) if query::json(line.rule.text(Modifier::Query)).is_none() => {
+                query::UNREADABLE.to_owned()
+            }
             (Some(modifier), _) => format!("{} {message}.", modifier.label()),
             // A line's key is always well formed, so the validator's only objection is a repeat.
             (None, Some(_)) => "Needs a query or an origin that sets it apart.".to_owned(),

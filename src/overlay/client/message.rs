@@ -21,7 +21,7 @@ pub enum Message {
     Menu(Option<u32>),
     /// Folds a row's details out, or away.
     Details(u32),
-    /// Folds a list out, or away. Of the calls, only telemetry folds.
+    /// Folds a list out, or away. Of the calls, only the background folds.
     Unfold(List),
     /// Lengthens a list by a page.
     More(List),
@@ -59,9 +59,11 @@ pub enum Message {
     SendComment,
     /// By a comment's id.
     Resolve(String),
+    Reopen(String),
     Replay(String),
     /// Whether the banner is folded to a chip.
     Fold(bool),
+    HideLauncher,
     /// Tries again to load the short link that failed.
     Retry,
     Release,
@@ -95,10 +97,12 @@ pub enum Command {
     Request(Job, String, Option<String>),
     /// Keep [`super::Client::comment_draft`] where a reload will find it.
     KeepComment,
-    /// Give [`super::Client::post_comment`] what only the browser knows.
-    PostComment,
-    /// Load this address: with the recipe in it, or with `false` with no mock on.
-    Visit(String, bool),
+    /// Give [`super::Client::post_comment`] what only the browser knows; with `true`, the screenshot compressed.
+    PostComment(bool),
+    /// Load this address: with this recipe, given as JSON, or with no mock on.
+    Visit(String, Option<String>),
+    /// Remember for the tab that the launcher is hidden.
+    HideLauncher,
     /// Tell the host's logger.
     Warn(String),
     Retry,
@@ -117,11 +121,14 @@ pub enum Job {
     Search,
     /// The recipe of a pasted short link.
     Paste,
+    /// This page's comments.
     Comments,
+    AllComments,
     Comment,
     Resolve,
+    Reopen,
 }
 
 impl Job {
-    pub const COUNT: usize = Self::Resolve as usize + 1;
+    pub const COUNT: usize = Self::Reopen as usize + 1;
 }

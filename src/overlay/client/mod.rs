@@ -2,6 +2,7 @@
 //!
 //! The overlay and `createMockClient` are both this model, so they cannot disagree about a rule.
 
+mod apply;
 mod banner;
 mod comments;
 mod compare;
@@ -10,6 +11,7 @@ mod message;
 mod modifier;
 mod overrides;
 mod panel;
+mod query;
 mod question;
 mod rows;
 mod search;
@@ -23,9 +25,8 @@ pub use compare::{CodeLine, Sides};
 use draft::Draft;
 use maple_core::json::{Doc, Node};
 use maple_core::layers::{Identity, Rules};
-use maple_core::mask::{self, Masked};
 use maple_core::recipe::{Recipe, State};
-use maple_core::status::{Comparison, Snapshot, Verdict};
+use maple_core::status::{Comparison, SeenCall, Snapshot, Verdict};
 use maple_core::words::mentions;
 pub use message::{Command, Job, Message};
 pub use modifier::Modifier;
@@ -47,16 +48,19 @@ pub struct Client {
     pub rules: Rules,
     /// Who the reviewer really is, once that is known.
     pub real_as: Option<Identity>,
-    /// The key of each call that the tab has made on any route, newest first.
-    pub tab_calls: Vec<String>,
+    /// The calls of every route of the tab, newest first. The edge reads them for the messages that need them.
+    pub tab_calls: Vec<SeenCall>,
     /// The rung of each shape that was asked for; blank for a call that has none.
     rungs: Vec<(String, String)>,
     /// The tab's recipe, whichever route it is for.
     applied: Option<Recipe>,
+    /// Whether that recipe was put in force after the page had loaded.
+    is_mocked_in_place: bool,
     draft: Draft,
     open: bool,
     /// Whether a host draws it, with controls that need not wait for `open`.
     undrawn: bool,
+    has_launcher: bool,
     filter: String,
     sentence: sentence::Sentence,
     search: Option<search::Search>,
@@ -70,6 +74,8 @@ pub struct Client {
     notice: Option<Notice>,
     /// What to say once the clipboard has taken its text.
     copying: Option<Notice>,
+    /// The message that copies the draft, while it waits for the sentence to be planned.
+    copy_when_planned: Option<Message>,
     /// Whether the route stores recipes, once that is known.
     stores: Option<bool>,
     /// The before and after view, and the row of the report that it is for.
@@ -77,6 +83,11 @@ pub struct Client {
 }
 
 impl Client {
+    /// The model for the box, with a launcher unless that is not wanted.
+    pub fn drawn(has_launcher: bool) -> Self {
+        Self { has_launcher, ..Self::default() }
+    }
+
     /// The model for a host's own controls.
     pub fn undrawn() -> Self {
         Self { undrawn: true, ..Self::default() }
@@ -84,7 +95,9 @@ impl Client {
 
     /// Takes the page's latest snapshot. A new route or recipe starts a new draft.
     pub fn observe(&mut self, page: Snapshot) {
+        self.leave_comments_for(&page.url);
         let (moved, changed) = (page.route != self.page.route, page.recipe != self.page.recipe);
+        self.is_mocked_in_place |= changed && !self.page.url.is_empty() && self.page.short_link.is_none();
         if moved || changed || page.applies != self.page.applies {
             self.applied = page.recipe.as_deref().and_then(|json| Recipe::parse(json).ok());
             self.draft = Draft::new(self.applied.as_ref().filter(|_| page.applies), &page.route);
@@ -106,7 +119,6 @@ impl Client {
         if on_typed {
             self.menu = self.typed_line().map(|line| line.id);
         }
-        self.comments.follow(&self.page.url, &page.url);
         self.page = page;
         self.list_results();
     }
@@ -114,7 +126,7 @@ impl Client {
     /// Changes the state by one message, and says what else must happen.
     pub fn update(&mut self, message: Message) -> Option<Command> {
         let (menu, edits) = (self.menu.take(), self.draft.edits);
-        self.notice = None;
+        (self.notice, self.copy_when_planned) = (None, None);
         let command = self.act(message, menu);
         if self.draft.edits != edits {
             self.sentence.yield_draft();
@@ -176,18 +188,27 @@ impl Client {
             Message::Apply if self.sentence.is_busy() => return self.apply_once_read(),
             Message::Apply => return self.apply(),
             Message::ApplyInPlace => return self.apply_in_place(),
-            Message::TurnOff => return Some(Command::TurnOff),
+            Message::TurnOff => return Some(self.turn_off()),
+            Message::CopyLink | Message::CopyRecipe if self.sentence.is_busy() => {
+                self.copy_when_planned = Some(message);
+                return self.plan_after(0);
+            }
             Message::CopyLink => return self.copy_link(),
             Message::CopyRecipe => return self.copy_recipe(),
             Message::Paste(None) => return Some(Command::Paste),
             Message::Paste(Some(text)) => return self.paste(&text),
             Message::Comments(open) => self.comments.show(open),
-            Message::Write(text) => return self.comments.write(text),
+            Message::Write(text) => return self.write_comment(text),
             Message::Attach(image) => return self.comments.attach(image),
             Message::SendComment => return self.comments.send(),
-            Message::Resolve(id) => return self.comments.resolve(&id),
-            Message::Replay(id) => return self.comments.replay(&id),
+            Message::Resolve(id) => return self.comments.set_resolved(&id, true),
+            Message::Reopen(id) => return self.comments.set_resolved(&id, false),
+            Message::Replay(id) => return self.replay(&id),
             Message::Fold(folded) => self.folded = folded,
+            Message::HideLauncher => {
+                self.has_launcher = false;
+                return Some(Command::HideLauncher);
+            }
             Message::Retry => return Some(Command::Retry),
             Message::Release => return Some(Command::Release),
             Message::Choose(row, chosen) => self.ticks.choose(row, chosen),
@@ -214,12 +235,15 @@ impl Client {
         let reply = Reply { status, body: doc.as_ref().map(Doc::root) };
         let mut command = None;
         match job {
-            Job::Plan => command = self.planned(reply),
+            Job::Plan => command = self.planned(reply).or(self.copy_planned()),
             Job::Search => self.documented(reply),
             Job::Paste if status == 200 => self.take(Recipe::parse(body)),
+            Job::Paste if status == 404 => self.notice = Notice::of(&[share::EXPIRED], Tone::Error),
             Job::Paste => self.notice = reply.failure("The short link's recipe could not be loaded"),
-            Job::Comments => self.comments.listed(reply),
-            Job::Comment | Job::Resolve => command = self.comments.written(job, reply),
+            Job::Comments => command = self.comments.listed(reply),
+            Job::AllComments => self.comments.listed_all(reply),
+            Job::Comment => command = self.comments.sent(reply),
+            Job::Resolve | Job::Reopen => self.comments.status_set(job, reply),
         }
         self.list_results();
         command
@@ -289,45 +313,6 @@ impl Client {
             }
         }
         Recipe { copies: self.page.copies.clone(), ..recipe }
-    }
-
-    /// The draft, if it is valid and has no secret, which the tab would otherwise store. One that has any
-    /// loses them, and is shown to the reviewer again.
-    fn appliable(&mut self) -> Option<Recipe> {
-        let whole = self.draft.recipe().ok()?;
-        let Masked { value: recipe, left_out } = mask::recipe(&whole);
-        // A pasted link opens whole, as it would from the address bar.
-        let Some(sentence) = left_out.sentence().filter(|_| self.draft.edits > 0) else { return Some(whole) };
-        self.draft.replace(&recipe, &self.page.route);
-        self.notice = Notice::of(&[&sentence, " Apply again to go on."], Tone::Warning);
-        None
-    }
-
-    fn apply(&mut self) -> Option<Command> {
-        let recipe = self.appliable()?;
-        if says_nothing(&recipe) {
-            self.page.applies.then_some(Command::TurnOff)
-        } else {
-            Some(Command::Apply(recipe.to_json()))
-        }
-    }
-
-    /// Whether all that the draft changes is which calls fail or wait. The page has no data of theirs to
-    /// fetch again, so its next request shows the change.
-    fn needs_no_reload(&self) -> bool {
-        let mut changed = self.draft.lines.iter().filter(|line| line.is_changed()).peekable();
-        let only_fails = |line: &draft::Line| {
-            let states = [line.rule.state, line.applied.as_ref().and_then(|(_, rule)| rule.state)];
-            let on_server = self.page.calls.iter().any(|call| call.server && line.is_about(call));
-            !on_server && states.iter().flatten().all(|state| state.body().is_none())
-        };
-        changed.peek().is_some() && changed.all(only_fails) && !self.draft.overrides.are_changed()
-    }
-
-    fn apply_in_place(&mut self) -> Option<Command> {
-        let recipe = self.appliable().filter(|_| self.needs_no_reload())?;
-        self.notice = Notice::of(&["In force from the page's next request."], Tone::Plain);
-        Some(Command::InPlace((!says_nothing(&recipe)).then(|| recipe.to_json())))
     }
 }
 

@@ -4,8 +4,8 @@
 use percent_encoding::percent_encode_byte;
 use serde::Serialize;
 
-use maple_core::http::{decode_form, pairs};
-use maple_core::json::{Object, quote};
+use super::query;
+use maple_core::json::quote;
 use maple_core::recipe::{Entry, State};
 use maple_core::words::{digits, number};
 
@@ -129,8 +129,7 @@ impl Modifier {
     /// Typed text as the field's JSON. What is not a number stays text, for the validator to refuse.
     pub(super) fn json(self, text: &str) -> String {
         if self == Self::Query {
-            let add = |query: Object, (name, value)| query.text(&decode_form(name), &decode_form(value));
-            return pairs(text.trim_start_matches('?')).fold(Object::new(), add).end();
+            return query::json(text).unwrap_or_else(|| quote(text));
         }
         if self == Self::Exact && matches!(text, "true" | "false") {
             return text.to_owned();

@@ -25,7 +25,7 @@ pub enum Group {
     Typed,
     /// `any:writes`.
     Any,
-    /// Telemetry and framework traffic.
+    /// Telemetry, templates, translations and framework traffic.
     Background,
     /// What "Search all" found, which is listed alone.
     Found,

@@ -144,8 +144,10 @@ impl Client {
                 view.more = true;
             }
         };
-        for key in self.tab_calls.iter().filter(|key| has_words(&[key], &view.text)) {
-            show(key, "another route");
+        for call in
+            self.tab_calls.iter().filter(|call| !call.background && has_words(&[&call.key], &view.text))
+        {
+            show(&call.key, "another route");
         }
         // While the route searches, what it found for the last words is narrowed here.
         for [key, summary] in documented.iter() {

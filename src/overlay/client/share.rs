@@ -6,6 +6,8 @@ use maple_core::mask::{self, LeftOut, Masked};
 use maple_core::recipe::{InvalidRecipe, Recipe, link};
 use maple_core::words::mentions;
 
+pub const EXPIRED: &str = "The route has no recipe for that short link: it may have expired.";
+
 /// A recipe to store on the route before its link is copied.
 #[cfg_attr(not(target_arch = "wasm32"), derive(Debug, PartialEq))]
 pub struct Store {
@@ -73,6 +75,21 @@ impl Client {
         let text = left_out.after("Recipe copied.");
         self.copying = Some(Notice { text, tone: Tone::Plain, by_hand: Some(json.clone()) });
         Some(Command::Copy(json))
+    }
+
+    /// Whether a click on Copy waits for the sentence to be planned.
+    pub fn awaits_copy(&self) -> bool {
+        self.copy_when_planned.is_some() && self.sentence.is_busy()
+    }
+
+    /// Does the copying that waited for a plan. The draft from before the sentence is not what was meant.
+    pub(super) fn copy_planned(&mut self) -> Option<Command> {
+        let message = self.copy_when_planned.take()?;
+        if self.sentence.is_read() {
+            return self.update(message);
+        }
+        self.notice = Notice::of(&["Nothing was copied, since the sentence changed nothing."], Tone::Warning);
+        None
     }
 
     /// The draft without its secrets. `left_out` gets their names, and those that its rows have lost already.

@@ -10,8 +10,8 @@ use maple_core::layers::Identity;
 use maple_core::recipe::{key, link};
 use maple_core::status::{Exposure, ShortLink};
 
-const NOT_LOADED: &str =
-    "The shared mock could not be loaded. This page shows real data, and its writes are blocked.";
+const NOT_LOADED: &str = "The shared mock could not be loaded. This page shows real data, and its writes are blocked. \
+    If Retry does not bring the link's mock, it may have expired.";
 
 /// The state of the box and the banner.
 #[derive(Serialize)]
@@ -55,6 +55,7 @@ pub struct View {
     pub background: bool,
     /// Whether the draft applies on every route.
     pub everywhere: bool,
+    /// While a sentence is being planned, Apply and Copy wait for it.
     pub can_apply: bool,
     /// Whether the draft changes only failures and delays, which need no reload.
     pub can_apply_in_place: bool,
@@ -77,6 +78,8 @@ pub struct View {
     pub problems: Vec<String>,
     /// The key that opens and closes the box.
     pub shortcut: Option<String>,
+    /// Whether the built-in launcher shows.
+    pub launcher: bool,
 }
 
 /// A line that tells how something went.
@@ -153,9 +156,11 @@ impl Client {
             menu: self.menu,
             background: self.unfolded(List::Calls) > 0 || mocks_background || !filter.is_empty(),
             everywhere: self.draft.everywhere,
-            can_apply: says_anything || (recipe.is_ok() && self.page.applies),
-            can_apply_in_place: recipe.is_ok() && self.needs_no_reload(),
-            can_copy: says_anything || (recipe.is_ok() && !self.page.copies.is_empty()),
+            can_apply: self.sentence.is_busy() || says_anything || (recipe.is_ok() && self.page.applies),
+            can_apply_in_place: recipe.is_ok() && self.changes_only_failures(),
+            can_copy: self.sentence.is_busy()
+                || says_anything
+                || (recipe.is_ok() && !self.page.copies.is_empty()),
             can_turn_off: banner.is_some()
                 || can_retry
                 || self.page.exposure != Exposure::None
@@ -163,6 +168,7 @@ impl Client {
             can_retry,
             can_dismiss: !self.page.problems.is_empty(),
             notice: self.notice.clone().or(blocked),
+            launcher: self.has_launcher && self.page.shortcut.is_some() && !self.open && banner.is_none(),
             banner,
             folded: self.folded,
             question: self.question(),

@@ -1,15 +1,10 @@
-//! The comments, in place of the calls: the form, and this page's list under it.
+//! The comments, in place of the calls: the form, and the lists under it.
 
 use js_sys::Date;
-use js_sys::futures::{JsFuture, spawn_local};
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, HtmlCanvasElement, ImageBitmap, ImageBitmapRenderingContext};
 
 use super::dialog::{BACK, CROSS, notice};
 use super::dom::{El, el, icon, text};
-use crate::browser;
 use crate::client::{Comment, Comments, Message};
-use maple_web::js::Outcome;
 
 /// The button in the box's head: to the comments, with the count of those still open, or back.
 pub fn toggle(comments: &Comments) -> El {
@@ -29,11 +24,11 @@ pub fn toggle(comments: &Comments) -> El {
 
 pub fn draw(comments: &Comments) -> El {
     let placeholder = if comments.can_attach {
-        "What did you find? You can paste a screenshot."
+        "What did you find? You can paste or drop a screenshot."
     } else {
         "What did you find?"
     };
-    let field = el("textarea[aria-label=Your comment][maxlength=4000]")
+    let field = el("textarea[aria-label=Your comment]")
         .attr("placeholder", placeholder)
         .attr("value", &comments.text)
         .when("readonly", comments.busy)
@@ -46,24 +41,32 @@ pub fn draw(comments: &Comments) -> El {
             .text("span.words", &format!("Screenshot · {} KB", bytes.div_ceil(1024)))
             .child(remove.child(icon(CROSS)))
     });
+    let add = (comments.can_attach && comments.screenshot.is_none()).then(|| {
+        el("label.file").text("span", "Add a screenshot").child(el("input.spoken[type=file][accept=image/*]"))
+    });
     let send = text("button.primary[title=Ctrl+Enter]", "Send comment")
         .flag("aria-disabled", !comments.can_send)
         .sends(&Message::SendComment);
     let form = el("div.compose")
         .child(field)
-        .maybe(screenshot)
+        .maybe(screenshot.or(add))
         .child(el("div.buttons").text("p.note.words", &comments.stored_with).child(send))
         .child(notice(comments.notice.as_ref()));
+    let rows_of = |rows: &[Comment], names_page| {
+        el("ul").each(rows, |row| comment(row, names_page, comments.can_resolve)).filled()
+    };
+    let elsewhere = rows_of(&comments.elsewhere, true)
+        .map(|rows| el("div.thread[id=elsewhere]").text("h3", "On other pages").child(rows));
     let list = comments.rows.as_ref().map(|rows| {
         el("div.thread")
             .text("h3", "On this page")
-            .maybe(el("ul").each(rows, |row| comment(row, comments.can_resolve)).filled())
+            .maybe(rows_of(rows, false))
             .text("p.blank", if rows.is_empty() { "No comments yet." } else { "" })
     });
-    el("div.body.comments").child(form).maybe(list)
+    el("div.body.comments").child(form).maybe(list).maybe(elsewhere)
 }
 
-fn comment(row: &Comment, can_resolve: bool) -> El {
+fn comment(row: &Comment, names_page: bool, can_resolve: bool) -> El {
     let date = String::from(Date::new(&row.created_at.as_str().into()).to_date_string());
     let byline = el("p.byline")
         .text("strong", &row.author)
@@ -71,29 +74,20 @@ fn comment(row: &Comment, can_resolve: bool) -> El {
         .text("span.tag", if row.resolved { "resolved" } else { "" });
     let screenshot = (!row.screenshot.is_empty())
         .then(|| text("a.link[target=_blank][rel=noreferrer]", "Screenshot").attr("href", &row.screenshot));
+    let (change, message) = match row.resolved {
+        true => ("Reopen", Message::Reopen(row.id.clone())),
+        false => ("Resolve", Message::Resolve(row.id.clone())),
+    };
     let buttons = el("div.buttons")
         .button(true, "button.plain", "Replay", &Message::Replay(row.id.clone()))
-        .button(can_resolve && !row.resolved, "button.quiet", "Resolve", &Message::Resolve(row.id.clone()))
+        .button(can_resolve, "button.quiet", change, &message)
         .maybe(screenshot);
     el("li.comment")
         .attr("id", &format!("comment-{}", row.id))
         .when("data-resolved", row.resolved)
         .child(byline)
+        .text("code.note", if names_page { &row.page } else { "" })
         .text("p.prose[dir=auto]", &row.body)
         .text("p.note", &row.conditions)
         .child(buttons)
-}
-
-/// Shows the screenshot on its canvas. An `<img>` would need the page's CSP to allow `blob:` or `data:`.
-pub fn paint(canvas: HtmlCanvasElement, image: &Blob) -> Outcome<()> {
-    let decoding = JsFuture::from(browser::window().create_image_bitmap_with_blob(image)?);
-    let context = canvas.get_context("bitmaprenderer")?;
-    spawn_local(async move {
-        if let (Ok(bitmap), Some(context)) = (decoding.await.map(ImageBitmap::unchecked_from_js), context) {
-            canvas.set_width(bitmap.width());
-            canvas.set_height(bitmap.height());
-            context.unchecked_ref::<ImageBitmapRenderingContext>().transfer_from_image_bitmap(&bitmap);
-        }
-    });
-    Ok(())
 }

@@ -111,7 +111,7 @@ fn body(view: &View) -> El {
     let background = count(Group::Background);
     let telemetry = (background > 0).then(|| {
         el("div.section[id=background]")
-            .child(unfold(List::Calls, "Telemetry", background, view.background))
+            .child(unfold(List::Calls, "Telemetry and files", background, view.background))
             .maybe(list(&[Group::Background]).filter(|_| view.background))
     });
     let calls = el("div.body")
@@ -145,7 +145,7 @@ fn foot(view: &View) -> El {
     let commits = el("div.buttons.commits")
         .button(view.can_turn_off, "button.plain", "Turn off", &Message::TurnOff)
         .child(action(
-            "button.primary[title=Reloads the page (Ctrl+Enter)]",
+            "button.primary[title=Reloads the page only if it must (Ctrl+Enter)]",
             "Apply",
             &Message::Apply,
             view.can_apply,

@@ -4,7 +4,9 @@
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, Element, Event, EventTarget, FocusEvent, KeyboardEvent, UiEvent};
+use web_sys::{
+    ClipboardEvent, DragEvent, Element, Event, EventTarget, FileList, FocusEvent, KeyboardEvent, UiEvent,
+};
 
 use super::{Screen, dom, menu};
 use crate::browser::{self, Listener};
@@ -16,7 +18,7 @@ pub const QUESTION_KEY: &str = "F8";
 
 /// What the page never hears when it happens in the overlay.
 const PRIVATE: &str = "click dblclick input beforeinput paste cut focusin focusout mousedown mouseup pointerdown \
-    pointerup touchstart touchmove touchend wheel";
+    pointerup touchstart touchmove touchend wheel dragenter dragover dragleave drop";
 
 pub fn listen(screen: &Rc<Screen>) -> Vec<Listener> {
     let on = |target: &EventTarget, types, capture, hear: fn(&Screen, &Event) -> Option<()>| {
@@ -75,6 +77,19 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
                 send(screen, message)?;
             }
         }
+        "input" if within(&target, "[type=file]") => {
+            attach(screen, dom::field(&target).files());
+            // So that a file which was refused can be chosen again.
+            dom::field(&target).set_value("");
+        }
+        "dragenter" | "dragover" | "drop" if within(&target, ".box:has(.comments)") => {
+            let data = event.unchecked_ref::<DragEvent>().data_transfer()?;
+            // Dragged text is left to the field.
+            if data.types().includes(&"Files".into(), 0) {
+                event.prevent_default();
+                attach(screen, data.files().filter(|_| event.type_() == "drop"));
+            }
+        }
         "input" => {
             let (mut message, typed) = (message(screen, &target)?, dom::field(&target).value());
             let (Message::Filter(text)
@@ -95,12 +110,16 @@ fn inside(screen: &Screen, event: &Event) -> Option<()> {
                 event.prevent_default();
                 send(screen, Message::Paste(Some(text)))?;
             } else if screen.drawn.try_borrow().ok()?.comments {
-                screen.session.attach(Some(data.files()?.get(0)?.into())).ok()?;
+                attach(screen, data.files());
             }
         }
         _ => {}
     }
     Some(())
+}
+
+fn attach(screen: &Screen, files: Option<FileList>) -> Option<()> {
+    screen.session.attach(Some(files?.get(0)?.into())).ok()
 }
 
 /// Notes which of the page's elements the focus left for the overlay. A dialog that is modal by script
@@ -160,6 +179,14 @@ fn key_inside(screen: &Screen, event: &KeyboardEvent, target: &Element) -> Optio
     let (shortcut, comments) = (drawn.shortcut.clone(), drawn.comments);
     drop(drawn);
     let (in_menu, in_field) = (within(target, ".menu"), within(target, "input, textarea"));
+    // With Option, a Mac types another character, so the key is also known by its place.
+    let is_shortcut = |by_place: bool| {
+        let place = event.code();
+        let names = [Some(key.as_str()), place.strip_prefix("Key").filter(|_| by_place)];
+        let is_named =
+            |shortcut: &String| names.iter().flatten().any(|name| name.eq_ignore_ascii_case(shortcut));
+        !event.repeat() && shortcut.as_ref().is_some_and(is_named)
+    };
     let calls = |key| menu::step(&screen.host, "#filter, #calls #seek, .pick", target, key);
     match key.as_str() {
         "Escape" => send(screen, Message::Escape),
@@ -175,6 +202,7 @@ fn key_inside(screen: &Screen, event: &KeyboardEvent, target: &Element) -> Optio
             };
             send(screen, Message::Step(row, key == "]"))
         }
+        _ if alt && !command && is_shortcut(true) => send(screen, Message::Toggle),
         _ if command || alt => None,
         // Closing puts the focus on the menu's button, and the browser's Tab goes on from there.
         "Tab" if in_menu => send(screen, Message::Menu(None)).and(None),
@@ -182,12 +210,7 @@ fn key_inside(screen: &Screen, event: &KeyboardEvent, target: &Element) -> Optio
         "Enter" if within(target, "#filter[aria-busy=true]") => send(screen, Message::Plan),
         "Enter" if in_field => calls("ArrowDown"),
         "ArrowDown" | "ArrowUp" => calls(&key),
-        _ if !in_field
-            && !event.repeat()
-            && shortcut.is_some_and(|shortcut| shortcut.eq_ignore_ascii_case(&key)) =>
-        {
-            send(screen, Message::Toggle)
-        }
+        _ if !in_field && is_shortcut(false) => send(screen, Message::Toggle),
         _ => None,
     }
 }

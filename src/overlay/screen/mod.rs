@@ -5,6 +5,7 @@ mod dialog;
 mod dom;
 mod events;
 mod host;
+mod launcher;
 mod menu;
 mod notices;
 mod panel;
@@ -14,12 +15,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::Function;
+use js_sys::futures::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Element, HtmlElement};
 
 use crate::browser::{self, Listener};
 use crate::client::{Client, List, Message, View};
-use crate::session::Session;
+use crate::session::{Session, is_launcher_hidden};
 use dom::{Tree, el};
 use host::Host;
 use maple_web::handle::Handle;
@@ -37,13 +39,18 @@ impl Overlay {
     /// Draws in `element` whatever the page has to show, and keeps it current until it is freed. The element is
     /// the caller's, so that it can be taken off the page after a trap.
     #[wasm_bindgen(constructor)]
-    pub fn new(element: Element, handle: Handle, load_planner: Function) -> Outcome<Self> {
-        let host = Host::new(element)?;
+    pub fn new(
+        element: Element,
+        handle: Handle,
+        load_planner: Function,
+        has_launcher: bool,
+    ) -> Outcome<Self> {
+        let (host, client) = (Host::new(element)?, Client::drawn(has_launcher && !is_launcher_hidden()));
         let screen = Rc::new_cyclic(|screen: &std::rc::Weak<Screen>| {
             let screen = screen.clone();
             let redraw = move || drop(screen.upgrade().map(|screen| screen.draw()));
             Screen {
-                session: Session::new(handle, load_planner, Client::default(), Box::new(redraw)),
+                session: Session::new(handle, load_planner, client, Box::new(redraw)),
                 host,
                 drawn: RefCell::default(),
             }
@@ -104,7 +111,7 @@ impl Screen {
             .maybe(notices::question(&view))
             .maybe(view.open.then(|| dialog::draw(&view)))
             .child(notices::dock(&view))
-            .maybe(notices::launcher(&view));
+            .maybe(launcher::draw(&view));
         // Before the patch, since raising computes the style of whatever is there.
         if asks || (view.open && !drawn.open) {
             self.host.raise();
@@ -112,8 +119,8 @@ impl Screen {
         drawn.tree.patch(self.host.layer(), parts)?;
         self.direct_focus(&view, &mut drawn, had_focus, section)?;
         let shown = self.host.find("canvas").zip(self.session.image());
-        if let Some((canvas, image)) = shown.as_ref().filter(|_| shown != drawn.painted) {
-            comments::paint(canvas.clone().unchecked_into(), image)?;
+        if let Some((canvas, image)) = shown.clone().filter(|_| shown != drawn.painted) {
+            spawn_local(async move { drop(browser::paint(canvas.unchecked_ref(), &image).await) });
         }
         drawn.painted = shown;
 

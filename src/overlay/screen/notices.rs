@@ -1,4 +1,4 @@
-//! What shows without being asked for: the banner, problems, the question before a write, and the launcher.
+//! What shows without being asked for: the banner, problems, and the question before a write.
 
 use super::dialog::{BACK, leaf};
 use super::dom::{El, el, icon, text};
@@ -14,12 +14,6 @@ fn sign() -> El {
 /// The corner that holds problems and the banner.
 pub fn dock(view: &View) -> El {
     el("div.dock").maybe(problems(view)).maybe(view.banner.as_ref().map(|one| banner(one, view)))
-}
-
-/// The way in where there is no key to press. The styles show it only on a touch screen.
-pub fn launcher(view: &View) -> Option<El> {
-    (view.shortcut.is_some() && !view.open && view.banner.is_none())
-        .then(|| el("button.launcher[aria-label=Open Maple Mock]").sends(&Message::Open).child(leaf()))
 }
 
 fn banner(banner: &Banner, view: &View) -> El {

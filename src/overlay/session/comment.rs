@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use wasm_bindgen::JsCast;
 use web_sys::{Blob, FileReader};
 
 use super::jobs::spawn;
@@ -25,27 +26,20 @@ impl Session {
         outcome
     }
 
-    pub(super) fn keep_comment(&self) {
-        let client = self.client.borrow();
-        let (text, image) = client.comment_draft();
-        self.kept.borrow_mut().keep(text, image.is_some());
-    }
-
     pub(super) fn restore_comment(self: &Rc<Self>) {
-        let Some((text, has_image)) = self.kept.borrow_mut().restore() else { return };
-        self.client.borrow_mut().update(Message::Write(text));
-        let (task, key) = (self.task(), self.kept.borrow().key.clone());
-        if has_image {
-            spawn(Box::pin(async move {
-                let image = kept::image(&key).await?;
-                let message = Message::Attach(Some(describe(&image)));
-                task.session()?.kept.borrow_mut().image = Some(image);
-                task.finish(|client| client.update(message))
-            }));
+        if self.kept.borrow_mut().restore(&mut self.client.borrow_mut()) != Some(true) {
+            return;
         }
+        let (task, key) = (self.task(), self.kept.borrow().key.clone());
+        spawn(Box::pin(async move {
+            let image = kept::image(&key).await?;
+            let message = Message::Attach(Some(describe(&image)));
+            task.session()?.kept.borrow_mut().image = Some(image);
+            task.finish(|client| client.update(message))
+        }));
     }
 
-    pub(super) fn post_comment(self: &Rc<Self>) -> Outcome<()> {
+    pub(super) fn post_comment(self: &Rc<Self>, compresses: bool) -> Outcome<()> {
         let (task, image, window) = (self.task(), self.image(), browser::window());
         let [width, height] = [window.inner_width()?, window.inner_height()?];
         let ratio = window.device_pixel_ratio().into();
@@ -57,7 +51,7 @@ impl Session {
         };
         spawn(Box::pin(async move {
             if let Some(image) = image {
-                setting.screenshot = data_url(&image).await;
+                setting.screenshot = if compresses { jpeg_url(&image).await } else { data_url(&image).await };
             }
             task.finish(|client| client.post_comment(&setting))
         }));
@@ -68,6 +62,12 @@ impl Session {
 /// An image's media type and size.
 fn describe(image: &Blob) -> (String, u32) {
     (image.type_(), image.size() as u32)
+}
+
+async fn jpeg_url(image: &Blob) -> Option<String> {
+    let canvas = browser::document().create_element("canvas").ok()?.unchecked_into();
+    browser::paint(&canvas, image).await.ok()?;
+    canvas.to_data_url_with_type("image/jpeg").ok()
 }
 
 async fn data_url(image: &Blob) -> Option<String> {

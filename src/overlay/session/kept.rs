@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode};
 
 use crate::browser::{self, called};
+use crate::client::Client;
 use maple_core::json::{Doc, Object};
 use maple_web::js::Outcome;
 
@@ -24,15 +25,18 @@ pub struct Kept {
 }
 
 impl Kept {
-    /// The text that was kept, and whether it had a screenshot.
-    pub fn restore(&mut self) -> Option<(String, bool)> {
+    /// Gives the model the comment that was kept, and says whether it had a screenshot.
+    pub fn restore(&mut self, client: &mut Client) -> Option<bool> {
         let stored = browser::tab_storage()?.get_item(NAME).ok()??;
         let stored = Doc::parse(stored.as_bytes()).ok()?;
         self.key = stored.root().string("key")?.into_owned();
-        Some((stored.root().string("text")?.into_owned(), stored.root().get("screenshot").is_some()))
+        client.restore_comment(stored.root().string("text")?.into_owned(), stored.root().get("place"));
+        Some(stored.root().get("screenshot").is_some())
     }
 
-    pub fn keep(&mut self, text: &str, has_image: bool) -> Option<()> {
+    pub fn keep(&mut self, client: &Client) -> Option<()> {
+        let (text, screenshot) = client.comment_draft();
+        let has_image = screenshot.is_some();
         let offered = self.offered.take();
         // Another screenshot makes another comment, even with the same words.
         if self.image.take_if(|_| offered.is_some() || !has_image).is_some() {
@@ -49,7 +53,10 @@ impl Kept {
             change_image(self.key.clone(), offered.clone());
             self.image = offered;
         }
-        let stored = Object::new().text("key", &self.key).text("text", text);
+        let stored = Object::new()
+            .text("key", &self.key)
+            .text("text", text)
+            .raw_if("place", client.comment_place().as_deref());
         let stored = stored.raw_if("screenshot", has_image.then_some("true")).end();
         browser::tab_storage()?.set_item(NAME, &stored).ok()
     }

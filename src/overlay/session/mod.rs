@@ -21,6 +21,13 @@ use kept::Kept;
 use maple_web::handle::Handle;
 use maple_web::js::Outcome;
 
+/// The key in `sessionStorage` that says that the reviewer has hidden the launcher.
+const LAUNCHER: &str = "maple-mock-launcher";
+
+pub fn is_launcher_hidden() -> bool {
+    browser::tab_storage().is_some_and(|tab| matches!(tab.get_item(LAUNCHER), Ok(Some(_))))
+}
+
 pub struct Session {
     handle: Handle,
     /// Imports the planner's module.
@@ -29,6 +36,8 @@ pub struct Session {
     kept: RefCell<Kept>,
     /// What aborts each kind of job, while one is under way.
     jobs: [RefCell<Option<AbortController>>; Job::COUNT],
+    /// Gives the clipboard the text that it has been promised, while that waits for a plan.
+    promised_copy: RefCell<Option<Function>>,
     has_been_watched: Cell<bool>,
     /// Whether the flags and the real identity have been read since the last snapshot.
     has_current_layers: Cell<bool>,
@@ -53,6 +62,7 @@ impl Session {
                 client: RefCell::new(client),
                 kept: RefCell::default(),
                 jobs: Default::default(),
+                promised_copy: RefCell::default(),
                 has_been_watched: Cell::new(false),
                 has_current_layers: Cell::new(false),
                 changed,
@@ -83,12 +93,13 @@ impl Session {
 
     pub fn send(self: &Rc<Self>, message: Message) -> Outcome<()> {
         // The address can change with no request and no notice, and what is shared must have the current one.
-        if matches!(message, Message::Open | Message::Toggle | Message::CopyLink | Message::SendComment) {
+        let shares = matches!(message, Message::CopyLink | Message::SendComment);
+        if shares || matches!(message, Message::Open | Message::Toggle | Message::TurnOff) {
             self.refresh()?;
         }
-        if matches!(message, Message::Search(Some(_))) {
-            let calls = self.handle.calls()?.into_iter().filter(|call| !call.background);
-            self.client.borrow_mut().tab_calls = calls.map(|call| call.key).collect();
+        if matches!(message, Message::Search(Some(_)) | Message::Apply | Message::TurnOff) {
+            let calls = self.handle.calls()?;
+            self.client.borrow_mut().tab_calls = calls;
         }
         let command = self.client.borrow_mut().update(message);
         self.carry_out(command)
@@ -116,19 +127,19 @@ impl Session {
             Command::Retry => changes_page(handle.retry())?,
             Command::Warn(message) => handle.warn(&message)?,
             // Unlike `location.assign`, this reloads when only the hash differs, and refuses another origin.
-            Command::Visit(address, is_mocked) => {
-                let window = browser::window();
-                window.history()?.push_state_with_url(&JsValue::NULL, "", Some(&address))?;
-                if is_mocked { window.location().reload()? } else { handle.switch(None, true)? }
+            Command::Visit(address, recipe) => {
+                browser::window().history()?.push_state_with_url(&JsValue::NULL, "", Some(&address))?;
+                handle.switch(recipe.as_deref(), true)?;
             }
+            Command::HideLauncher => drop(browser::tab_storage().map(|tab| tab.set_item(LAUNCHER, "hidden"))),
             Command::Copy(text) => self.copy(text),
             Command::Store(recipe) => self.copy_short_link(recipe),
             Command::Paste => self.paste(),
             Command::Wait(Job::Plan, pause) => self.plan_after(pause)?,
             Command::Wait(_, pause) => self.search_after(pause)?,
             Command::Request(job, path, body) => self.request(job, &path, body)?,
-            Command::KeepComment => self.keep_comment(),
-            Command::PostComment => self.post_comment()?,
+            Command::KeepComment => _ = self.kept.borrow_mut().keep(&self.client.borrow()),
+            Command::PostComment(compresses) => self.post_comment(compresses)?,
         }
         Ok(())
     }
@@ -140,6 +151,7 @@ impl Session {
                 self.replace_job(job, None);
             }
         }
+        self.follow_waiting_copy();
         let is_watched = self.client.borrow().is_watched();
         if is_watched { self.fill() } else { Ok(()) }
     }

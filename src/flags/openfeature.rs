@@ -1,12 +1,12 @@
 //! What a wrapped OpenFeature provider answers, and which of its changes it passes on.
 
-use js_sys::{Array, Object};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use crate::recipe::Recipe;
 use maple_core::json::quote;
 use maple_core::layers::flag::VARIANT;
-use maple_web::js::Outcome;
+use maple_web::js::{self, Outcome};
 use maple_web::seen::{self, Flag};
 
 #[wasm_bindgen]
@@ -32,7 +32,7 @@ extern "C" {
 
 impl Details {
     fn new(value: &JsValue, reason: &str) -> Self {
-        let details: Self = Object::new().unchecked_into();
+        let details: Self = js::blank();
         details.set_value(value);
         details.set_reason(reason);
         details

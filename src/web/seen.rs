@@ -4,7 +4,7 @@
 use js_sys::{Array, Function, Map, Object, Set, Symbol};
 use wasm_bindgen::prelude::*;
 
-use crate::js;
+use crate::js::{self, array_from, blank};
 use maple_core::recipe::path;
 
 const KEY: &str = "@maple-kit/mock.flags";
@@ -105,9 +105,6 @@ extern "C" {
     fn value(this: &Offered) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, getter, catch)]
     fn variants(this: &Offered) -> Result<JsValue, JsValue>;
-
-    #[wasm_bindgen(js_namespace = Array, js_name = from, catch)]
-    fn array_from(iterable: &JsValue) -> Result<Array, JsValue>;
 }
 
 impl SeenFlag {
@@ -126,10 +123,6 @@ impl SeenFlag {
 /// None for `undefined`, and for a value that JSON cannot hold.
 fn json(value: &JsValue) -> Option<String> {
     js_sys::JSON::stringify(value).ok()?.as_string()
-}
-
-fn blank<T: JsCast>() -> T {
-    Object::new().unchecked_into()
 }
 
 fn registry() -> Registry {

@@ -47,8 +47,11 @@ for (const [name, head] of [
     assert.equal(await shown(), "No teams");
     await page.getByRole("button", { name: "Turn off" }).waitFor();
 
-    await applyRecipe(page, null);
+    await applyRecipe(page, null, { overlay: true });
     assert.equal(await shown(), "Billing, Search, Mobile");
+    await page.keyboard.press("m");
+    await page.getByRole("button", { name: "Close" }).click();
+    assert.equal(await page.getByRole("button", { name: "Open Maple Mock" }).count(), 0);
   });
 }
 

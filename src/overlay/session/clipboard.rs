@@ -5,12 +5,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::futures::JsFuture;
-use js_sys::{Array, Object, Promise};
+use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, Event, HtmlDocument};
 
 use crate::browser::{self, Listener};
-use maple_web::js::Outcome;
+use maple_web::js::{self, Outcome};
 use maple_web::request::resolved;
 
 // web-sys takes the clipboard for granted, and would not catch the error where there is none.
@@ -54,7 +54,7 @@ pub fn write(text: String) -> impl Future<Output = bool> {
 
 /// Whether the clipboard took a promised text. If the promise is rejected, nothing is written.
 pub fn write_later(text: Promise) -> impl Future<Output = Option<bool>> {
-    let formats: Formats = Object::new().unchecked_into();
+    let formats: Formats = js::blank();
     formats.set_text(&text);
     let writing = ClipboardItem::new(&formats).and_then(|item| write_items(&Array::of1(&item)));
     let (writing, text) = (writing.map(|writing| resolved(&writing)), JsFuture::from(text));

@@ -23,7 +23,7 @@ export const fileRecipes = (options?: FileOptions): BuiltInStore =>
 
 /** Keeps comments in `.maple/BRANCH/comments.json`, for a server on a laptop. */
 export const fileStore = (options?: FileOptions): Omit<FullStore, "head"> & { branch(): Promise<string> } =>
-  builtIn("file", "fileStore", here(options), machine, ["branch"]);
+  builtIn("file", "fileStore", here(options), machine);
 
 /** Keeps screenshots in `.maple/BRANCH/media/`. */
 export const fileMedia = (options?: FileOptions): FullMedia => builtIn("file", "fileMedia", here(options), machine);

@@ -3,8 +3,6 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run } from "./wasm/server.js";
-import { createPullCache, githubGate, type GitHubStoreOptions, githubStore } from "./connectors/github.js";
-import { type FileOptions, fileStore } from "./local.js";
 import { machine } from "./server/machine.js";
 import { sweepTerminal } from "./sweep/terminal.js";
 
@@ -20,14 +18,8 @@ function find(name: string, from = resolve("package.json")): string | undefined 
 const terminal = {
   ...machine,
   ...sweepTerminal,
-  env: process.env,
-
-  async connect(from: string, kind: string, options: GitHubStoreOptions & FileOptions) {
-    if (from === "file") return fileStore(options);
-    if (from === "github")
-      return (kind === "gate" ? githubGate : githubStore)({ ...options, cache: createPullCache() });
-    return (await import(pathToFileURL(from).href))[kind];
-  },
+  variable: (name: string) => process.env[name],
+  importFrom: async (path: string, name: string) => (await import(pathToFileURL(path).href))[name],
 
   async input(most: number) {
     if (process.stdin.isTTY) return undefined;

@@ -124,8 +124,8 @@ export default class SweepReporter {
     const bytes = async (attachment?: Attachment) => attachment?.body ?? readFile(attachment?.path ?? "");
     const parts = await Promise.all(all.filter(({ name }) => name === REPORT).map(bytes));
     const named = new Map(all.map((attachment) => [attachment.name, attachment]));
-    const lent = { ...machine, picture: (name: string) => bytes(named.get(name)) };
+    const picture = (name: string) => bytes(named.get(name));
     const out = this.options.out ?? "maple-sweep";
-    console.error(await run<string>((server) => server.mergeSweeps(lent, out, parts.map(String))));
+    console.error(await run<string>((server) => server.mergeSweeps(machine, out, parts.map(String), picture)));
   }
 }

@@ -3,7 +3,7 @@ import { guard, lasting, run } from "./wasm/server.js";
 import type { Fetcher } from "./generated/server-glue.js";
 import type { Recipe } from "./generated/types.js";
 import type { RealIdentity } from "./route/identity-options.js";
-import { lendStorage, moment, type NextStorage } from "./server/next.js";
+import { shareStorage, moment, type NextStorage } from "./server/next.js";
 import { accountsOf, currentScope, Scope, scopes } from "./server/request-scope.js";
 import type { ResolverOptions } from "./route/options.js";
 
@@ -69,7 +69,7 @@ export function withMockFetch<Wrapped extends Fetch>(fetch: Wrapped, options: Mo
   if (options?.preview !== true) return fetch;
   scopes.preview = true;
   const unscoped = lasting((server) => new server.Fetcher(fetch, options));
-  if (options.nextStorage) lendStorage(options.nextStorage);
+  if (options.nextStorage) shareStorage(options.nextStorage);
   const scoped = new WeakMap<Scope, () => Fetcher>();
   function fetcherOf(scope: Scope) {
     if (!scoped.has(scope)) {

@@ -1,4 +1,5 @@
-import { guard, run } from "../wasm/server.js";
+import { guard } from "../wasm/server.js";
+import { assemble } from "./store.js";
 import type {
   Approval,
   Capabilities,
@@ -37,12 +38,12 @@ export function createCommentStore(
   options?: { timeoutMs?: number; attempts?: number },
 ): CommentStore {
   const capabilities = guard((server) => server.checkStore(connector, options)) as Capabilities<"store">;
-  const call =
-    (method: string) =>
-    (...args: unknown[]) =>
-      run((server) => server.callStore(connector, options, method, args));
-  const methods = Object.fromEntries(Object.keys(capabilities).map((method) => [method, call(method)]));
-  return { name: connector.name, connector, capabilities, ...methods } as CommentStore;
+  return assemble(
+    { name: connector.name, connector, capabilities },
+    { maker: "createCommentStore", options },
+    Object.keys(capabilities),
+    (server, method, args) => server.callStore(connector, options, method, args),
+  );
 }
 
 export const keepsApprovals = (store: CommentStore): boolean => store.capabilities.approvals;

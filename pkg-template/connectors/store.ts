@@ -11,9 +11,9 @@ export interface BuiltInStore {
 /** One of the module's stores, as a connector. @internal */
 export function connector(
   name: string,
-  make: (stores: Exports["Store"]) => Exports["Store"]["prototype"],
+  make: (stores: Exports["Recipes"]) => Exports["Recipes"]["prototype"],
 ): BuiltInStore {
-  const store = lasting((server) => make(server.Store));
+  const store = lasting((server) => make(server.Recipes));
   return {
     name,
     put: (recipe, terms) => run(() => store().put(recipe, terms)),
@@ -21,12 +21,32 @@ export function connector(
   };
 }
 
-/** The connector that the function `maker` stands for. `lent` is what it keeps its data in. */
-export function builtIn<T>(name: string, maker: string, options: object, lent?: object, more: string[] = []): T {
-  const call =
-    (method: string) =>
+/** How the package made a connector. From this the module makes it again, and calls it without leaving wasm. */
+interface Origin {
+  maker: string;
+  options?: object;
+  /** What it keeps its data in: Node's machine, or a `Map`. */
+  storage?: object;
+}
+
+/** A connector with these members and methods, which says where it came from. @internal */
+export function assemble<T>(
+  members: object,
+  origin: Origin,
+  names: string[],
+  call: (server: Exports, method: string, args: unknown[]) => Promise<unknown>,
+): T {
+  const method =
+    (name: string) =>
     (...args: unknown[]) =>
-      run((server) => server.callBuiltIn(maker, options, lent, method, args));
-  const methods = [...(guard((server) => server.checkBuiltIn(maker, options)) as string[]), ...more];
-  return { name, ...Object.fromEntries(methods.map((method) => [method, call(method)])) } as T;
+      run((server) => call(server, name, args));
+  const methods = Object.fromEntries(names.map((name) => [name, method(name)]));
+  return Object.defineProperty({ ...members, ...methods }, "madeBy", { value: { ...origin, methods } }) as T;
+}
+
+/** The connector that the function `maker` stands for. */
+export function builtIn<T>(name: string, maker: string, options: object, storage?: object): T {
+  const origin = { maker, options, storage };
+  const names = guard((server) => server.checkBuiltIn(origin)) as string[];
+  return assemble({ name }, origin, names, (server, method, args) => server.callBuiltIn(origin, method, args));
 }

@@ -1,4 +1,4 @@
-// What the server module borrows from Node.
+// What the server module needs of Node.
 /// <reference types="node" />
 import { execFile } from "node:child_process";
 import { createReadStream } from "node:fs";

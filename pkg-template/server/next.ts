@@ -28,8 +28,8 @@ const UNITS = "@next/work-unit-async-storage@";
 let units: NextStorage<Unit> | undefined;
 
 /** Puts an older Next's storage where a newer one keeps its own. */
-export function lendStorage(storage: NextStorage): void {
-  Reflect.set(globalThis, Symbol.for(`${UNITS}lent`), storage);
+export function shareStorage(storage: NextStorage): void {
+  Reflect.set(globalThis, Symbol.for(`${UNITS}given`), storage);
 }
 
 function findStorage(): NextStorage<Unit> | undefined {

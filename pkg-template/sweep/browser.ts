@@ -19,10 +19,9 @@ export interface Setting {
   /** The file of the storage state, where a renewed session is written back. */
   session?: string;
   mock?: MockOptions;
-  onVisit?(label: string): void;
 }
 
-export async function sweeper(browser: Browser, { out, workers, context, session, mock: given, onVisit }: Setting) {
+export async function sweeper(browser: Browser, { out, workers, context, session, mock: given }: Setting) {
   const mock = { ...given };
   const shared = network(mock, new Session(session));
   const backstop = await shared.backstop(browser);
@@ -42,11 +41,11 @@ export async function sweeper(browser: Browser, { out, workers, context, session
   return {
     written: () => shared.session.written,
 
-    async visit(visits: SweepVisit[]): Promise<SweepSeen[]> {
+    async visit(visits: SweepVisit[], onStart: (index: number) => void): Promise<SweepSeen[]> {
       const [queue, seen] = [visits.entries(), [] as SweepSeen[]];
       const work = async (tab: Tab) => {
         for (const [index, planned] of queue) {
-          onVisit?.(planned.label);
+          onStart(index);
           seen[index] = await visit(tab, planned, out);
         }
       };

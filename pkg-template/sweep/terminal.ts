@@ -1,4 +1,4 @@
-// What `maple mock sweep` borrows from Node: Playwright, the machine's Chromium, and a line of progress.
+// What `maple mock sweep` needs of Node: Playwright, the machine's Chromium, and a line of progress.
 /// <reference types="node" />
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -71,11 +71,11 @@ export const sweepTerminal = {
       context: { storageState: JSON.parse(launch.storageState ?? "null") ?? undefined },
       session: launch.session ?? undefined,
       mock: { ...JSON.parse(launch.options), ...exported },
-      onVisit: progress,
     });
   },
 
-  visit: (visits: SweepVisit[]) => Promise.race([ended, sweep?.visit(visits)]),
+  visit: (visits: SweepVisit[], onStart: (index: number) => void) =>
+    Promise.race([ended, sweep?.visit(visits, onStart)]),
 
   declare: (reads: string[], mutations: string[]) => sweep?.declare(reads, mutations),
 
@@ -87,6 +87,8 @@ export const sweepTerminal = {
     lines.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
     return Promise.race([lines.question(question).catch(() => undefined), closed]).finally(() => lines.close());
   },
+
+  showProgress: progress,
 
   tell: (text: string) => void process.stderr.write(text),
 

@@ -36,7 +36,7 @@ async function ask<Name extends "step" | "look" | "end">(tab: Tab, name: Name, .
 }
 
 /** The tab as Rust's rounds know it. */
-function lend(tab: Tab, { pace, viewport, screenshot }: SweepVisit, seen: SweepSeen, out: string) {
+function openPage(tab: Tab, { pace, viewport, screenshot }: SweepVisit, seen: SweepSeen, out: string) {
   return {
     async step(calmMs: number, leftMs: number) {
       await tab.idle();
@@ -65,7 +65,7 @@ export async function visit(tab: Tab, planned: SweepVisit, out: string): Promise
   const seen: SweepSeen = { hung: false, status: 0, loads: 0, errors: [], refused: [], rounds: [], pictured: false };
   try {
     await tab.open(planned, seen);
-    await run((server) => server.followVisit(lend(tab, planned, seen, out), planned.pace));
+    await run((server) => server.followVisit(openPage(tab, planned, seen, out), planned.pace));
     // A page that keeps navigating may not let itself be left.
     await ask(tab, "end")
       .then(() => tab.leave())

@@ -6,7 +6,12 @@ import { compileOnce, Restartable } from "./restart.js";
 type Exports = generated.Exports;
 
 compileOnce(generated);
-const server = new Restartable(generated);
+/** How to reject each call that is under way. A trapped instance will never settle them. */
+const underWay = new Set<(trap: unknown) => void>();
+const server = new Restartable(generated, (trap) => {
+  for (const reject of underWay) reject(trap);
+  underWay.clear();
+});
 
 /** Calls into the module. */
 export const guard = <T>(call: (server: Exports) => T): T => server.call(call);
@@ -21,21 +26,11 @@ export function lasting<T>(make: (server: Exports) => T): () => T {
   };
 }
 
-/** Starts a task, and settles each promise that it waits for. */
-export async function run<T>(start: (server: Exports) => number): Promise<T> {
-  // A store is called by the route, so the module may be on the stack.
-  await undefined;
-  const task = guard(start);
-  const owner = server.alive;
-  let settled: [fulfilled: boolean, value: unknown] = [true, undefined];
-  while (owner === server.alive) {
-    const [next, value] = guard((server) => server.step(task, ...settled)) as [string, unknown];
-    if (next === "return") return value as T;
-    if (next === "throw") throw value;
-    settled = await Promise.resolve(value).then(
-      (result) => [true, result],
-      (error: unknown) => [false, error],
-    );
-  }
-  throw new Error("Maple Mock was restarted after a fault in another call.");
+/** Calls a function of the module's that gives a promise. Rejects if the module traps before that settles. */
+export function run<T>(start: (server: Exports) => Promise<T>): Promise<T> {
+  let fail: (trap: unknown) => void;
+  return new Promise<T>((resolve, reject) => {
+    underWay.add((fail = reject));
+    guard(start).then(resolve, reject);
+  }).finally(() => underWay.delete(fail));
 }

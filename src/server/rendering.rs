@@ -2,39 +2,45 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::identity;
-use maple_backend::escape;
+use crate::convert::{is_promise, member_named, strings};
+use crate::message::{HeaderList, HeaderMethods, Message};
+use crate::route::{identity_json, with_identity};
+use maple_backend::escape_html;
 use maple_core::http::Headers;
 use maple_core::json::{Object, quote};
 use maple_core::layers::{self, SERVER_ATTRIBUTE, ShownAs, cookie, header};
 use maple_web::js::{self, Outcome};
 use maple_web::options::refuse;
 
+members!(struct Address { href: "href" });
+
 /// The recipe in a request's link or cookie. `url` stands in for the request's own.
 #[wasm_bindgen(js_name = requestRecipe)]
-pub fn request_recipe(request: &JsValue, url: Option<String>) -> Result<JsValue, JsValue> {
-    let url = js::text(request, "url").or_else(|| js::text(&js::get(request, "url"), "href")).or(url);
-    let recipe = cookie::of_request(&url.unwrap_or_default(), &headers(request)?);
+pub fn request_recipe(request: JsValue, url: Option<String>) -> Outcome {
+    let request = Message(request);
+    let own = request.url()?.value;
+    let url = own.as_string().or(Address(own).href()?.as_string()).or(url);
+    let recipe = cookie::of_request(&url.unwrap_or_default(), &headers(&request)?);
     Ok(recipe.map(|recipe| js::parse(&recipe.to_json())).unwrap_or_default())
 }
 
 /// The headers of a `Request`, of Node's request, or of a bare `Headers`, that bear on its cookie.
-fn headers(request: &JsValue) -> Outcome<Headers> {
-    let given = Some(request.clone()).filter(|bare| js::get(bare, "getSetCookie").is_function());
-    let given = given.unwrap_or_else(|| js::get(request, "headers"));
-    if !given.is_object() {
+fn headers(request: &Message) -> Outcome<Headers> {
+    let is_bare = HeaderMethods(request.0.clone()).get_set_cookie()?.is_function();
+    let given = HeaderMethods(if is_bare { request.0.clone() } else { request.headers()?.value });
+    if !given.0.is_object() {
         return refuse("the request", "a Request, its Headers or { url, headers }, and not a promise");
     }
     let mut headers = Headers::default();
     for name in cookie::HEADERS {
-        let value = match js::get(&given, "get").is_function() {
-            true => js::call(&given, "get", &[&name.into()])?,
-            false => js::get(&given, name),
+        let value = match given.get()?.is_function() {
+            true => given.0.unchecked_ref::<HeaderList>().get(name)?,
+            false => member_named(&given.0, name)?,
         };
-        Some(js::texts(&value).join("; "))
-            .filter(|text| !text.is_empty())
-            .iter()
-            .for_each(|text| headers.set(name, text));
+        let text = strings(&value)?.join("; ");
+        if !text.is_empty() {
+            headers.set(name, &text);
+        }
     }
     Ok(headers)
 }
@@ -42,12 +48,12 @@ fn headers(request: &JsValue) -> Outcome<Headers> {
 /// A host's identity, as a recipe has the page shown it.
 #[wasm_bindgen(js_name = displayedIdentity)]
 pub fn displayed_identity(recipe: &JsValue, real: JsValue, roles: &JsValue) -> Result<JsValue, JsValue> {
-    if js::get(&real, "then").is_function() {
+    if is_promise(&real)? {
         return refuse("the real identity", "an object, and not a promise");
     }
     let Some(shown) = ShownAs::of(&js::recipe(recipe)?).filter(|_| real.is_object()) else { return Ok(real) };
-    match shown.display(identity::json_of(&real)?.as_bytes(), &js::texts(roles)) {
-        Some(json) => identity::with_json(&real, &String::from_utf8_lossy(&json)),
+    match shown.display(identity_json(&real)?.as_bytes(), &strings(roles)?) {
+        Some(json) => with_identity(&real, &String::from_utf8_lossy(&json)),
         None => Ok(real),
     }
 }
@@ -74,5 +80,5 @@ pub fn layers_account(flags: Vec<String>, recipe: &JsValue) -> Option<String> {
 /// The element that carries an account.
 #[wasm_bindgen(js_name = accountHtml)]
 pub fn account_html(account: &str) -> String {
-    format!("<template {SERVER_ATTRIBUTE}=\"{}\"></template>", escape::html(account))
+    format!("<template {SERVER_ATTRIBUTE}=\"{}\"></template>", escape_html(account))
 }

@@ -1,16 +1,18 @@
-//! The sweep's edge: its browser, over what the shim lends, and what `/playwright` asks of it.
+//! The sweep's edge: its browser and its tabs, which the shim drives, and what `/playwright` asks of it.
 
+use js_sys::Promise;
 use serde::de::DeserializeOwned;
+use serde_json::json;
+use wasm_bindgen::closure::ScopedClosure;
 use wasm_bindgen::prelude::*;
 
-use super::machine::Lent;
-use super::task::{spawn, wait};
-use super::{message, text_option};
-use maple_backend::cli::sweep::{Driver, Launch};
-use maple_backend::platform::{Clock, Fallible, Files};
-use maple_backend::sweep::{
-    self, Accepted, Asked, Browser, Folder, Look, Plan, Report, Seen, Step, Tab, Visit, session,
-};
+use crate::convert::{host_error, to_js, type_error};
+use crate::host::{JsHost, answer, optional_bytes};
+use crate::message::Message;
+use crate::task::{promise, wait};
+use maple_backend::operation::{self, Swept};
+use maple_backend::platform::{Clock, HostError, HostResult};
+use maple_backend::sweep::{self, Answered, Browser, Look, Plan, Seen, SweepOptions, Tab, TimerStep, Visit};
 use maple_core::http::Request;
 use maple_core::recipe::link;
 use maple_core::resolve::Options;
@@ -20,111 +22,101 @@ use maple_web::plain;
 
 const NAMES: &str = "urls states calls viewports accept mock";
 
-impl Browser for Lent {
-    async fn visit(&self, visits: &[Visit]) -> Fallible<Vec<Seen>> {
-        let seen: Option<_> = read(&self.ask("visit", &[&js::data(visits)]).await?)?;
-        seen.ok_or_else(|| "the browser was closed before the sweep had ended".to_owned())
+members!(struct TestOptions { mock: "mock", accept: "accept" });
+members!(struct Routed { kind: "kind" });
+
+#[wasm_bindgen]
+extern "C" {
+    /// What `sweeper` of pkg-template/sweep/browser.ts gives.
+    type Sweeper;
+    #[wasm_bindgen(method, catch)]
+    fn visit(this: &Sweeper, visits: &JsValue, on_start: &JsValue) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn declare(this: &Sweeper, reads: &JsValue, mutations: &JsValue) -> Outcome<JsValue>;
+
+    /// An open page, of pkg-template/sweep/visit.ts.
+    pub type OpenPage;
+    #[wasm_bindgen(method, catch, js_name = step)]
+    fn call_step(this: &OpenPage, calm_ms: u32, left_ms: f64) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = round)]
+    fn call_round(this: &OpenPage) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = last)]
+    fn call_last(this: &OpenPage) -> Outcome<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = picture)]
+    fn call_picture(this: &OpenPage) -> Outcome<JsValue>;
+}
+
+impl Browser for JsHost {
+    async fn visit(&self, visits: &[Visit], on_start: &dyn Fn(usize)) -> HostResult<Vec<Seen>> {
+        let on_start = |at: usize| on_start(at);
+        let on_start = ScopedClosure::<dyn Fn(usize)>::borrow(&on_start);
+        let seen =
+            answer(self.0.unchecked_ref::<Sweeper>().visit(&js::data(visits), on_start.as_ref())).await?;
+        read::<Option<_>>(&seen)?
+            .ok_or(HostError::WrongAnswer("the browser was closed before the sweep had ended"))
     }
 
-    async fn declare(&self, reads: &[String], mutations: &[String]) -> Fallible<bool> {
-        Ok(self.ask("declare", &[&js::data(reads), &js::data(mutations)]).await?.is_truthy())
+    async fn declare(&self, reads: &[String], mutations: &[String]) -> HostResult<bool> {
+        Ok(answer(self.0.unchecked_ref::<Sweeper>().declare(&js::data(reads), &js::data(mutations)))
+            .await?
+            .is_truthy())
     }
 }
 
 /// What the shim throws comes back to it as it was.
-impl Tab for Lent {
+impl Tab for OpenPage {
     type Error = JsValue;
 
-    async fn step(&self, calm_ms: u32, left_ms: f64) -> Outcome<Step> {
-        read(&wait(js::call(&self.0, "step", &[&calm_ms.into(), &left_ms.into()])).await?).map_err(thrown)
+    async fn step(&self, calm_ms: u32, left_ms: f64) -> Outcome<TimerStep> {
+        read(&wait(self.call_step(calm_ms, left_ms)).await?).map_err(type_error)
     }
 
     async fn round(&self) -> Outcome<Look> {
-        read(&wait(js::call(&self.0, "round", &[])).await?).map_err(thrown)
+        read(&wait(self.call_round()).await?).map_err(type_error)
     }
 
     async fn last(&self) -> Outcome<()> {
-        wait(js::call(&self.0, "last", &[])).await.map(drop)
+        wait(self.call_last()).await.map(drop)
     }
 
     async fn picture(&self) -> Outcome<()> {
-        wait(js::call(&self.0, "picture", &[])).await.map(drop)
+        wait(self.call_picture()).await.map(drop)
     }
 }
 
-/// A task that takes an open page through its rounds.
+/// Takes an open page through its rounds.
 #[wasm_bindgen(js_name = followVisit)]
-pub fn follow_visit(tab: JsValue, pace: JsValue) -> u32 {
-    spawn(async move {
-        sweep::follow(&Lent(tab), &read(&pace).map_err(thrown)?).await.map(|()| JsValue::UNDEFINED)
+pub fn follow_visit(page: OpenPage, pace: JsValue) -> Promise {
+    promise(async move {
+        sweep::follow(&page, &read(&pace).map_err(type_error)?).await.map(|()| JsValue::UNDEFINED)
     })
 }
 
-impl Driver for Lent {
-    async fn launch(&self, launch: &Launch) -> Fallible<Option<String>> {
-        Ok(self.ask("launch", &[&js::data(launch)]).await?.as_string())
-    }
-
-    async fn configure(&self, path: &str) -> Fallible<bool> {
-        Ok(self.ask("configure", &[&path.into()]).await?.is_truthy())
-    }
-
-    async fn absolute(&self, path: &str) -> Fallible<String> {
-        read(&self.ask("absolute", &[&path.into()]).await?)
-    }
-
-    async fn try_state(&self, state: &str) -> Fallible<()> {
-        self.ask("tryState", &[&js::parse(state)]).await.map(drop)
-    }
-
-    async fn prepare(&self, launch: &Launch) -> Fallible<()> {
-        self.ask("prepare", &[&js::data(launch)]).await.map(drop)
-    }
-
-    async fn ask_person(&self, question: &str) -> Fallible<Option<String>> {
-        Ok(self.ask("askPerson", &[&question.into()]).await?.as_string())
-    }
-
-    async fn tell(&self, text: &str) {
-        drop(self.ask("tell", &[&text.into()]).await);
-    }
-
-    async fn quit(&self) {
-        drop(self.ask("quit", &[]).await);
-    }
+/// Reads the shim's data. A page's text can have half of a surrogate pair, which JSON would refuse.
+fn read<T: DeserializeOwned>(value: &JsValue) -> HostResult<T> {
+    serde_wasm_bindgen::from_value(value.clone()).map_err(|error| host_error(error.into()))
 }
 
-fn read<T: DeserializeOwned>(value: &JsValue) -> Fallible<T> {
-    serde_wasm_bindgen::from_value(value.clone()).map_err(|error| message(error.into()))
+fn request_of(given: JsValue) -> Outcome<Request> {
+    let given = Message(given);
+    Ok(Request { body: optional_bytes(given.body()?.value), ..given.head()? })
 }
 
-fn thrown(problem: String) -> JsValue {
-    js::error("TypeError", &format!("Maple Mock: {problem}."))
-}
-
-fn request_of(given: &JsValue) -> Request {
-    Request {
-        body: super::option(given, "body").as_ref().map(plain::bytes),
-        ..super::machine::head_of(given)
-    }
-}
-
-/// A task that writes what an answer renewed into a storage state's file, and gives its cookies if they changed.
+/// Writes what an answer renewed into a storage state's file, and gives the file's cookies if they changed.
 #[wasm_bindgen(js_name = renewSession)]
 pub fn renew_session(
-    lent: JsValue,
+    machine: JsValue,
     path: String,
-    request: &JsValue,
+    request: JsValue,
     body: Vec<u8>,
     cookies: Vec<String>,
-) -> u32 {
-    let (lent, request) = (Lent(lent), request_of(request));
-    spawn(async move {
-        let answered = session::Answered { request, body, cookies, at: lent.now() / 1000 };
-        let renewed = session::write_back(&lent, &path, &answered).await;
-        let cookies = renewed
-            .map_err(|why| thrown(format!("the session could not be written back to {path}: {why}")))?;
-        Ok(cookies.as_ref().map(super::value).unwrap_or_default())
+) -> Promise {
+    promise(async move {
+        let host = JsHost(machine);
+        let answered = Answered { request: request_of(request)?, body, cookies, at: host.now() / 1000 };
+        let cookies = (sweep::write_back(&host, &path, &answered).await)
+            .map_err(|why| type_error(format!("the session could not be written back to {path}: {why}")))?;
+        Ok(cookies.as_ref().map(to_js).unwrap_or_default())
     })
 }
 
@@ -145,8 +137,9 @@ impl Traffic {
     }
 
     /// Takes `{ kind, method, url, headers, body }`, with the headers as pairs.
-    pub fn fate(&mut self, tab: u32, given: &JsValue) -> JsValue {
-        js::data(&self.0.fate(&self.1, tab, &request_of(given), &js::text(given, "kind").unwrap_or_default()))
+    pub fn fate(&mut self, tab: u32, given: JsValue) -> Outcome {
+        let kind = Routed(given.clone()).kind()?.as_string().unwrap_or_default();
+        Ok(js::data(&self.0.fate(&self.1, tab, &request_of(given)?, &kind)))
     }
 
     /// Takes the options again, and says whether their `reads` or `mutations` have grown.
@@ -180,14 +173,15 @@ pub fn recipe_for_tab(recipe: &JsValue, options: JsValue) -> Result<Option<Strin
 #[wasm_bindgen(js_name = sweepCases)]
 pub fn sweep_cases(options: JsValue) -> Outcome {
     Given(options.clone()).check_names(NAMES)?;
-    Given(js::get(&options, "mock")).read()?;
-    text_option(&options, "accept")?;
-    let mut asked: Asked =
-        read(&options).map_err(|why| thrown(format!("sweepTests takes lists of strings ({why})")))?;
+    let options = TestOptions(options);
+    Given(options.mock()?.value).read()?;
+    options.accept()?.text()?;
+    let mut asked: SweepOptions =
+        read(&options.0).map_err(|why| type_error(format!("sweepTests takes lists of strings ({why})")))?;
     // A path is resolved once the test knows its `baseURL`.
     const BASE: &str = "http://base";
     asked.urls.iter_mut().filter(|url| url.starts_with('/')).for_each(|url| url.insert_str(0, BASE));
-    let plan = Plan::new(&asked).map_err(thrown)?;
+    let plan = Plan::new(&asked).map_err(type_error)?;
     let case = |(url, viewport): (&str, sweep::Viewport)| {
         let path = url.strip_prefix(BASE).filter(|path| path.starts_with('/'));
         let title = path.map_or_else(|| sweep::public(url), String::from);
@@ -196,42 +190,33 @@ pub fn sweep_cases(options: JsValue) -> Outcome {
     Ok(js::data(&plan.pages().map(case).collect::<Vec<_>>()))
 }
 
-/// A task that sweeps, and gives the report's JSON, its screenshots, its new findings and its notes.
+/// Sweeps, and gives the report's JSON, its screenshots, its new findings and its notes.
 #[wasm_bindgen(js_name = sweepPages)]
-pub fn sweep_pages(lent: JsValue, options: JsValue) -> u32 {
-    let swept = async move {
-        let (lent, plan) = (Lent(lent), Plan::new(&read(&options)?)?);
-        let accepted = match js::text(&options, "accept") {
-            Some(path) => Accepted::read(&lent, &path).await?,
-            None => Accepted::default(),
-        };
-        let mut report = sweep::run(&lent, &plan, &sweep::learn(&lent, &plan).await?).await?;
-        accepted.mark(&mut report);
-        Ok(js::object(&[
-            ("json", &report.to_json().into()),
-            ("pictures", &js::data(&report.pictures().collect::<Vec<_>>())),
-            ("runs", &report.runs.len().into()),
-            ("news", &report.news().into()),
-            ("summary", &(report.notes() + &report.summary()).into()),
-        ]))
-    };
-    spawn(async { swept.await.map_err(thrown) })
+pub fn sweep_pages(browser: JsValue, options: JsValue) -> Promise {
+    promise(async move {
+        let accept = TestOptions(options.clone()).accept()?.as_string();
+        let options = read(&options).map_err(type_error)?;
+        let report =
+            operation::sweep_in(&JsHost(browser), &options, accept.as_deref()).await.map_err(type_error)?;
+        Ok(js::data(&json!({
+            "json": report.to_json(),
+            "pictures": report.pictures().collect::<Vec<_>>(),
+            "runs": report.runs.len(),
+            "news": report.news(),
+            "summary": report.notes() + &report.summary(),
+        })))
+    })
 }
 
-/// A task that writes several reports into a folder as one, and gives a line about it. The shim's
-/// `picture` gives a screenshot's bytes by its path.
+/// Writes several reports into a folder as one, and gives a line about it. `picture` gives a screenshot's bytes by its path.
 #[wasm_bindgen(js_name = mergeSweeps)]
-pub fn merge_sweeps(lent: JsValue, out: String, parts: Vec<String>) -> u32 {
-    let merged = async move {
-        let (lent, report) = (Lent(lent), Report::merge(&parts)?);
-        let folder = Folder::claim(&lent, &out).await?;
-        folder.ignore_itself(&lent).await?;
-        for path in report.pictures().filter(|path| Folder::is_picture(path)) {
-            let bytes = lent.ask("picture", &[&path.into()]).await?;
-            lent.write(&folder.file(path), &plain::bytes(&bytes)).await?;
-        }
-        folder.write(&lent, &report).await?;
-        Ok(format!("{} The contact sheet is {}", report.summary(), folder.sheet()).into())
-    };
-    spawn(async { merged.await.map_err(thrown) })
+pub fn merge_sweeps(machine: JsValue, out: String, parts: Vec<String>, picture: js_sys::Function) -> Promise {
+    promise(async move {
+        let picture = async |path: &str| {
+            Ok(plain::bytes(&answer(picture.call1(&JsValue::UNDEFINED, &path.into())).await?))
+        };
+        let Swept { report, sheet } =
+            operation::merge_sweeps(&JsHost(machine), &out, &parts, picture).await.map_err(type_error)?;
+        Ok(format!("{} The contact sheet is {sheet}", report.summary()).into())
+    })
 }

@@ -1,6 +1,6 @@
 //! Writes the TypeScript for every piece of data that crosses the edge, so none is typed twice.
 
-use maple_backend::{cli, review, sweep};
+use maple_backend::{connector, operation, review, sweep};
 use maple_core::{layers, plan, recipe, reshape, resolve, status};
 use maple_overlay::client;
 use maple_page::states;
@@ -17,7 +17,6 @@ fn declare<Data: ts_rs::TS>() {
 
 fn main() {
     declare![
-        cli::sweep::Launch,
         client::Ask,
         client::AskRow,
         client::Banner,
@@ -39,8 +38,10 @@ fn main() {
         client::StandingRow,
         client::Tone,
         client::View,
+        connector::TokenRequest,
         layers::Identity,
         layers::flag::SeenFlag,
+        operation::Launch,
         plan::Ask,
         plan::Call,
         plan::Flag,
@@ -69,10 +70,10 @@ fn main() {
         review::Reason,
         review::Resolution,
         review::Status,
-        review::gate::Conclusion,
-        review::gate::Facts,
-        review::gate::Verdict,
-        review::gate::Why,
+        review::Conclusion,
+        review::GateOptions,
+        review::Verdict,
+        review::GateReason,
         states::ReshapeOptions,
         states::ReshapeResult,
         status::Comparison,
@@ -93,7 +94,7 @@ fn main() {
         sweep::LookCall,
         sweep::LookRow,
         sweep::Pace,
-        sweep::Step,
+        sweep::TimerStep,
         sweep::Refusal,
         sweep::Seen,
         sweep::Spill,

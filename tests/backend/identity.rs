@@ -1,7 +1,7 @@
 //! `/mock/identity`. What JavaScript gives it is tested in tests/server.
 
-use maple_backend::platform::Fallible;
-use maple_backend::route::identity::Identities;
+use maple_backend::platform::HostResult;
+use maple_backend::route::Identities;
 use maple_core::http::Request;
 use maple_core::layers::{Identity, Rules};
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ impl Identities for Site {
         self.rules.as_ref()
     }
 
-    async fn read(&self, request: &Request) -> Fallible<Option<Identity>> {
+    async fn read(&self, request: &Request) -> HostResult<Option<Identity>> {
         let user = request.headers.get("user").expect("only a resolved reviewer is read");
         Ok(Some(Identity { role: Some(user.into()), ..Identity::default() }))
     }

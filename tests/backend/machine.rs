@@ -4,9 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use maple_backend::connector::Machine;
-use maple_backend::connector::file::{Git, Local, Place};
-use maple_backend::platform::{Clock, Fallible, Files, Http, Reader};
+use maple_backend::connector::{FileOptions, FileStore};
+use maple_backend::platform::{Clock, Files, Git, HostResult, Http, Random, Reader, Timer};
 use maple_core::http::{Request, Response};
 
 #[derive(Clone, Default)]
@@ -24,8 +23,11 @@ impl Memory {
         self.files.borrow().keys().cloned().collect()
     }
 
-    pub fn store(&self, url: Option<&str>) -> Local<Self> {
-        Local::new(self.clone(), Place { cwd: "/app".into(), url: url.map(String::from), ..Place::default() })
+    pub fn store(&self, url: Option<&str>) -> FileStore<Self> {
+        FileStore::new(
+            self.clone(),
+            FileOptions { cwd: "/app".into(), url: url.map(String::from), ..FileOptions::default() },
+        )
     }
 }
 
@@ -35,8 +37,14 @@ impl Clock for Memory {
     }
 }
 
-impl Machine for Memory {
-    fn random(&self) -> Fallible<u128> {
+impl Timer for Memory {
+    async fn sleep(&self, milliseconds: i64) {
+        self.time.update(|time| time + milliseconds);
+    }
+}
+
+impl Random for Memory {
+    fn random(&self) -> HostResult<u128> {
         Ok(self.ids.replace(self.ids.get() + 1))
     }
 }
@@ -48,30 +56,30 @@ impl Git for Memory {
 }
 
 impl Http for Memory {
-    async fn send(&self, request: Request, _: usize) -> Fallible<Response> {
+    async fn send(&self, request: Request, _: usize) -> HostResult<Response> {
         self.sent.borrow_mut().push(request);
         Ok(self.answer.borrow().clone())
     }
 }
 
 impl Reader for Memory {
-    async fn read(&self, path: &str, most: usize) -> Fallible<Option<Vec<u8>>> {
+    async fn read(&self, path: &str, most: usize) -> HostResult<Option<Vec<u8>>> {
         Ok(self.files.borrow().get(path).map(|bytes| bytes.iter().copied().take(most + 1).collect()))
     }
 }
 
 impl Files for Memory {
-    async fn write(&self, path: &str, bytes: &[u8]) -> Fallible<()> {
+    async fn write(&self, path: &str, bytes: &[u8]) -> HostResult<()> {
         self.files.borrow_mut().insert(path.to_owned(), bytes.to_vec());
         Ok(())
     }
 
-    async fn remove(&self, path: &str) -> Fallible<()> {
+    async fn remove(&self, path: &str) -> HostResult<()> {
         self.files.borrow_mut().remove(path);
         Ok(())
     }
 
-    async fn list(&self, folder: &str) -> Fallible<Vec<String>> {
+    async fn list(&self, folder: &str) -> HostResult<Vec<String>> {
         let name = |path: &String| Some(path.strip_prefix(folder)?.split('/').nth(1)?.to_owned());
         let mut names: Vec<_> = self.paths().iter().filter_map(name).collect();
         names.dedup();

@@ -16,7 +16,7 @@ mod stores;
 use std::task::{Context, Poll, Waker};
 
 use machine::Memory;
-use maple_backend::describe::{Catalog, Label};
+use maple_backend::describe::{Catalog, CatalogError, Label};
 use serde_json::{Value, json};
 
 const SHOP: &str = include_str!("documents/shop.yaml");
@@ -33,7 +33,7 @@ fn label(name: &str) -> Label {
     Label { name: name.to_owned(), ..Label::default() }
 }
 
-fn read(label: &Label, document: impl AsRef<[u8]>) -> Result<Catalog, String> {
+fn read(label: &Label, document: impl AsRef<[u8]>) -> Result<Catalog, CatalogError> {
     let mut catalog = Catalog::default();
     now(catalog.add(label, document.as_ref(), None::<&Memory>)).map(|()| catalog)
 }

@@ -197,7 +197,7 @@ fn a_document_that_cannot_be_read_is_named_with_the_place() {
         ("a.json", &" ".repeat(MAX_BYTES + 1), "64 MB"),
         ("a.yaml", &bomb, "line"),
     ] {
-        let message = read(&label(name), document).err().unwrap();
+        let message = read(&label(name), document).err().unwrap().to_string();
         assert!(
             message.starts_with(&format!("{name} cannot be read: ")) && message.contains(place),
             "{message}"

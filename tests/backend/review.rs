@@ -1,11 +1,13 @@
 //! The gate's table, the fence and the ledger. tests/server has the stores and the endpoints.
 
-use maple_backend::review::gate::{Conclusion, Facts, Why, decide};
-use maple_backend::review::{Approval, Change, Comment, Ledger, Reason, Series, Status, fence, markdown};
+use maple_backend::review::{
+    Approval, Comment, Conclusion, GateOptions, GateReason, IdPrefix, Ledger, Reason, Status, decide, fence,
+    markdown,
+};
 use proptest::prelude::*;
 use serde_json::json;
 
-const SERIES: Series = Series { store: "gh", scope: "7" };
+const PREFIX: IdPrefix = IdPrefix { store: "gh", scope: "7" };
 
 fn comment(body: &str, status: Status) -> Comment {
     Comment { branch: "b".into(), body: body.into(), status, ..Comment::default() }
@@ -22,7 +24,7 @@ fn mocked(body: &str, status: Status, characters: usize) -> Comment {
 
 fn ledger(comments: Vec<Comment>) -> Ledger {
     let mut ledger = Ledger::empty();
-    ledger.apply(&Change::Append(comments), &SERIES).unwrap();
+    ledger.append(&comments, &PREFIX);
     ledger
 }
 
@@ -36,46 +38,46 @@ fn the_first_row_of_the_gate_that_matches_wins() {
     let (open, resolved) = ([comment("a", Status::Open)], [comment("a", Status::Resolved)]);
     let approved = json!([Approval { commit: "abc".into(), ..Approval::default() }]);
     for (comments, facts, conclusion, reason) in [
-        (None, json!({ "hasReview": false, "statusTracked": false }), Neutral, Why::NoReview),
-        (None, json!({ "statusTracked": false }), Neutral, Why::Unreadable),
-        (Some(&open[..]), json!({ "statusTracked": false }), Neutral, Why::StatusUntracked),
-        (Some(&open), json!({ "requireApproval": true }), Blocked, Why::CommentsOpen),
-        (Some(&[comment("a", Status::NeedsReverify)]), json!({}), Blocked, Why::CommentsOpen),
-        (Some(&[comment("a", Status::Orphaned)]), json!({}), Blocked, Why::CommentsOpen),
-        (Some(&open), json!({ "blockOn": ["orphaned"] }), Clear, Why::AllResolved),
+        (None, json!({ "hasReview": false, "statusTracked": false }), Neutral, GateReason::NoReview),
+        (None, json!({ "statusTracked": false }), Neutral, GateReason::Unreadable),
+        (Some(&open[..]), json!({ "statusTracked": false }), Neutral, GateReason::StatusUntracked),
+        (Some(&open), json!({ "requireApproval": true }), Blocked, GateReason::CommentsOpen),
+        (Some(&[comment("a", Status::NeedsReverify)]), json!({}), Blocked, GateReason::CommentsOpen),
+        (Some(&[comment("a", Status::Orphaned)]), json!({}), Blocked, GateReason::CommentsOpen),
+        (Some(&open), json!({ "blockOn": ["orphaned"] }), Clear, GateReason::AllResolved),
         (
             Some(&resolved),
             json!({ "requireApproval": true, "commit": "abc" }),
             Neutral,
-            Why::ApprovalUntracked,
+            GateReason::ApprovalUntracked,
         ),
         (
             Some(&[]),
             json!({ "requireApproval": true, "approvals": approved }),
             Neutral,
-            Why::ApprovalUntracked,
+            GateReason::ApprovalUntracked,
         ),
         (
             Some(&[]),
             json!({ "requireApproval": true, "approvals": [], "commit": "abc" }),
             Blocked,
-            Why::AwaitingApproval,
+            GateReason::AwaitingApproval,
         ),
         (
             Some(&[]),
             json!({ "requireApproval": true, "approvals": approved, "commit": "abcd" }),
             Blocked,
-            Why::AwaitingApproval,
+            GateReason::AwaitingApproval,
         ),
         (
             Some(&[]),
             json!({ "requireApproval": true, "approvals": approved, "commit": "abc" }),
             Clear,
-            Why::NoComments,
+            GateReason::NoComments,
         ),
-        (Some(&resolved), json!({}), Clear, Why::AllResolved),
+        (Some(&resolved), json!({}), Clear, GateReason::AllResolved),
     ] {
-        let verdict = decide(comments, &serde_json::from_value::<Facts>(facts.clone()).unwrap());
+        let verdict = decide(comments, &serde_json::from_value::<GateOptions>(facts.clone()).unwrap());
         assert_eq!((verdict.conclusion, verdict.reason), (conclusion, reason), "{facts}");
     }
 }
@@ -84,7 +86,7 @@ fn the_first_row_of_the_gate_that_matches_wins() {
 fn a_summary_fits_a_check_run_whatever_is_open() {
     let mut comments = vec![mocked(&"@".repeat(4_000), Status::Open, 600); 500];
     comments.iter_mut().for_each(|comment| comment.context.url += &"|".repeat(30));
-    let verdict = decide(Some(&comments), &Facts::default());
+    let verdict = decide(Some(&comments), &GateOptions::default());
     assert_eq!((verdict.open, verdict.total, verdict.title.as_str()), (500, 500, "500 of 500 comments open"));
     assert!(verdict.summary.len() < 65_535 && verdict.summary.ends_with("- and 480 more\n"));
 }
@@ -124,21 +126,21 @@ fn a_full_ledger_takes_no_comment_and_can_still_be_resolved() {
     assert_eq!(markdown::post(filled(most + 1), true).unwrap_err().reason, Reason::Full);
     let mut full = filled(most);
     for number in 1..=most {
-        full.apply(&Change::SetStatus(format!("gh_7_{number}"), Status::Resolved, None), &SERIES).unwrap();
+        full.set_status(&format!("gh_7_{number}"), Status::Resolved, None).unwrap();
     }
     assert_eq!(read(&markdown::post(full.clone(), false).unwrap()), full);
 }
 
 #[test]
-fn a_withdrawn_approval_does_not_come_back_or_lend_its_id() {
-    let approve = |at: &str| Change::Approve(Box::new(Approval { at: at.into(), ..Approval::default() }));
+fn a_withdrawn_approval_does_not_come_back_and_its_id_is_not_reused() {
+    let approval = |at: &str| Approval { at: at.into(), ..Approval::default() };
     let mut stale = Ledger::empty();
-    stale.apply(&approve("1"), &SERIES).unwrap();
+    stale.approve(&approval("1"), &PREFIX);
     let mut edited = stale.clone();
-    edited.apply(&Change::Unapprove("gha_7_1".into()), &SERIES).unwrap();
+    edited.unapprove("gha_7_1").unwrap();
     stale.absorb(&edited);
     assert_eq!(stale.approvals, []);
-    assert_eq!(stale.apply(&approve("2"), &SERIES).unwrap()["id"], "gha_7_2");
+    assert_eq!(stale.approve(&approval("2"), &PREFIX).id, "gha_7_2");
 }
 
 proptest! {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use maple_backend::sweep::{Look, Step, Tab, follow};
+use maple_backend::sweep::{Look, Tab, TimerStep, follow};
 use serde_json::{Value, from_value, json};
 
 use super::now;
@@ -17,7 +17,7 @@ struct Scripted {
 impl Tab for Scripted {
     type Error = serde_json::Error;
 
-    async fn step(&self, _: u32, _: f64) -> Result<Step, Self::Error> {
+    async fn step(&self, _: u32, _: f64) -> Result<TimerStep, Self::Error> {
         from_value(json!({ "leftMs": 0, "still": true, "made": 1, "news": "" }))
     }
 

@@ -3,16 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use maple_backend::connector::RecipeStore;
-use maple_backend::connector::file::Local;
-use maple_backend::connector::media::Media;
-use maple_backend::connector::store::Connector;
-use maple_backend::describe::Catalog;
-use maple_backend::platform::{Body, Clock, Fallible};
-use maple_backend::review::Stored;
-use maple_backend::review::gate::Facts;
-use maple_backend::route::comments::Reviews;
-use maple_backend::route::{Host, MAX_REVIEWERS, Rate, Reviewer, Route, Settings};
+use maple_backend::connector::{CommentStore, FileStore, Gate, GateReport, MediaStore, RecipeStore};
+use maple_backend::describe::{Catalog, CatalogError};
+use maple_backend::platform::{Body, Clock, HostError, HostResult};
+use maple_backend::review::{GateOptions, StoreResult};
+use maple_backend::route::{Host, MAX_REVIEWERS, Rate, Reviewer, Reviews, Route, Settings};
 use maple_core::http::Request;
 use maple_core::layers::Rules;
 use serde_json::{Map, Value, json};
@@ -25,7 +20,7 @@ pub const SIGNED_IN: &[(&str, &str)] = &[("user", "ops")];
 pub struct Site {
     route: Route,
     machine: Memory,
-    store: Option<Local<Memory>>,
+    store: Option<FileStore<Memory>>,
     pub catalog: Rc<Catalog>,
     pub rules: Option<Rules>,
     log: RefCell<Vec<String>>,
@@ -42,9 +37,9 @@ impl Host for Site {
         self.store.as_ref()
     }
 
-    async fn reviewer(&self, request: &Request) -> Fallible<Reviewer> {
+    async fn reviewer(&self, request: &Request) -> HostResult<Reviewer> {
         match request.headers.get("user") {
-            Some("broken") => Err("bad key sk_123".into()),
+            Some("broken") => Err(HostError::Threw("bad key sk_123".into())),
             user => {
                 Ok(user
                     .map_or(Reviewer::SignedOut, |id| Reviewer::SignedIn { id: id.into(), name: id.into() }))
@@ -52,7 +47,7 @@ impl Host for Site {
         }
     }
 
-    async fn catalog(&self) -> Fallible<Rc<Catalog>> {
+    async fn catalog(&self) -> Result<Rc<Catalog>, CatalogError> {
         Ok(self.catalog.clone())
     }
 
@@ -64,7 +59,7 @@ impl Host for Site {
 struct Pieces<I>(I);
 
 impl<I: Iterator<Item = Vec<u8>>> Body for Pieces<I> {
-    async fn next(&mut self) -> Fallible<Option<Vec<u8>>> {
+    async fn next(&mut self) -> HostResult<Option<Vec<u8>>> {
         Ok(self.0.next())
     }
 }
@@ -228,15 +223,11 @@ fn a_connectors_error_goes_to_the_log_alone() {
     assert!(site.log.borrow()[0].contains("sk_123"));
 }
 
-/// A site with no comment store. tests/server has the comment endpoints.
-enum Never {}
+/// The site has no comment store and no gate. tests/server has the comment endpoints.
+enum NoGate {}
 
-impl Connector for Never {
-    fn has(&self, _: &str) -> bool {
-        match *self {}
-    }
-
-    async fn call(&self, _: &str, _: &[Value]) -> Stored<Value> {
+impl Gate for NoGate {
+    async fn publish(&self, _: &GateReport) -> StoreResult<()> {
         match *self {}
     }
 }
@@ -246,19 +237,19 @@ impl Reviews for Site {
         false
     }
 
-    async fn store(&self, _: &Request) -> Fallible<Option<impl Connector>> {
-        Ok(None::<Never>)
+    async fn store(&self, _: &Request) -> HostResult<Option<impl CommentStore>> {
+        Ok(None::<FileStore<Memory>>)
     }
 
-    fn media(&self) -> Option<&impl Media> {
+    fn media(&self) -> Option<&impl MediaStore> {
         self.store.as_ref()
     }
 
-    fn gate(&self) -> Option<(&impl Connector, &Facts)> {
-        None::<(&Never, _)>
+    fn gate(&self) -> Option<(&impl Gate, &GateOptions)> {
+        None::<(&NoGate, _)>
     }
 
-    async fn branch(&self, _: &Request) -> Fallible<String> {
+    async fn branch(&self, _: &Request) -> HostResult<String> {
         Ok("main".to_owned())
     }
 }

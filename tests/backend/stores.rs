@@ -1,7 +1,6 @@
 //! Where each store puts a recipe. tests/hosts tries the signatures on a real S3 server.
 
-use maple_backend::connector::RecipeStore;
-use maple_backend::connector::s3::{Access, S3};
+use maple_backend::connector::{RecipeStore, S3, S3Options};
 use maple_core::http::{Response, Url};
 use maple_core::recipe::Recipe;
 
@@ -41,12 +40,12 @@ fn a_link_outlives_a_checkout_and_its_file_does_not_outlive_it() {
 
 fn bucket(network: &Memory, account_id: Option<&str>, endpoint: Option<&str>) -> S3<Memory> {
     let (account_id, endpoint) = (account_id.map(String::from), endpoint.map(String::from));
-    let access = Access {
+    let access = S3Options {
         bucket: "b".into(),
         prefix: Some("/pr 7/".into()),
         account_id,
         endpoint,
-        ..Access::default()
+        ..S3Options::default()
     };
     S3::new(network.clone(), access).unwrap()
 }
@@ -86,6 +85,6 @@ fn a_refusal_names_its_code_and_no_secret() {
     let body =
         b"<Error><Code>SignatureDoesNotMatch</Code><AWSAccessKeyId>AKIA1</AWSAccessKeyId></Error>".to_vec();
     network.answer.replace(Response { status: 403, body, ..Response::default() });
-    let message = now(bucket(&network, Some("abc"), None).get(ID)).unwrap_err();
+    let message = now(bucket(&network, Some("abc"), None).get(ID)).unwrap_err().message;
     assert!(message.contains("403 SignatureDoesNotMatch") && !message.contains("AKIA1"), "{message}");
 }

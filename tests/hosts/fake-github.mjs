@@ -1,6 +1,7 @@
 // A repository on loopback. Every request to it, and every answer of its own, is checked against
 // GitHub's published description of its API.
 import assert from "node:assert/strict";
+import { verify } from "node:crypto";
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
@@ -64,6 +65,20 @@ const ACCOUNTS = {
 };
 const refused = (status, message) => [status, { message }];
 
+/** Whether the App signed a JSON Web Token, and GitHub would take its claims now. */
+function isAppsJwt({ id, publicKey }, jwt) {
+  const [header, claims, signature] = jwt.split(".").map((part) => Buffer.from(part, "base64url"));
+  if (!signature || !verify("sha256", jwt.slice(0, jwt.lastIndexOf(".")), publicKey, signature)) return false;
+  const [{ alg }, { iss, iat, exp }, now] = [JSON.parse(header), JSON.parse(claims), Date.now() / 1000];
+  return alg === "RS256" && iss === id && iat <= now && now < exp && exp <= now + 600;
+}
+
+/** The account behind a token. An App's own tokens last an hour. */
+function loginOf(state, token) {
+  if (state.app && isAppsJwt(state.app, token)) return "app";
+  return state.tokens.some((issued) => issued.token === token && Date.now() < issued.expires) ? "maple[bot]" : token;
+}
+
 function handlers(state) {
   const pull = ({ number, ref, sha, isOpen }) => ({ number, state: isOpen ? "open" : "closed", head: { ref, sha } });
   const comment = ({ id, body, login }) => ({
@@ -80,6 +95,13 @@ function handlers(state) {
     return ACCOUNTS[login].isReadOnly && held.login !== login ? refused(403, "Must have write access") : change(held);
   }
   return {
+    "get /installation": () => (state.app.isInstalled ? [200, { id: 7 }] : refused(404, "Not Found")),
+    "post /app/installations/{installation_id}/access_tokens": ({ id }) => {
+      assert.equal(id, "7");
+      const [token, expires] = [`ghs_${state.tokens.length}`, Date.now() + 3_600_000];
+      state.tokens.push({ token, expires });
+      return [201, { token, expires_at: new Date(expires).toISOString() }];
+    },
     "get /pulls": ({ query }) => {
       const wanted = ({ ref, isOpen }) =>
         (isOpen || query.state === "all") && (!query.head || query.head === `acme:${ref}`);
@@ -117,6 +139,11 @@ function handlers(state) {
   };
 }
 
+function unauthorised({ name, login }) {
+  if (name.includes("installation")) return login !== "app" && refused(401, "A JSON web token could not be decoded");
+  return !ACCOUNTS[login] && refused(401, "Bad credentials");
+}
+
 function checkRequest(name, operation, query, body) {
   const parameters = (operation.parameters ?? []).map(resolved).filter((parameter) => parameter.in === "query");
   for (const [key, value] of Object.entries(query)) {
@@ -140,6 +167,7 @@ export async function fakeGitHub(t) {
     pulls: [],
     comments: [],
     runs: [],
+    tokens: [],
     log: [],
     pageSize: 100,
     on: (pull) => state.comments.filter((comment) => comment.pull === pull),
@@ -151,8 +179,9 @@ export async function fakeGitHub(t) {
   };
   const routes = Object.entries(handlers(state)).map(([name, handle]) => {
     const [method, path] = name.split(" ");
-    const pattern = new RegExp(`^${method} .*/repos/acme/shop${path.replace(/\{\w+\}/, "([^/]+)")}$`);
-    return { name, handle, pattern, operation: api.paths[REPO + path][method] };
+    const [template, prefix] = path.startsWith("/app/") ? [path, ""] : [REPO + path, "/repos/acme/shop"];
+    const pattern = new RegExp(`^${method} .*${prefix}${path.replace(/\{\w+\}/, "([^/]+)")}$`);
+    return { name, handle, pattern, operation: api.paths[template][method] };
   });
 
   async function answer({ method, path, query: search, headers, body: bytes }) {
@@ -167,10 +196,10 @@ export async function fakeGitHub(t) {
       query,
       body,
       id: decodeURIComponent(pattern.exec(line)[1]),
-      login: headers.authorization.slice(7),
+      login: loginOf(state, headers.authorization.slice(7)),
     };
     state.log.push(request);
-    const early = (await state.before?.(request)) || (!ACCOUNTS[request.login] && refused(401, "Bad credentials"));
+    const early = (await state.before?.(request)) || unauthorised(request);
     if (early) return early;
     const [status, whole] = handle(request);
     let data = whole;

@@ -12,7 +12,7 @@ import {
 } from "../../pkg/connectors.js";
 import { createRoute } from "../../pkg/route.js";
 import { memoryMedia } from "../../pkg/testing.js";
-import { BARE_ENV, bodies, comment, PAGE, PNG } from "../server/review.mjs";
+import { approval, BARE_ENV, bodies, comment, PAGE, PNG } from "../server/review.mjs";
 import { bundle } from "../support/bundle.mjs";
 import { fakeGitHub } from "./fake-github.mjs";
 import { maple, scratch } from "./support.mjs";
@@ -148,6 +148,39 @@ it("gates a workflow's pull request from the command line", async (t) => {
   assert.deepEqual([await gate(" --publish"), github.runs[0].conclusion], [[0, "all-resolved"], "success"]);
   assert.deepEqual(await gate(" --branch other --strict"), [4, "no-review"]);
   assert.deepEqual(await gate("", { GITHUB_TOKEN: "revoked" }), [1, "unreadable"]);
+});
+
+it("judges the event's own pull request, for a fork and in a merge queue", async (t) => {
+  const github = await fakeGitHub(t);
+  github.open("patch-1", { isOpen: false });
+  github.open("fork:patch-1");
+  const store = githubStore({ ...github.access(), pull: { pullRequest: 2 } });
+  await store.append(comment("One"));
+  const [head, group] = ["2", "a"].map((digit) => digit.repeat(40));
+  const queue = `refs/heads/gh-readonly-queue/release/1/pr-2-${SHA}`;
+  function run(line, event, more) {
+    const env = { ...BARE_ENV, GITHUB_API_URL: github.access().baseUrl, GITHUB_REPOSITORY: "acme/shop", ...more };
+    Object.assign(env, { GITHUB_TOKEN: "maple[bot]", GITHUB_EVENT_PATH: "event.json" });
+    return maple(line.split(" "), { cwd: scratch({ "event.json": JSON.stringify(event) }), env });
+  }
+  async function gate(...args) {
+    github.runs.length = 0;
+    const { code } = await run("gate --publish --require-approval", ...args);
+    return [code, ...github.runs.map(({ head_sha: sha, conclusion, status }) => `${conclusion ?? status} on ${sha}`)];
+  }
+  const target = { GITHUB_REF: "refs/heads/main", GITHUB_HEAD_REF: "patch-1" };
+  const queued = { merge_group: { head_ref: queue, head_sha: group } };
+  assert.deepEqual(await gate({ pull_request: { number: 2 } }, target), [3, `in_progress on ${head}`]);
+  assert.deepEqual(await gate({ issue: { number: 2, pull_request: {} } }), [3, `in_progress on ${head}`]);
+  assert.deepEqual(await gate({ pull_request: { number: 9 } }, target), [0]);
+  assert.deepEqual(await gate(queued), [3, `in_progress on ${group}`]);
+  await store.setStatus("gh_2_1", "resolved");
+  await store.approve(approval(head));
+  assert.deepEqual(await gate(queued), [0, `success on ${group}`]);
+  assert.deepEqual(await gate({}, { GITHUB_REF: queue, GITHUB_SHA: group }), [0, `success on ${group}`]);
+  const mistyped = await run("gate --branch pacth-1", {});
+  assert.match(mistyped.stdout, /^neutral/);
+  assert.match(mistyped.stderr, /has no review\. These have one: fork:patch-1\n/);
 });
 
 it("runs in workerd, with a store made for each request", async (t) => {

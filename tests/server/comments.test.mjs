@@ -78,6 +78,29 @@ it("keeps no secret from the page's address", async () => {
   assert.equal((await listed(store))[0].context.url, `${PAGE}?tab=2`);
 });
 
+it("judges a parameter by its value too, and says which it drops", async () => {
+  const { post } = site();
+  for (const name of ["code", "key", "ticket", "session"]) {
+    const kept = await post({ body: name, url: `${PAGE}?${name}=EU`, mock: null });
+    assert.deepEqual([kept.comment.replay, kept.leftOut], [`${PAGE}?${name}=EU`, undefined]);
+    const dropped = await post({ body: `${name}!`, url: `${PAGE}?${name}=f3a9c01b7d2e48aa91c5`, mock: null });
+    assert.deepEqual([dropped.comment.replay, dropped.leftOut], [PAGE, [name]]);
+  }
+});
+
+it("lists every page's comments, and reopens one for the gate too", async () => {
+  const gate = memoryGate();
+  const { post, ask, resolve } = site({ store: memoryStore({ heads: { "feat/x": "abc" } }), gate });
+  const ids = [(await post()).comment.id, (await post({ body: "Two", url: `${PAGE}/7?tab=2` })).comment.id];
+  for (const id of ids) await resolve(id);
+  assert.equal((await ask(`/${ids[1]}/reopen`, { method: "POST" })).comment.status, "open");
+  assert.deepEqual(
+    (await ask("")).comments.map(({ page, status }) => `${page} ${status}`),
+    ["/orders resolved", "/orders/7 open"],
+  );
+  assert.equal((await gate.read({ sha: "abc" })).title, "1 of 2 comments open");
+});
+
 it("refuses a bad draft by its cause, and writes nothing", async () => {
   const { post, ask, store } = site({ media: memoryMedia() });
   const large = (megabytes) => `data:image/png;base64,${Buffer.concat([PNG], megabytes * 2 ** 20).toString("base64")}`;

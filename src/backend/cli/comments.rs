@@ -3,16 +3,11 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 
-use super::review::{self, Desk, Review};
-use super::{Exit, switch, text};
-use crate::connector::kinds::STORE;
-use crate::connector::store::Connector;
+use super::{CommandResult, Exit, review, switch, text, warning};
 use crate::escape::{printable, printable_json};
-use crate::platform::Fallible;
-use crate::review::{
-    Approval, Author, Comment, Ledger, Provenance, Query, Resolution, Status, date, markdown,
-};
-use maple_core::mask::LeftOut;
+use crate::operation::{self, Environment, Listing, NewApproval, Review};
+use crate::review::{Approval, Comment, Ledger, markdown};
+use maple_core::mask::{LeftOut, Masked};
 use maple_core::words::counted;
 
 pub fn command() -> Command {
@@ -42,73 +37,49 @@ pub fn command() -> Command {
         .after_help("Examples:\n  maple comments --status open --json\n  maple comments resolve gh_42_1 --sha HEAD --repo acme/shop")
 }
 
-pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
+pub async fn run(environment: &impl Environment, args: &ArgMatches) -> CommandResult {
     let (action, args) = args.subcommand().unwrap_or(("list", args));
-    let review = Review::named(desk, args).await?;
-    let store = review.connect(desk, &STORE).await?;
-    let method = if matches!(action, "resolve" | "reopen") { "setStatus" } else { action };
-    if !store.has(method) {
-        return Err(format!("this store cannot {action}: it has no {method} method"));
-    }
-    let given = |name| args.try_get_one::<String>(name).ok().flatten().cloned();
-    let mut left_out = LeftOut::default();
-    let note = given("note").map(|note| left_out.text("part of the note", &note));
-    let (id, at) = (given("id").unwrap_or_default(), date(desk.now()));
-    let (json, words) = match action {
-        "list" => list(&store, &review, args).await?,
-        "resolve" | "reopen" => {
-            let mut change = vec![json!(id), json!(Status::Open)];
-            if action == "resolve" {
-                let sha =
-                    review.commit(desk, &store, text(args, "sha")).await?.filter(|_| given("sha").is_some());
-                let resolution = Resolution { sha, note, at: Some(at), ..Resolution::default() };
-                change = vec![json!(id), json!(Status::Resolved), json!(resolution)];
-            }
-            let comment: Comment = store.ask(method, &change).await?;
-            (for_agents(&comment), format!("{id} is {}.\n", comment.status.name()))
+    let review = &Review::open(environment, review::input(args)).await?;
+    let id = || text(args, "id").unwrap_or_default();
+    let changed =
+        |comment: Comment| (for_agents(&comment), format!("{} is {}.\n", id(), comment.status.name()));
+    let ((json, words), left_out) = match action {
+        "resolve" => {
+            let resolved = operation::resolve(review, id(), text(args, "sha"), text(args, "note")).await?;
+            (changed(resolved.value), resolved.left_out)
         }
+        "reopen" => (changed(operation::reopen(review, id()).await?), LeftOut::default()),
         "approve" => {
-            let commit = match review.commit(desk, &store, text(args, "sha")).await? {
-                None => store.head(&review.branch).await?,
-                commit => commit,
-            };
-            let commit = commit.ok_or(format!("no commit was found for {}. Give --sha", review.branch))?;
-            let name = given("as")
-                .or(desk.variable("GITHUB_ACTOR"))
-                .or(desk.git_line(".", &["config", "user.name"]).await);
-            let name = name.ok_or("say who approves, with --as")?;
-            let author =
-                Author { id: name.clone(), name, provenance: Provenance::Client, ..Author::default() };
-            let approval =
-                Approval { branch: review.branch.clone(), commit, author, at, note, ..Approval::default() };
-            let approval: Approval = store.ask(method, &[json!(approval)]).await?;
-            (json!(approval), sign_off(&approval))
+            let [sha, name, note] = ["sha", "as", "note"].map(|name| text(args, name));
+            let Masked { value, left_out } =
+                operation::approve(review, &NewApproval { sha, name, note }).await?;
+            ((json!(value), sign_off(&value)), left_out)
+        }
+        "unapprove" => {
+            operation::unapprove(review, id()).await?;
+            ((json!({ "withdrawn": id() }), format!("{} is withdrawn.\n", id())), LeftOut::default())
         }
         _ => {
-            store.call(method, &[json!(id)]).await?;
-            (json!({ "withdrawn": id }), format!("{id} is withdrawn.\n"))
+            let listing = operation::list_comments(review, review::given_statuses(args, "status")).await?;
+            (list(listing, review, args.get_flag("markdown")), LeftOut::default())
         }
     };
     let stdout = if args.get_flag("json") { printable_json(&json) } else { printable(&words) };
-    Ok(Exit { code: 0, stdout, stderr: super::warning(&left_out) })
+    Ok(Exit { code: 0, stdout, stderr: warning(&left_out) })
 }
 
-async fn list(store: &impl Connector, review: &Review<'_>, args: &ArgMatches) -> Fallible<(Value, String)> {
-    let Review { branch, from, .. } = review;
-    let query = Query {
-        branch: branch.clone(),
-        statuses: review::given_statuses(args, "status"),
-        ..Query::default()
-    };
-    let (comments, approvals) = (store.comments(query).await?, store.approvals(branch).await?);
+/// A listing as JSON, and as text.
+fn list(listing: Listing, review: &Review<impl Environment>, is_markdown: bool) -> (Value, String) {
+    let (Listing { comments, approvals }, Review { branch, choice, .. }) = (listing, review);
     let listed: Vec<_> = comments.iter().map(for_agents).collect();
     let json = json!({ "branch": branch, "comments": listed, "approvals": approvals });
     let approvals: Vec<_> = approvals.into_iter().flatten().rev().collect();
-    if args.get_flag("markdown") {
-        return Ok((json, markdown::export(Ledger::new(branch, comments, approvals), false)));
+    if is_markdown {
+        return (json, markdown::export(Ledger::new(branch, comments, approvals), false));
     }
-    let total = format!("{} on {branch}, in the store {from}.\n", counted(comments.len(), "comment"));
-    Ok((json, comments.iter().map(entry).chain(approvals.iter().map(sign_off)).chain([total]).collect()))
+    let total =
+        format!("{} on {branch}, in the store {}.\n", counted(comments.len(), "comment"), choice.name());
+    (json, comments.iter().map(review::entry).chain(approvals.iter().map(sign_off)).chain([total]).collect())
 }
 
 fn for_agents(comment: &Comment) -> Value {
@@ -122,16 +93,6 @@ fn for_agents(comment: &Comment) -> Value {
         );
     }
     json
-}
-
-fn entry(comment: &Comment) -> String {
-    let Comment { id, status, author, created_at, context, .. } = comment;
-    let head = format!("{id}  {}  {}  {created_at}", status.name(), author.name).replace('\n', " ");
-    let lines = [comment.body.clone(), context.conditions(), context.replay().unwrap_or_default()].join("\n");
-    // The mark keeps a line from being taken for a CI runner's command.
-    let quoted: String =
-        lines.lines().filter(|line| !line.is_empty()).map(|line| format!("  | {line}\n")).collect();
-    format!("{head}\n{quoted}\n")
 }
 
 fn sign_off(approval: &Approval) -> String {

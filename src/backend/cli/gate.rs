@@ -3,13 +3,10 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::json;
 
-use super::review::{self, Desk, Review};
-use super::{Exit, switch, text};
-use crate::connector::kinds::{GATE, STORE};
-use crate::connector::store::{Judged, judge, publish};
-use crate::escape::{printable, printable_json};
-use crate::platform::Fallible;
-use crate::review::gate::{Conclusion, Facts};
+use super::{CommandResult, Exit, review, switch, text};
+use crate::escape::{printable, printable_json, printable_line};
+use crate::operation::{Environment, GateInput, GateOutput, Publication, Review, check_gate};
+use crate::review::{Conclusion, GateReason};
 
 pub fn command() -> Command {
     Command::new("gate")
@@ -27,52 +24,49 @@ pub fn command() -> Command {
         ])
         .args(review::arguments())
         .after_help(
-            "Exit codes: 0 clear or neutral, 1 the store or the gate failed, 2 wrong arguments, 3 blocked,\n\
+            "Exit codes: 0 clear or neutral, 1 the review could not be read or published, 2 wrong arguments, 3 blocked,\n\
              4 neutral under --strict.",
         )
 }
 
-pub async fn run(desk: &impl Desk, args: &ArgMatches) -> Fallible<Exit> {
-    let review = Review::named(desk, args).await?;
-    if args.get_flag("publish") && review.from == "file" {
-        return Err("the file store has no gate to publish to. Give --repo, or --store MODULE".to_owned());
-    }
-    let store = review.connect(desk, &STORE).await?;
-    let facts = Facts {
-        require_approval: Some(args.get_flag("require-approval")),
+pub async fn run(environment: &impl Environment, args: &ArgMatches) -> CommandResult {
+    let review = Review::open(environment, review::input(args)).await?;
+    let input = GateInput {
+        require_approval: args.get_flag("require-approval"),
         block_on: review::given_statuses(args, "block-on"),
-        commit: review.commit(desk, &store, text(args, "sha")).await?,
-        ..Facts::default()
+        sha: text(args, "sha"),
+        publish: args.get_flag("publish"),
     };
-    let Judged { verdict, commit, fault } = judge(&store, &review.branch, facts).await;
-    let mut failures = Vec::from_iter(fault.map(String::from));
-    let unpublished = match &commit {
-        _ if !args.get_flag("publish") => "",
-        // A neutral check lets a merge through, and would replace one that holds it.
-        _ if !failures.is_empty() => "warning: the store could not be read, so nothing was published\n",
-        None => "warning: no commit is known, so nothing was published. Give --sha\n",
-        Some(sha) => {
-            let gate = review.connect(desk, &GATE).await?;
-            failures
-                .extend(publish(&gate, &review.branch, sha, &verdict, None).await.err().map(String::from));
-            ""
+    let GateOutput { verdict, blocking, other_reviews, publication } = check_gate(&review, input).await?;
+    let (failure, unpublished) = match &publication {
+        Publication::NotAsked | Publication::Published => (None, ""),
+        Publication::Withheld => (None, "warning: the store could not be read, so nothing was published\n"),
+        Publication::NoCommit => {
+            (None, "warning: no commit is known, so nothing was published. Give --sha\n")
         }
+        Publication::Failed(error) => (Some(error), ""),
     };
-    let errors: String = failures.iter().map(|failure| format!("error: {failure}\n")).collect();
-    let stderr = printable(&errors) + unpublished;
+    let failure = blocking.as_ref().err().or(failure);
+    let mut stderr = failure.map(|error| printable(&format!("error: {error}\n"))).unwrap_or_default();
+    if !other_reviews.is_empty() {
+        let others = printable_line(&other_reviews.join(", "));
+        stderr += &format!("warning: this branch has no review. These have one: {others}\n");
+    }
+    stderr += unpublished;
     let (word, code) = match verdict.conclusion {
         Conclusion::Clear => ("clear", 0),
         Conclusion::Blocked => ("blocked", 3),
         Conclusion::Neutral => ("neutral", if args.get_flag("strict") { 4 } else { 0 }),
     };
-    let Review { branch, from, .. } = &review;
+    // The summary is Markdown, for a check run. Unless it lists comments, its only marks are backticks.
+    let details = match verdict.reason {
+        GateReason::CommentsOpen => blocking.iter().flatten().map(review::entry).collect(),
+        _ => verdict.summary.replace('`', "\""),
+    };
+    let place = format!("{}, in the store {}", review.branch, review.choice.name());
     let stdout = match args.get_flag("json") {
         true => printable_json(&json!(verdict)),
-        false => printable(&format!(
-            "{word}: {} ({branch}, in the store {from})\n\n{}\n",
-            verdict.title,
-            verdict.summary.trim_end()
-        )),
+        false => printable(&format!("{word}: {} ({place})\n\n{}\n", verdict.title, details.trim_end())),
     };
-    Ok(Exit { code: if failures.is_empty() { code } else { 1 }, stdout, stderr })
+    Ok(Exit { code: if failure.is_none() { code } else { 1 }, stdout, stderr })
 }

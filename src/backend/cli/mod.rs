@@ -1,32 +1,61 @@
 //! The `maple` command: its arguments, its messages and its exit codes.
 
-#![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
-
 mod comments;
-mod config;
 mod connectors;
 mod gate;
 mod link;
 mod plan;
-pub mod review;
+mod review;
 mod schema;
-pub mod sweep;
+mod sweep;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::escape::printable;
-use crate::platform::{Fallible, Files, Http};
+use crate::escape::{printable, printable_line};
+use crate::operation::{
+    Driver, Environment, LinkError, PlanError, ReviewError, SchemaError, SchemaGenerator,
+};
+use crate::platform::{HostError, HostResult, Http};
+use crate::sweep::SweepError;
 use maple_core::mask::{self, LeftOut};
 
-/// What a command needs of the process that runs it.
-pub trait Terminal: Files + Http + review::Desk + sweep::Driver {
+/// What the commands need of the process that runs them.
+pub trait Terminal: Http + Environment + Driver + SchemaGenerator {
     /// Standard input, to one byte past `most`; `None` if it is a keyboard.
-    async fn input(&self, most: usize) -> Fallible<Option<Vec<u8>>>;
-    /// The version of the TypeScript that the generator would load, if there is one.
-    fn typescript(&self) -> Option<String>;
-    /// A router's OpenAPI document as JSON, or `None` if the generator is not installed.
-    async fn generate(&self, router: &str, export: &str) -> Fallible<Option<String>>;
+    async fn input(&self, most: usize) -> HostResult<Option<Vec<u8>>>;
+    /// Prints to standard error at once.
+    fn tell(&self, text: &str);
+    /// Shows a line of progress, in place of the one before.
+    fn show_progress(&self, line: &str);
 }
+
+#[derive(Debug, thiserror::Error)]
+enum CommandError {
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+    #[error(transparent)]
+    Schema(#[from] SchemaError),
+    #[error(transparent)]
+    Review(#[from] ReviewError),
+    #[error("{}", printable_line(&.0.to_string()))]
+    Sweep(#[from] SweepError),
+    #[error(transparent)]
+    Host(#[from] HostError),
+    #[error("no command was given. See maple --help")]
+    NoCommand,
+    #[error("give a recipe's file or a link, or pipe one in. See maple mock link --help")]
+    NoInput,
+    #[error("there is no file {0}")]
+    NoFile(String),
+    #[error("{0} is larger than a recipe's limit of 256 KB")]
+    InputTooLarge(String),
+    #[error("{0} could not be written: {1}")]
+    Write(String, HostError),
+}
+
+type CommandResult = Result<Exit, CommandError>;
 
 /// How a command ended.
 #[derive(Default, serde::Serialize)]
@@ -37,9 +66,11 @@ pub struct Exit {
     pub stderr: String,
 }
 
-impl Exit {
-    fn failed(code: u8, problem: &str) -> Self {
-        Self { code, stderr: printable(&format!("error: {problem}\n")), ..Self::default() }
+impl From<CommandError> for Exit {
+    fn from(error: CommandError) -> Self {
+        // A sweep exits with 1 for findings.
+        let code = if matches!(error, CommandError::Sweep(_)) { 2 } else { 1 };
+        Self { code, stderr: printable(&format!("error: {error}\n")), ..Self::default() }
     }
 }
 
@@ -77,9 +108,9 @@ async fn dispatch(terminal: &impl Terminal, args: &[String]) -> Exit {
         Some(("comments", args)) => comments::run(terminal, args).await,
         Some(("gate", args)) => gate::run(terminal, args).await,
         Some(("connectors", args)) => Ok(connectors::run(args)),
-        _ => Err("no command was given. See maple --help".to_owned()),
+        _ => Err(CommandError::NoCommand),
     };
-    ended.unwrap_or_else(|problem| Exit::failed(1, &problem))
+    ended.unwrap_or_else(Exit::from)
 }
 
 /// A line for standard error that names the secrets that were left out, or nothing.
@@ -95,4 +126,13 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
 
 fn text<'a>(args: &'a ArgMatches, name: &str) -> Option<&'a str> {
     args.get_one::<String>(name).map(String::as_str)
+}
+
+fn owned(args: &ArgMatches, name: &str) -> Option<String> {
+    args.get_one(name).cloned()
+}
+
+/// Every value of an option that may be repeated.
+fn list(args: &ArgMatches, name: &str) -> Vec<String> {
+    args.get_many::<String>(name).into_iter().flatten().map(|value| value.trim().to_owned()).collect()
 }

@@ -1,21 +1,14 @@
-//! `maple mock plan`: asks a deployed route what a sentence means, so that CI gets the plan that a
-//! reviewer would, and a model's key stays in the deployment.
-
-use std::io::Write;
+//! `maple mock plan`: a sentence to a recipe.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use flate2::{Compression, write::GzEncoder};
 
-use super::{Exit, Terminal, text, warning};
-use crate::platform::Fallible;
+use super::{CommandResult, Exit, Terminal, list, owned, warning};
+use crate::operation::{self, PlanInput, PlanOutput};
 use crate::route::BASE_PATH;
-use maple_core::http::{Headers, Request, Url};
-use maple_core::json::Doc;
-use maple_core::mask::{self, LeftOut};
-use maple_core::plan::{Ask, Call, FLOOR, Flag, MAX_SENTENCE, Plan, UNNAMED, read_plan};
-use maple_core::recipe::{Recipe, State, key};
-
-const MAX_ANSWER: usize = 1024 * 1024;
+use maple_core::http::Url;
+use maple_core::mask;
+use maple_core::plan::MAX_SENTENCE;
+use maple_core::recipe::{State, key};
 
 pub fn command() -> Command {
     let sentence = |text: &str| match text.encode_utf16().count() {
@@ -56,95 +49,22 @@ pub fn command() -> Command {
         )
 }
 
-pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> Fallible<Exit> {
-    let all = |name| args.get_many::<String>(name).into_iter().flatten().map(|text| text.trim());
-    let flag = |key: &str| Flag { key: key.to_owned(), kind: "boolean".to_owned(), variants: Vec::new() };
-    let mut left_out = LeftOut::default();
-    let mut ask = Ask {
-        request: left_out.text("part of the sentence", text(args, "sentence").unwrap_or_default()),
-        route: text(args, "route").unwrap_or("/").to_owned(),
-        flags: all("flags").map(flag).collect(),
-        ..Ask::default()
+pub async fn run(terminal: &impl Terminal, args: &ArgMatches) -> CommandResult {
+    let header =
+        |line: &String| line.split_once(':').map(|(name, value)| (name.trim().into(), value.trim().into()));
+    let input = PlanInput {
+        sentence: owned(args, "sentence").unwrap_or_default(),
+        url: owned(args, "url").unwrap_or_default(),
+        route: owned(args, "route"),
+        calls: list(args, "calls"),
+        flags: list(args, "flags"),
+        headers: list(args, "header").iter().filter_map(header).collect(),
     };
-    for key in all("calls") {
-        if !ask.calls.iter().any(|call| call.key == key) {
-            ask.calls.push(Call { key: key.to_owned(), summary: String::new() });
-        }
-    }
-    let mut headers =
-        Headers::from_iter([("content-type", "application/json"), ("content-encoding", "gzip")]);
-    all("header")
-        .filter_map(|line| line.split_once(':'))
-        .for_each(|(name, value)| headers.append(name.trim(), value.trim()));
-    let url = text(args, "url").unwrap_or_default().to_owned();
-    let plan =
-        send_all(terminal, &ask, Request { method: "POST".to_owned(), url, headers, ..Request::default() })
-            .await?;
-
-    let reading = read_plan(&plan);
-    let mut warnings = warning(&left_out);
-    warnings.extend(plan.warnings.iter().map(|warning| format!("warning: {warning}\n")));
-    if reading.is_empty() {
-        let reason = match plan.state {
-            _ if reading.unnamed => UNNAMED.to_owned(),
-            Some(state) if plan.confidence >= FLOOR => {
-                format!(
-                    "the sentence reads as {}, but concerns none of the calls given with --calls",
-                    state.name()
-                )
-            }
-            _ => format!(
-                "the planner's confidence is {:.2}, under the floor of {FLOOR}. Use other words",
-                plan.confidence
-            ),
-        };
-        return Ok(Exit { code: 1, stdout: String::new(), stderr: format!("{warnings}error: {reason}\n") });
-    }
-    let (flags, shown_as) = reading.layers();
-    let route = text(args, "route").map(str::to_owned);
-    let recipe = Recipe {
-        calls: reading.calls,
-        flags,
-        shown_as,
-        route,
-        request: Some(ask.request),
-        ..Recipe::default()
-    };
-    Ok(Exit { code: 0, stdout: recipe.to_json() + "\n", stderr: warnings })
-}
-
-/// Sends the question in the batches that the box would, and merges the answers.
-async fn send_all(terminal: &impl Terminal, ask: &Ask, request: Request) -> Fallible<Plan> {
-    let (mut waiting, mut plans) = (vec![ask.clone()], Vec::new());
-    while let Some(part) = waiting.pop() {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        let body = encoder.write_all(part.to_json().as_bytes()).and_then(|()| encoder.finish());
-        let body = body.map_err(|cause| cause.to_string())?;
-        match part.smaller(body.len()) {
-            Some(parts) => waiting.extend(parts.into_iter().rev()),
-            None => plans.push(send(terminal, Request { body: Some(body), ..request.clone() }).await?),
-        }
-    }
-    let mut plan = plans.into_iter().reduce(Plan::merge).unwrap_or_default();
-    // Only the route knows its roles.
-    plan.keep_to(&Ask { roles: plan.role.iter().map(|named| named.role.clone()).collect(), ..ask.clone() });
-    Ok(plan)
-}
-
-async fn send(terminal: &impl Terminal, request: Request) -> Fallible<Plan> {
-    // Its query may be a preview's password.
-    let url = request.url.split('?').next().unwrap_or_default().to_owned();
-    let response =
-        terminal.send(request, MAX_ANSWER).await.map_err(|cause| format!("{url} failed: {cause}"))?;
-    let doc = Doc::parse(&response.body).ok();
-    let member = |name| doc.as_ref()?.root().get(name);
-    let why = match (response.status, member("plan").and_then(Plan::parse)) {
-        (200, Some(plan)) => return Ok(plan),
-        (404, _) => "The route plans nothing: it needs mock.preview and mock.plan.classifier".into(),
-        (401, _) => "The route wants a signed-in reviewer: give a session with --header 'Cookie: ...'".into(),
-        _ => {
-            member("error").and_then(|error| error.as_str()).unwrap_or("That is no plan. Check --url".into())
-        }
-    };
-    Err(format!("{url} answered {}. {why}", response.status))
+    let PlanOutput { recipe, left_out, warnings } = operation::plan(terminal, input).await?;
+    let mut stderr = warning(&left_out);
+    stderr.extend(warnings.iter().map(|warning| format!("warning: {warning}\n")));
+    Ok(match recipe {
+        Ok(recipe) => Exit { code: 0, stdout: recipe.to_json() + "\n", stderr },
+        Err(reason) => Exit { code: 1, stdout: String::new(), stderr: format!("{stderr}error: {reason}\n") },
+    })
 }

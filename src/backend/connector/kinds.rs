@@ -1,6 +1,13 @@
 //! The kinds of connector. A connector can do exactly what it has methods for.
 
-use crate::platform::Fallible;
+/// What an object would have to be to pass for a kind of connector.
+#[derive(Debug, thiserror::Error)]
+pub enum KindError {
+    #[error("a {kind} connector, and it has no {method} method")]
+    Lacks { kind: &'static str, method: &'static str },
+    #[error("a store with both approvals and approve, or with neither")]
+    HalfOfApprovals,
+}
 
 pub struct Kind {
     pub name: &'static str,
@@ -31,12 +38,12 @@ impl Kind {
     }
 
     /// Says what an object lacks to be of this kind.
-    pub fn check(&self, has: impl Fn(&str) -> bool) -> Fallible<()> {
-        if let Some(missing) = self.required.iter().find(|method| !has(method)) {
-            return Err(format!("a {} connector, and it has no {missing} method", self.name));
+    pub fn check(&self, has: impl Fn(&str) -> bool) -> Result<(), KindError> {
+        if let Some(method) = self.required.iter().find(|method| !has(method)) {
+            return Err(KindError::Lacks { kind: self.name, method });
         }
         if self.name == STORE.name && has("approvals") != has("approve") {
-            return Err("a store with both approvals and approve, or with neither".to_owned());
+            return Err(KindError::HalfOfApprovals);
         }
         Ok(())
     }

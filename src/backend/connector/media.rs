@@ -3,8 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{Machine, is_id};
-use crate::review::{MediaRef, Reason, Stored};
+use super::is_id;
+use crate::platform::Random;
+use crate::review::{MediaRef, Reason, StoreResult};
 
 /// The most bytes in a blob that a built-in connector keeps.
 pub const MAX_BLOB_BYTES: usize = 32 << 20;
@@ -18,15 +19,16 @@ const PICTURES: [(&str, &str, &[u8]); 4] = [
     ("image/webp", "webp", b"RIFF"),
 ];
 
+#[derive(Clone)]
 pub struct Blob {
     pub data: Vec<u8>,
     pub content_type: String,
 }
 
-pub trait Media {
-    async fn put_blob(&self, blob: Blob) -> Stored<MediaRef>;
-    async fn url(&self, blob: &MediaRef) -> Stored<String>;
-    async fn remove_blob(&self, blob: &MediaRef) -> Stored<()>;
+pub trait MediaStore {
+    async fn put_blob(&self, blob: Blob) -> StoreResult<MediaRef>;
+    async fn url(&self, blob: &MediaRef) -> StoreResult<String>;
+    async fn remove_blob(&self, blob: &MediaRef) -> StoreResult<()>;
 }
 
 impl Blob {
@@ -42,7 +44,7 @@ impl Blob {
     }
 
     /// A new reference to it.
-    pub(super) fn name(&self, connector: &str, machine: &impl Machine) -> Stored<MediaRef> {
+    pub(super) fn name(&self, connector: &str, platform: &impl Random) -> StoreResult<MediaRef> {
         if self.data.len() > MAX_BLOB_BYTES {
             return Err(Reason::Argument.because("the blob is over the limit of 32 MB"));
         }
@@ -51,7 +53,7 @@ impl Blob {
             connector: connector.to_owned(),
             key: format!(
                 "{:032x}.{}",
-                machine.random()?,
+                platform.random()?,
                 picture.map_or("bin", |(_, extension, _)| extension)
             ),
             content_type: self.content_type.clone(),
@@ -61,7 +63,7 @@ impl Blob {
 }
 
 /// A reference's key. A ledger can be edited, so only what `name` makes may reach a path.
-pub(super) fn key(blob: &MediaRef) -> Stored<&str> {
+pub(super) fn key(blob: &MediaRef) -> StoreResult<&str> {
     let parts = blob.key.split_once('.');
     let is_ours =
         parts.is_some_and(|(id, end)| is_id(id) && end.bytes().all(|byte| byte.is_ascii_lowercase()));

@@ -5,10 +5,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusty_s3::{Bucket, Credentials, S3Action, UrlStyle};
 
-use super::media::{self, Blob, Media};
-use super::{MAX_RECORD_BYTES, Machine, RecipeStore, is_id, record, unexpired};
-use crate::platform::{Fallible, Http};
-use crate::review::{Fault, MediaRef, Reason, Stored};
+use super::media::{self, Blob, MediaStore};
+use super::{MAX_RECORD_BYTES, OptionError, RecipeStore, is_id, record, unexpired};
+use crate::platform::{Clock, Http, Random};
+use crate::review::{MediaRef, Reason, StoreError, StoreResult};
 use maple_core::http::{self, Headers, Request, Response, Url};
 use maple_core::recipe::Recipe;
 
@@ -20,7 +20,7 @@ const SHOWN_FOR: Duration = Duration::from_secs(3_600);
 
 /// A bucket, as a host names it.
 #[derive(Default)]
-pub struct Access {
+pub struct S3Options {
     pub bucket: String,
     pub access_key_id: String,
     pub secret_access_key: String,
@@ -32,30 +32,30 @@ pub struct Access {
     pub prefix: Option<String>,
 }
 
-pub struct S3<M> {
-    machine: M,
+pub struct S3<P> {
+    platform: P,
     bucket: Bucket,
     credentials: Credentials,
     folder: String,
 }
 
-impl<M: Machine + Http> S3<M> {
-    pub fn new(machine: M, access: Access) -> Fallible<Self> {
-        let Access { bucket, access_key_id: key, secret_access_key: secret, .. } = access;
-        let r2 = access.account_id.map(|account| format!("https://{account}.r2.cloudflarestorage.com"));
-        let endpoint = access.endpoint.or(r2).ok_or("it needs an accountId for R2, or an endpoint")?;
-        let region = access.region.unwrap_or_else(|| region_of(&endpoint).to_owned());
+impl<P: Clock + Random + Http> S3<P> {
+    pub fn new(platform: P, options: S3Options) -> Result<Self, OptionError> {
+        let S3Options { bucket, access_key_id: key, secret_access_key: secret, .. } = options;
+        let r2 = options.account_id.map(|account| format!("https://{account}.r2.cloudflarestorage.com"));
+        let endpoint = options.endpoint.or(r2).ok_or(OptionError::NoEndpoint)?;
+        let region = options.region.unwrap_or_else(|| region_of(&endpoint).to_owned());
         // Cloudflare's dashboard shows the endpoint with the bucket already on it.
         let url = Url::new(endpoint.trim_end_matches('/'));
         let base =
-            [url.origin, url.path.strip_suffix(&format!("/{bucket}")).unwrap_or(url.path), "/"].concat();
+            format!("{}{}/", url.origin, url.path.strip_suffix(&format!("/{bucket}")).unwrap_or(url.path));
         let bucket =
             base.parse().ok().and_then(|base| Bucket::new(base, UrlStyle::Path, bucket, region).ok());
-        let prefix = access.prefix.unwrap_or_default();
+        let prefix = options.prefix.unwrap_or_default();
         Ok(Self {
-            machine,
-            bucket: bucket.ok_or("endpoint must be an http or https URL")?,
-            credentials: match access.session_token {
+            platform,
+            bucket: bucket.ok_or(OptionError::NotHttp("endpoint"))?,
+            credentials: match options.session_token {
                 Some(token) => Credentials::new_with_token(key, secret, token),
                 None => Credentials::new(key, secret),
             },
@@ -67,12 +67,13 @@ impl<M: Machine + Http> S3<M> {
         format!("{}mock/{id}.json", self.folder)
     }
 
-    fn blob_key(&self, blob: &MediaRef) -> Stored<String> {
+    fn blob_key(&self, blob: &MediaRef) -> StoreResult<String> {
         Ok(format!("{}media/{}", self.folder, media::key(blob)?))
     }
 
-    fn sign<'a>(&self, action: impl S3Action<'a>, lasts: Duration) -> Fallible<String> {
-        let now = Timestamp::from_millisecond(self.machine.now()).map_err(|error| error.to_string())?;
+    fn sign<'a>(&self, action: impl S3Action<'a>, lasts: Duration) -> StoreResult<String> {
+        let now = Timestamp::from_millisecond(self.platform.now())
+            .map_err(|error| Reason::Refused.because(error.to_string()))?;
         Ok(action.sign_with_time(lasts, &now).into())
     }
 
@@ -82,22 +83,24 @@ impl<M: Machine + Http> S3<M> {
         method: &str,
         action: impl S3Action<'a>,
         body: Option<(&str, Vec<u8>)>,
-    ) -> Fallible<Response> {
+    ) -> StoreResult<Response> {
         let url = self.sign(action, SIGNED_FOR)?;
         let (content_type, body) = body.unzip();
         let headers = Headers::from_iter(content_type.map(|content_type| ("content-type", content_type)));
-        let sent = self.machine.send(
-            Request { method: method.to_owned(), url, headers, body, partial: false },
+        let sent = self.platform.send(
+            Request { method: method.to_owned(), url, headers, body, ..Request::default() },
             MAX_RECORD_BYTES,
         );
-        sent.await.map_err(|cause| format!("{} could not be reached: {cause}", self.bucket.base_url()))
+        sent.await.map_err(|cause| {
+            Reason::Unavailable.because(format!("{} could not be reached: {cause}", self.bucket.base_url()))
+        })
     }
 
-    fn accepted(&self, response: &Response) -> Stored<()> {
+    fn accepted(&self, response: &Response) -> StoreResult<()> {
         if http::is_ok(response.status) { Ok(()) } else { Err(self.refused(response)) }
     }
 
-    fn refused(&self, response: &Response) -> Fault {
+    fn refused(&self, response: &Response) -> StoreError {
         let code = code(response).unwrap_or_default();
         let fix = match (response.status, code.as_str()) {
             (_, "NoSuchBucket") => "Create the bucket, or correct its name",
@@ -110,9 +113,9 @@ impl<M: Machine + Http> S3<M> {
     }
 }
 
-impl<M: Machine + Http> RecipeStore for S3<M> {
-    async fn put(&self, recipe: &Recipe, expires_at: i64) -> Fallible<String> {
-        let (id, record) = record(&self.machine, recipe, expires_at)?;
+impl<P: Clock + Random + Http> RecipeStore for S3<P> {
+    async fn put(&self, recipe: &Recipe, expires_at: i64) -> StoreResult<String> {
+        let (id, record) = record(&self.platform, recipe, expires_at)?;
         let key = self.key(&id);
         let response = self
             .send(
@@ -125,23 +128,23 @@ impl<M: Machine + Http> RecipeStore for S3<M> {
         Ok(id)
     }
 
-    async fn get(&self, id: &str) -> Fallible<Option<Recipe>> {
+    async fn get(&self, id: &str) -> StoreResult<Option<Recipe>> {
         if !is_id(id) {
             return Ok(None);
         }
         let key = self.key(id);
         let response = self.send("GET", self.bucket.get_object(Some(&self.credentials), &key), None).await?;
         match response.status {
-            200 => unexpired(&key, &response.body, self.machine.now()),
+            200 => unexpired(&key, &response.body, self.platform.now()),
             404 if code(&response).as_deref() != Some("NoSuchBucket") => Ok(None),
-            _ => Err(self.refused(&response).into()),
+            _ => Err(self.refused(&response)),
         }
     }
 }
 
-impl<M: Machine + Http> Media for S3<M> {
-    async fn put_blob(&self, blob: Blob) -> Stored<MediaRef> {
-        let named = blob.name("r2", &self.machine)?;
+impl<P: Clock + Random + Http> MediaStore for S3<P> {
+    async fn put_blob(&self, blob: Blob) -> StoreResult<MediaRef> {
+        let named = blob.name("r2", &self.platform)?;
         let key = self.blob_key(&named)?;
         let action = self.bucket.put_object(Some(&self.credentials), &key);
         self.accepted(&self.send("PUT", action, Some((&blob.content_type, blob.data))).await?)?;
@@ -149,11 +152,11 @@ impl<M: Machine + Http> Media for S3<M> {
     }
 
     /// Signed, so that the bucket can stay private.
-    async fn url(&self, blob: &MediaRef) -> Stored<String> {
-        Ok(self.sign(self.bucket.get_object(Some(&self.credentials), &self.blob_key(blob)?), SHOWN_FOR)?)
+    async fn url(&self, blob: &MediaRef) -> StoreResult<String> {
+        self.sign(self.bucket.get_object(Some(&self.credentials), &self.blob_key(blob)?), SHOWN_FOR)
     }
 
-    async fn remove_blob(&self, blob: &MediaRef) -> Stored<()> {
+    async fn remove_blob(&self, blob: &MediaRef) -> StoreResult<()> {
         let key = self.blob_key(blob)?;
         self.accepted(
             &self.send("DELETE", self.bucket.delete_object(Some(&self.credentials), &key), None).await?,

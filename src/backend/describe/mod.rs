@@ -1,6 +1,7 @@
 //! An API's own description, read into shapes: OpenAPI 3 and Swagger 2 for REST and tRPC, and a
 //! schema for GraphQL. A document is parsed once; a shape is cut from it when its key is asked for.
 
+mod error;
 mod graphql;
 mod openapi;
 mod text;
@@ -10,14 +11,15 @@ use std::cell::OnceCell;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::platform::{Fallible, Reader};
+use crate::platform::Reader;
+use error::DocumentResult;
+pub use error::{CatalogError, DocumentError};
 use maple_core::words::listed;
-pub use text::decode;
+pub(crate) use text::decode;
 use text::{Parsed, parse};
 
 /// The most bytes in a document, counting the files that it refers to.
 pub const MAX_BYTES: usize = 64 * 1024 * 1024;
-const TOO_LARGE: &str = "it is over the limit of 64 MB";
 const SOURCES: &str = "supplied router validator introspection sample";
 
 /// What a host says of one document. All but its name is otherwise read from the document.
@@ -53,20 +55,27 @@ pub struct Catalog {
 
 impl Catalog {
     /// Adds a document. `beside` reads the files that its references name.
-    pub async fn add(&mut self, label: &Label, bytes: &[u8], beside: Option<&impl Reader>) -> Fallible<()> {
+    pub async fn add(
+        &mut self,
+        label: &Label,
+        bytes: &[u8],
+        beside: Option<&impl Reader>,
+    ) -> Result<(), CatalogError> {
         let added = self.read(label, bytes, beside).await;
-        added.map_err(|problem| format!("{} cannot be read: {problem}.", label.name))
+        added.map_err(|problem| CatalogError::Document { name: label.name.clone(), problem })
     }
 
-    async fn read(&mut self, label: &Label, bytes: &[u8], beside: Option<&impl Reader>) -> Fallible<()> {
+    async fn read(
+        &mut self,
+        label: &Label,
+        bytes: &[u8],
+        beside: Option<&impl Reader>,
+    ) -> DocumentResult<()> {
         if let Some(codec) = label.codec.as_ref().filter(|codec| !listed("rest trpc graphql", codec)) {
-            return Err(format!("its codec must be rest, trpc or graphql, not \"{codec}\""));
+            return Err(DocumentError::Codec(codec.clone()));
         }
         if let Some(source) = label.source.as_ref().filter(|source| !listed(SOURCES, source)) {
-            return Err(format!(
-                "its source must be one of {}, not \"{source}\"",
-                SOURCES.replace(' ', ", ")
-            ));
+            return Err(DocumentError::Source(source.clone()));
         }
         let is_graphql = label.codec.as_deref().map(|codec| codec == "graphql");
         match parse(&label.name, bytes, is_graphql)? {

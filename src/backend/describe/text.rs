@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
-use super::{MAX_BYTES, TOO_LARGE};
-use crate::platform::Fallible;
+use super::{DocumentError, DocumentResult, MAX_BYTES};
 use maple_core::words::listed;
 
 /// As deep as JSON is read.
@@ -25,18 +24,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// `is_graphql` is what the host says, if it does.
-pub fn parse(name: &str, bytes: &[u8], is_graphql: Option<bool>) -> Fallible<Parsed> {
+pub fn parse(name: &str, bytes: &[u8], is_graphql: Option<bool>) -> DocumentResult<Parsed> {
     if bytes.len() > MAX_BYTES {
-        return Err(TOO_LARGE.to_owned());
+        return Err(DocumentError::TooLarge);
     }
     let text = decode(bytes);
     let start = text.trim_start();
     if start.is_empty() {
-        Err("it is empty".to_owned())
+        Err(DocumentError::Empty)
     } else if start.starts_with('<') {
-        Err("it is HTML or XML. Save the JSON or YAML that the documentation page loads".to_owned())
+        Err(DocumentError::Markup)
     } else if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-        serde_json::from_str(&text).map(Parsed::Data).map_err(|error| error.to_string())
+        serde_json::from_str(&text)
+            .map(Parsed::Data)
+            .map_err(|error| DocumentError::Syntax(error.to_string()))
     } else if is_graphql.unwrap_or_else(|| is_sdl(name, &text)) {
         Ok(Parsed::Sdl(text.into_owned()))
     } else {
@@ -55,7 +56,7 @@ fn is_sdl(name: &str, text: &str) -> bool {
             && has_line(&["type ", "extend ", "schema "]))
 }
 
-fn yaml(text: &str) -> Fallible<Value> {
+fn yaml(text: &str) -> DocumentResult<Value> {
     let options = serde_saphyr::options! {
         // YAML 1.2, as OpenAPI asks: `enum: [NO, SE]` lists two countries.
         strict_booleans: true,
@@ -76,6 +77,7 @@ fn yaml(text: &str) -> Fallible<Value> {
             enforce_alias_anchor_ratio: false,
         },
     };
-    serde_saphyr::from_str_with_options(text, options)
-        .map_err(|error| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        DocumentError::Syntax(error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+    })
 }

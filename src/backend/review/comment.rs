@@ -242,7 +242,7 @@ impl Comment {
     }
 
     /// Equal for two sendings of one comment.
-    pub(super) fn sameness(&self) -> String {
+    pub(super) fn fingerprint(&self) -> String {
         let (Self { branch, body, created_at, anchor, .. }, url) = (self, &self.context.url);
         match &self.draft_key {
             Some(key) => serde_json::json!([branch, key]).to_string(),

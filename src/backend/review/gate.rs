@@ -13,8 +13,8 @@ const LONGEST_LINK: usize = 1_000;
 /// What the gate knows besides the comments.
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields, rename = "GateOptions"))]
-pub struct Facts {
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields))]
+pub struct GateOptions {
     /// `false` where there is no review to judge.
     pub has_review: Option<bool>,
     /// `false` for a store with no `setStatus`.
@@ -28,6 +28,13 @@ pub struct Facts {
     pub commit: Option<String>,
 }
 
+impl GateOptions {
+    /// Whether a comment with this status holds a merge.
+    pub fn blocks(&self, status: Status) -> bool {
+        self.block_on.as_ref().map_or(status != Status::Resolved, |statuses| statuses.contains(&status))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "GateConclusion"))]
@@ -39,8 +46,8 @@ pub enum Conclusion {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "GateReason"))]
-pub enum Why {
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub enum GateReason {
     NoReview,
     Unreadable,
     StatusUntracked,
@@ -55,7 +62,7 @@ pub enum Why {
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "GateVerdict"))]
 pub struct Verdict {
     pub conclusion: Conclusion,
-    pub reason: Why,
+    pub reason: GateReason,
     pub title: String,
     /// In Markdown.
     pub summary: String,
@@ -65,12 +72,10 @@ pub struct Verdict {
 }
 
 /// `comments` is `None` when they could not be read.
-pub fn decide(comments: Option<&[Comment]>, facts: &Facts) -> Verdict {
+pub fn decide(comments: Option<&[Comment]>, options: &GateOptions) -> Verdict {
     use Conclusion::{Blocked, Clear, Neutral};
     let all = comments.unwrap_or_default();
-    let blocks =
-        |status| facts.block_on.as_ref().map_or(status != Status::Resolved, |set| set.contains(&status));
-    let open: Vec<_> = all.iter().filter(|comment| blocks(comment.status)).collect();
+    let open: Vec<_> = all.iter().filter(|comment| options.blocks(comment.status)).collect();
     let verdict = |conclusion, reason, title: &str, summary: &str| Verdict {
         conclusion,
         reason,
@@ -79,38 +84,38 @@ pub fn decide(comments: Option<&[Comment]>, facts: &Facts) -> Verdict {
         open: open.len(),
         total: all.len(),
     };
-    let required = facts.require_approval == Some(true);
-    let commit = facts.commit.as_ref().filter(|commit| !commit.is_empty());
-    let approved = (facts.approvals.as_ref().zip(commit)).map(|(approvals, commit)| {
+    let required = options.require_approval == Some(true);
+    let commit = options.commit.as_ref().filter(|commit| !commit.is_empty());
+    let approved = (options.approvals.as_ref().zip(commit)).map(|(approvals, commit)| {
         approvals.iter().any(|approval| approval.commit.eq_ignore_ascii_case(commit))
     });
-    if facts.has_review == Some(false) {
-        verdict(Neutral, Why::NoReview, "No visual review", "There is no review here to judge.")
+    if options.has_review == Some(false) {
+        verdict(Neutral, GateReason::NoReview, "No visual review", "There is no review here to judge.")
     } else if comments.is_none() {
         verdict(
             Neutral,
-            Why::Unreadable,
+            GateReason::Unreadable,
             "The comments could not be read",
             "The store failed, so nothing was judged.",
         )
-    } else if facts.status_tracked == Some(false) {
+    } else if options.status_tracked == Some(false) {
         let summary = "The store has no `setStatus`, so no comment could ever be resolved.";
-        verdict(Neutral, Why::StatusUntracked, "The store keeps no status", summary)
+        verdict(Neutral, GateReason::StatusUntracked, "The store keeps no status", summary)
     } else if !open.is_empty() {
         let title = format!("{} of {} open", open.len(), counted(all.len(), "comment"));
-        verdict(Blocked, Why::CommentsOpen, &title, &listed(&open))
+        verdict(Blocked, GateReason::CommentsOpen, &title, &listed(&open))
     } else if required && approved.is_none() {
         let summary = "An approval is required, but the store keeps none or the commit is not known.";
-        verdict(Neutral, Why::ApprovalUntracked, "Approvals cannot be checked", summary)
+        verdict(Neutral, GateReason::ApprovalUntracked, "Approvals cannot be checked", summary)
     } else if required && approved == Some(false) {
         let summary = "Nobody has approved this commit. `maple comments approve` does.";
-        verdict(Blocked, Why::AwaitingApproval, "Waiting for an approval", summary)
+        verdict(Blocked, GateReason::AwaitingApproval, "Waiting for an approval", summary)
     } else if all.is_empty() {
-        verdict(Clear, Why::NoComments, "No comments", "Nobody has commented on the preview.")
+        verdict(Clear, GateReason::NoComments, "No comments", "Nobody has commented on the preview.")
     } else {
         verdict(
             Clear,
-            Why::AllResolved,
+            GateReason::AllResolved,
             "No comment is open",
             &format!("{}, none blocking.", counted(all.len(), "comment")),
         )

@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::{Approval, Comment, Reason, Resolution, Status, Stored};
+use super::{Approval, Comment, Reason, Resolution, Status, StoreResult};
 
 const VERSION: u64 = 1;
 
@@ -56,29 +56,18 @@ pub struct Page {
     pub cursor: Option<String>,
 }
 
-pub enum Change {
-    /// Of one branch.
-    Append(Vec<Comment>),
-    SetStatus(String, Status, Option<Resolution>),
-    Approve(Box<Approval>),
-    Unapprove(String),
+#[derive(Debug, thiserror::Error)]
+pub enum LedgerError {
+    #[error(transparent)]
+    Damaged(serde_json::Error),
+    #[error("its version is above {VERSION}. Upgrade @maple-kit/mock")]
+    Newer,
 }
 
 /// How a ledger's ids begin: comments are `STORE_SCOPE_N`, and approvals `STOREa_SCOPE_N`.
-pub struct Series<'a> {
+pub struct IdPrefix<'a> {
     pub store: &'a str,
     pub scope: &'a str,
-}
-
-impl Change {
-    /// The branch of what it adds. A change that adds nothing has only an id to go by.
-    pub fn branch(&self) -> Result<&str, &str> {
-        match self {
-            Self::Append(comments) => Ok(comments.first().map_or("", |comment| &comment.branch)),
-            Self::Approve(approval) => Ok(&approval.branch),
-            Self::SetStatus(id, ..) | Self::Unapprove(id) => Err(id),
-        }
-    }
 }
 
 impl Ledger {
@@ -109,16 +98,16 @@ impl Ledger {
         serde_json::from_str(json).is_ok_and(|head: Head| head.version > VERSION)
     }
 
-    pub fn parse(json: &str) -> Result<Self, String> {
+    pub fn parse(json: &str) -> Result<Self, LedgerError> {
         match serde_json::from_str::<Self>(json) {
             Ok(ledger) if ledger.version <= VERSION => Ok(ledger),
-            Err(error) if !Self::is_newer(json) => Err(error.to_string()),
-            _ => Err(format!("its version is above {VERSION}. Upgrade @maple-kit/mock")),
+            Err(error) if !Self::is_newer(json) => Err(LedgerError::Damaged(error)),
+            _ => Err(LedgerError::Newer),
         }
     }
 
     /// A cursor is the last id of the page before, so a status that changes meanwhile skips nothing.
-    pub fn page(self, query: &Query) -> Stored<Page> {
+    pub fn page(self, query: &Query) -> StoreResult<Page> {
         let after = |cursor: &String| {
             let at = self.comments.iter().position(|comment| comment.id == *cursor);
             at.map(|at| at + 1)
@@ -134,40 +123,47 @@ impl Ledger {
         Ok(Page { comments, cursor })
     }
 
-    /// Gives what the connector's method resolves to.
-    pub fn apply(&mut self, change: &Change, series: &Series) -> Stored<Value> {
-        match change {
-            Change::Append(comments) => Ok(json!(self.append(comments, series))),
-            Change::Approve(approval) => Ok(json!(self.approve(approval, series))),
-            Change::SetStatus(id, status, resolution) => {
-                let comment = self.comments.iter_mut().find(|comment| comment.id == *id);
-                let comment =
-                    comment.ok_or_else(|| Reason::NotFound.because(format!("no comment has the id {id}")))?;
-                if comment.status != *status || (resolution.is_some() && comment.resolution != *resolution) {
-                    (comment.status, comment.resolution) = (*status, resolution.clone());
-                    let edits = self.edits.entry(id.clone()).or_default();
-                    *edits = edits.saturating_add(1);
-                }
-                Ok(json!(comment.clone().readable()))
-            }
-            Change::Unapprove(id) => {
-                if !self.withdrawn.contains(id) && !self.approvals.iter().any(|approval| approval.id == *id) {
-                    return Err(Reason::NotFound.because(format!("no approval has the id {id}")));
-                }
-                self.approvals.retain(|approval| approval.id != *id);
-                self.withdrawn.insert(id.clone());
-                Ok(Value::Null)
-            }
-        }
+    /// One branch's part of a ledger that several share.
+    pub fn only(mut self, branch: &str) -> Self {
+        self.comments.retain(|comment| comment.branch == branch);
+        self.approvals.retain(|approval| approval.branch == branch);
+        self
     }
 
-    fn append(&mut self, comments: &[Comment], series: &Series) -> Vec<Comment> {
-        let mut places: HashMap<_, _> = self.comments.iter().map(Comment::sameness).zip(0..).collect();
+    pub fn set_status(
+        &mut self,
+        id: &str,
+        status: Status,
+        resolution: Option<&Resolution>,
+    ) -> StoreResult<Comment> {
+        let comment = self.comments.iter_mut().find(|comment| comment.id == id);
+        let comment =
+            comment.ok_or_else(|| Reason::NotFound.because(format!("no comment has the id {id}")))?;
+        if comment.status != status || (resolution.is_some() && comment.resolution.as_ref() != resolution) {
+            (comment.status, comment.resolution) = (status, resolution.cloned());
+            let edits = self.edits.entry(id.to_owned()).or_default();
+            *edits = edits.saturating_add(1);
+        }
+        Ok(comment.clone().readable())
+    }
+
+    pub fn unapprove(&mut self, id: &str) -> StoreResult<()> {
+        if !self.withdrawn.contains(id) && !self.approvals.iter().any(|approval| approval.id == id) {
+            return Err(Reason::NotFound.because(format!("no approval has the id {id}")));
+        }
+        self.approvals.retain(|approval| approval.id != id);
+        self.withdrawn.insert(id.to_owned());
+        Ok(())
+    }
+
+    /// Gives the comments with their ids. A comment that the ledger has already is not added again.
+    pub fn append(&mut self, comments: &[Comment], prefix: &IdPrefix) -> Vec<Comment> {
+        let mut places: HashMap<_, _> = self.comments.iter().map(Comment::fingerprint).zip(0..).collect();
         let mut last = highest(self.comments.iter().map(|comment| &comment.id));
         let stored = comments.iter().filter_map(|comment| {
-            let at: usize = *places.entry(comment.sameness()).or_insert_with(|| {
+            let at: usize = *places.entry(comment.fingerprint()).or_insert_with(|| {
                 last += 1;
-                let id = format!("{}_{}_{last}", series.store, series.scope);
+                let id = format!("{}_{}_{last}", prefix.store, prefix.scope);
                 self.comments.push(Comment { id, ..comment.clone() });
                 self.comments.len() - 1
             });
@@ -176,11 +172,11 @@ impl Ledger {
         stored.collect()
     }
 
-    fn approve(&mut self, approval: &Approval, series: &Series) -> Approval {
+    pub fn approve(&mut self, approval: &Approval, prefix: &IdPrefix) -> Approval {
         let is_same = |held: &&Approval| Approval { id: approval.id.clone(), ..(*held).clone() } == *approval;
         self.approvals.iter().find(is_same).cloned().unwrap_or_else(|| {
             let last = highest(self.approvals.iter().map(|held| &held.id).chain(&self.withdrawn));
-            let id = format!("{}a_{}_{}", series.store, series.scope, last + 1);
+            let id = format!("{}a_{}_{}", prefix.store, prefix.scope, last + 1);
             let stored = Approval { id, ..approval.clone() };
             self.approvals.push(stored.clone());
             stored
@@ -204,9 +200,9 @@ impl Ledger {
 
     /// Whether every comment and approval of another is accounted for here.
     pub fn covers(&self, other: &Self) -> bool {
-        let comments: BTreeSet<_> = self.comments.iter().map(Comment::sameness).collect();
+        let comments: BTreeSet<_> = self.comments.iter().map(Comment::fingerprint).collect();
         let is_known = |held: &Approval| self.approvals.contains(held) || self.withdrawn.contains(&held.id);
-        other.comments.iter().all(|comment| comments.contains(&comment.sameness()))
+        other.comments.iter().all(|comment| comments.contains(&comment.fingerprint()))
             && other.approvals.iter().all(is_known)
     }
 }

@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::{Approval, Comment, Ledger, Reason, Status, Stored, fence};
+use super::{Approval, Comment, Ledger, Reason, Status, StoreResult, fence};
 use maple_core::words::counted;
 
 /// The first line of a ledger that a store posted.
@@ -38,7 +38,7 @@ pub fn export(mut ledger: Ledger, with_fence: bool) -> String {
 
 /// The ledger as one comment on GitHub. The table gives way to the fence, which has all of its text.
 /// Only a ledger that has not `grown` may do without it, so that a full one can still be resolved.
-pub fn post(mut ledger: Ledger, grown: bool) -> Stored<String> {
+pub fn post(mut ledger: Ledger, grown: bool) -> StoreResult<String> {
     fence::shed(&mut ledger);
     let fence = fence::write(&ledger);
     let tables =

@@ -2,15 +2,16 @@
 //! and the gate's verdict on them.
 
 mod comment;
-mod fault;
+mod error;
 pub mod fence;
-pub mod gate;
+mod gate;
 mod ledger;
 pub mod markdown;
 
 pub use comment::{Approval, Author, Comment, Context, MediaRef, Provenance, Resolution, Status};
-pub use fault::{Fault, Reason, Stored, given};
-pub use ledger::{Change, Ledger, Page, Query, Series};
+pub use error::{Reason, StoreError, StoreResult};
+pub use gate::{Conclusion, GateOptions, GateReason, Verdict, decide};
+pub use ledger::{IdPrefix, Ledger, LedgerError, Page, Query};
 
 /// A short name for some text, the same on every machine. It guards against accidents only.
 pub fn digest(parts: &[&str]) -> String {
@@ -23,4 +24,10 @@ pub fn digest(parts: &[&str]) -> String {
 /// A moment as JavaScript's `toISOString` writes it.
 pub fn date(milliseconds: i64) -> String {
     format!("{:.3}", jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default())
+}
+
+/// An address's origin, if it is a web page's.
+pub(crate) fn web_origin(url: &str) -> Option<&str> {
+    Some(maple_core::http::Url::new(url).origin)
+        .filter(|origin| origin.starts_with("http://") || origin.starts_with("https://"))
 }

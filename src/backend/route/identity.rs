@@ -1,7 +1,7 @@
 //! `/mock/identity`: the host's rules about who the reviewer is.
 
 use super::{Host, Reply, admit, failed, only, shapes};
-use crate::platform::Fallible;
+use crate::platform::HostResult;
 use maple_core::http::{Request, Response};
 use maple_core::json::{Doc, Node, Object};
 use maple_core::layers::{Field, Identity, Rules};
@@ -12,7 +12,7 @@ pub trait Identities {
     /// The rules as the host wrote them. They have a `server` if `read` is their source.
     fn rules(&self) -> Option<&Rules>;
     /// Who the reviewer really is, or nobody.
-    async fn read(&self, request: &Request) -> Fallible<Option<Identity>>;
+    async fn read(&self, request: &Request) -> HostResult<Option<Identity>>;
 }
 
 pub(super) async fn answer(host: &impl Host, request: &Request) -> Reply {
@@ -28,7 +28,7 @@ pub(super) async fn answer(host: &impl Host, request: &Request) -> Reply {
 async fn filled(host: &impl Host, mut rules: Rules, request: &Request) -> Result<Rules, Response> {
     if let Some(server) = &mut rules.server {
         server.current =
-            host.read(request).await.map_err(|cause| failed(host, "mock.identity.read", &cause))?;
+            host.read(request).await.map_err(|cause| failed(host, "mock.identity.read", cause))?;
     }
     with_words(host, rules).await
 }

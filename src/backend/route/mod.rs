@@ -1,10 +1,8 @@
 //! Maple's endpoints on the host's own server. Off a preview they do not exist.
 
-#![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future needs to be Send")]
-
-pub mod comments;
-pub mod identity;
-pub mod plan;
+mod comments;
+mod identity;
+mod plan;
 mod posted;
 mod rate;
 mod recipes;
@@ -17,24 +15,25 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use crate::connector::RecipeStore;
-use crate::describe::Catalog;
-use crate::platform::{Body, Clock, Fallible};
+use crate::describe::{Catalog, CatalogError};
+use crate::platform::{Body, Clock, HostResult};
+use crate::review::StoreError;
+pub use comments::Reviews;
+pub use identity::Identities;
 use maple_core::http::{Headers, Request, Response, Url};
 use maple_core::mask::{self, LeftOut};
+pub use plan::{PlanLimits, Planning};
 use posted::{posted, same_site};
 pub use rate::{MAX_REVIEWERS, Rate};
 
 /// Where the route is mounted unless the host says otherwise.
 pub const BASE_PATH: &str = "/api/maple";
 
-/// How the cause begins when a host's function or connector has taken too long.
-pub const TIMED_OUT: &str = "it gave no answer in";
-
 /// What the route asks of its host.
-pub trait Host: Clock + comments::Reviews + identity::Identities + plan::Planning {
+pub trait Host: Clock + Reviews + Identities + Planning {
     fn recipes(&self) -> Option<&impl RecipeStore>;
-    async fn reviewer(&self, request: &Request) -> Fallible<Reviewer>;
-    async fn catalog(&self) -> Fallible<Rc<Catalog>>;
+    async fn reviewer(&self, request: &Request) -> HostResult<Reviewer>;
+    async fn catalog(&self) -> Result<Rc<Catalog>, CatalogError>;
     fn warn(&self, message: &str);
 }
 
@@ -76,8 +75,8 @@ pub struct Route {
     comment_reads: RefCell<rate::Counts>,
     comment_writes: RefCell<rate::Counts>,
     plans: plan::Plans,
-    /// The faults in the documents that the log has had.
-    told: RefCell<HashSet<String>>,
+    /// The problems in the documents that have been logged.
+    logged: RefCell<HashSet<String>>,
 }
 
 /// An answer, or the refusal that ends a request early.
@@ -85,8 +84,8 @@ type Reply = Result<Response, Response>;
 
 impl Route {
     pub fn new(settings: Settings) -> Self {
-        let (searches, writes, comment_reads, comment_writes, plans, told) = Default::default();
-        Self { settings, searches, writes, comment_reads, comment_writes, plans, told }
+        let (searches, writes, comment_reads, comment_writes, plans, logged) = Default::default();
+        Self { settings, searches, writes, comment_reads, comment_writes, plans, logged }
     }
 
     /// `request` has no body: that is read from `body`, and only as far as it is wanted.
@@ -142,7 +141,7 @@ impl Route {
 
 /// Lets in a reviewer whom the identity connector resolves, if there is one.
 async fn admit(host: &impl Host, request: &Request) -> Result<Reviewer, Response> {
-    match host.reviewer(request).await.map_err(|cause| failed(host, "The identity connector", &cause))? {
+    match host.reviewer(request).await.map_err(|cause| failed(host, "The identity connector", cause))? {
         Reviewer::SignedOut => Err(refusal(401, "Sign in to the preview first.")),
         reviewer => Ok(reviewer),
     }
@@ -159,10 +158,10 @@ fn only(method: &str, request: &Request) -> Result<(), Response> {
 }
 
 /// A connector's error can name its key, so only the log gets the cause.
-fn failed(host: &impl Host, connector: &str, cause: &str) -> Response {
+fn failed(host: &impl Host, connector: &str, cause: impl Into<StoreError>) -> Response {
+    let cause = cause.into();
     host.warn(&format!("{connector} failed: {cause}"));
-    let why =
-        if cause.contains(TIMED_OUT) { "It gave no answer in time" } else { "The server's log says why" };
+    let why = if cause.is_timeout { "It gave no answer in time" } else { "The server's log says why" };
     refusal(502, &format!("{connector} failed. {why}."))
 }
 

@@ -11,7 +11,7 @@ use siphasher::sip128::SipHasher;
 
 use super::{Host, Reply, Route, admit, answer, failed, identity, only, rate, refusal, same_site};
 use crate::describe::Catalog;
-use crate::platform::{Body, Fallible};
+use crate::platform::{Body, HostResult};
 use maple_core::http::{Request, Response};
 use maple_core::mask;
 use maple_core::plan::{Ask, MAX_FLAGS, Plan, outline};
@@ -22,19 +22,19 @@ const MAX_BYTES: usize = 512 * 1024;
 /// What the endpoint asks of the route's host.
 pub trait Planning {
     /// `None` unless the host has a classifier that plans.
-    fn plan_limits(&self) -> Option<Limits>;
-    async fn classify(&self, ask: &Ask) -> Fallible<Plan>;
+    fn plan_limits(&self) -> Option<PlanLimits>;
+    async fn classify(&self, ask: &Ask) -> HostResult<Plan>;
 }
 
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct PlanLimits {
     /// How many plans are remembered.
     pub cache_size: usize,
     /// How many flags are planned.
     pub flags: usize,
 }
 
-impl Default for Limits {
+impl Default for PlanLimits {
     fn default() -> Self {
         Self { cache_size: 200, flags: MAX_FLAGS }
     }
@@ -85,10 +85,10 @@ impl Route {
                 // A document that cannot be read is no reason not to plan on the page's own names.
                 match host.catalog().await {
                     Ok(catalog) => describe(&mut ask, &catalog),
-                    Err(problem) => host.warn(&problem),
+                    Err(problem) => host.warn(&problem.to_string()),
                 }
                 let mut plan =
-                    host.classify(&ask).await.map_err(|cause| failed(host, "The classifier", &cause))?;
+                    host.classify(&ask).await.map_err(|cause| failed(host, "The classifier", cause))?;
                 plan.keep_to(&ask);
                 self.plans.remember(question, &plan, limits.cache_size);
                 plan

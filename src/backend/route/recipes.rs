@@ -3,9 +3,9 @@
 
 use serde_json::json;
 
-use super::{Host, Reply, Reviewer, Route, TIMED_OUT, answer, failed, posted, refusal, same_site, written};
+use super::{Host, Reply, Reviewer, Route, answer, failed, posted, refusal, same_site, written};
 use crate::connector::{MAX_RECIPE_BYTES, RecipeStore};
-use crate::platform::Body;
+use crate::platform::{Body, HostError};
 use maple_core::http::Request;
 use maple_core::mask::{self, Masked};
 use maple_core::recipe::Recipe;
@@ -23,9 +23,10 @@ impl Route {
     ) -> Reply {
         same_site(request)?;
         let reviewer = host.reviewer(request).await.or_else(|cause| {
-            let refused = failed(host, "The identity connector", &cause);
+            let is_timeout = cause.is_timeout();
+            let refused = failed(host, "The identity connector", cause);
             // Some connectors throw for a visitor who is signed out, and such a visitor may store a recipe.
-            if cause.contains(TIMED_OUT) { Err(refused) } else { Ok(Reviewer::SignedOut) }
+            if is_timeout { Err(refused) } else { Ok(Reviewer::SignedOut) }
         })?;
         self.spend(&self.writes, &reviewer, host)?;
         let text = posted(
@@ -39,15 +40,20 @@ impl Route {
             .map_err(|invalid| refusal(400, &format!("The body is not a recipe: {}.", invalid.message())))?;
         let Masked { value: recipe, left_out } = mask::recipe(&Recipe { request: None, ..recipe });
         let stored = store.put(&recipe, host.now().saturating_add(self.settings.ttl_ms)).await;
-        let id = stored
-            .and_then(|id| if is_id(&id) { Ok(id) } else { Err("put must give 32 hex characters".into()) });
-        Ok(written("id", json!(id.map_err(|cause| failed(host, STORE, &cause))?), &left_out))
+        let id = stored.and_then(|id| {
+            if is_id(&id) {
+                Ok(id)
+            } else {
+                Err(HostError::WrongAnswer("put must give 32 hex characters").into())
+            }
+        });
+        Ok(written("id", json!(id.map_err(|cause| failed(host, STORE, cause))?), &left_out))
     }
 }
 
 pub async fn load(host: &impl Host, store: &impl RecipeStore, id: &str) -> Reply {
     let stored =
-        if is_id(id) { store.get(id).await.map_err(|cause| failed(host, STORE, &cause))? } else { None };
+        if is_id(id) { store.get(id).await.map_err(|cause| failed(host, STORE, cause))? } else { None };
     let recipe = stored.ok_or_else(|| refusal(404, "No recipe has this id. It may have expired."))?;
     Ok(answer(recipe.to_json()))
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, json};
 
-use super::{Host, Reply, Route, TIMED_OUT, answer, refusal};
-use crate::describe::{Catalog, Listed, MAX_BYTES};
+use super::{Host, Reply, Route, answer, refusal};
+use crate::describe::{Catalog, CatalogError, Listed, MAX_BYTES};
 use maple_core::http::{Response, Url, decode_form};
 use maple_core::json::Object;
 
@@ -31,7 +31,7 @@ impl Route {
             }
             shapes = shapes.raw_if(key, shape.as_deref());
         }
-        warnings.retain(|warning| self.told.borrow_mut().insert(warning.clone()));
+        warnings.retain(|warning| self.logged.borrow_mut().insert(warning.clone()));
         warnings.iter().for_each(|warning| host.warn(warning));
         Ok(answer(Object::new().raw("shapes", &shapes.end()).end()))
     }
@@ -61,7 +61,10 @@ pub async fn calls(host: &impl Host, url: &Url<'_>) -> Reply {
 
 pub async fn catalog(host: &impl Host) -> Result<Rc<Catalog>, Response> {
     host.catalog().await.map_err(|problem| {
-        host.warn(&problem);
-        refusal(if problem.contains(TIMED_OUT) { 502 } else { 500 }, &problem)
+        host.warn(&problem.to_string());
+        refusal(
+            if matches!(problem, CatalogError::FunctionTimedOut(_)) { 502 } else { 500 },
+            &problem.to_string(),
+        )
     })
 }

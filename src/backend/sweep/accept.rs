@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Kind, Report, given};
-use crate::platform::{Fallible, Reader};
+use super::error::AcceptedError;
+use super::{Kind, Report, input};
+use super::{SweepError, SweepResult};
+use crate::platform::Reader;
 use maple_core::recipe::State;
 
 /// A field that is left out matches anything. No detail is compared, since it holds the day's data.
@@ -29,12 +31,12 @@ pub struct Accepted(HashSet<Known>);
 
 impl Accepted {
     /// Reads a list of findings, or an earlier sweep's report.
-    pub async fn read(files: &impl Reader, path: &str) -> Fallible<Self> {
-        Self::parse(&given::text(files, path).await?)
-            .map_err(|why| format!("{path} is not a list of accepted findings: {why}"))
+    pub async fn read(files: &impl Reader, path: &str) -> SweepResult<Self> {
+        Self::parse(&input::text(files, path).await?)
+            .map_err(|why| SweepError::Accepted(path.to_owned(), why))
     }
 
-    fn parse(text: &str) -> Fallible<Self> {
+    fn parse(text: &str) -> Result<Self, AcceptedError> {
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
@@ -44,11 +46,11 @@ impl Accepted {
             }
             _ => serde_json::from_str(text),
         };
-        let known: Vec<Known> = known.map_err(|error| error.to_string())?;
+        let known: Vec<Known> = known?;
         if let Some(name) =
             known.iter().flat_map(|one| &one.state).find(|name| State::from_name(name).is_none())
         {
-            return Err(format!("there is no state \"{name}\""));
+            return Err(AcceptedError::State(name.clone()));
         }
         Ok(Self(known.into_iter().map(|one| Known { note: None, ..one }).collect()))
     }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::page::PICTURES;
 use super::{Report, accept, sheet};
-use crate::platform::{Fallible, Files};
+use super::{SweepError, SweepResult};
+use crate::platform::{Files, HostResult};
 
 const MAX_BYTES: usize = 256 << 20;
 const FILES: [&str; 3] = ["index.html", "report.json", "findings.json"];
@@ -17,9 +18,9 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub async fn claim(files: &impl Files, path: &str) -> Fallible<Self> {
+    pub async fn claim(files: &impl Files, path: &str) -> SweepResult<Self> {
         if path.is_empty() {
-            return Err("the folder for the report has no name".to_owned());
+            return Err(SweepError::UnnamedFolder);
         }
         let mut folder = Self { path: path.trim_end_matches('/').to_owned(), earlier: Vec::new() };
         let is_ours = files
@@ -28,10 +29,7 @@ impl Folder {
             .is_some_and(|page| page.starts_with(sheet::START.as_bytes()));
         for name in FILES {
             if !is_ours && files.read(&folder.file(name), 0).await?.is_some() {
-                return Err(format!(
-                    "{} is not a sweep's, and would be lost. Choose another folder",
-                    folder.file(name)
-                ));
+                return Err(SweepError::ForeignFile(folder.file(name)));
             }
         }
         let earlier = files.read(&folder.file("report.json"), MAX_BYTES).await?.unwrap_or_default();
@@ -41,7 +39,7 @@ impl Folder {
     }
 
     /// Keeps the report out of git, since it shows real data. The folder may hold other files, which stay in.
-    pub async fn ignore_itself(&self, files: &impl Files) -> Fallible<()> {
+    pub async fn ignore_itself(&self, files: &impl Files) -> HostResult<()> {
         let path = self.file(".gitignore");
         let held = files.read(&path, MAX_BYTES).await?;
         let mut text = held.as_deref().map_or("/.gitignore\n".into(), String::from_utf8_lossy).into_owned();
@@ -73,7 +71,7 @@ impl Folder {
         self.file("index.html")
     }
 
-    pub async fn write(&self, files: &impl Files, report: &Report) -> Fallible<()> {
+    pub async fn write(&self, files: &impl Files, report: &Report) -> HostResult<()> {
         files.write(&self.sheet(), sheet::draw(report).as_bytes()).await?;
         files.write(&self.file("report.json"), report.to_json().as_bytes()).await?;
         files.write(&self.file("findings.json"), accept::write(report).as_bytes()).await?;

@@ -7,8 +7,8 @@ use siphasher::sip::SipHasher13;
 use super::rounds::Pace;
 use super::visit::{Seen, Visit, flag};
 use super::{Plan, Viewport};
+use super::{SweepError, SweepResult};
 use crate::escape::printable_line;
-use crate::platform::Fallible;
 use maple_core::http::Url;
 use maple_core::recipe::{Entry, Recipe, State, key, link, path};
 
@@ -36,15 +36,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub(super) fn new(visit: &Visit, real: Seen, plan: &Plan) -> Fallible<Self> {
-        let refuse = |why: &str| Err(format!("{} {why}", public(&visit.url)));
+    pub(super) fn new(visit: &Visit, real: Seen, plan: &Plan) -> SweepResult<Self> {
+        let page = public(&visit.url);
         let look = match (&real.failure, &real.look) {
-            (Some(failure), _) => return refuse(&format!("could not be opened: {failure}")),
+            (Some(failure), _) => return Err(SweepError::PageFailed { page, cause: failure.clone() }),
             (None, Some(look)) if !real.hung => look,
-            _ => return refuse("stops responding with no mock on"),
+            _ => return Err(SweepError::PageHung(page)),
         };
         if let Some(problem) = &look.problem {
-            return refuse(&format!("cannot be mocked: {problem}"));
+            return Err(SweepError::PageUnmockable { page, cause: problem.clone() });
         }
         let mut known = HashSet::new();
         let reads = || look.calls.iter().filter(|call| !call.write && !call.background && !call.server);
@@ -53,7 +53,7 @@ impl Page {
         keys.sort();
         // A static host may give a single-page app as its 404 page.
         if keys.is_empty() && real.status >= 400 {
-            return refuse(&format!("answered {}", real.status));
+            return Err(SweepError::PageStatus { page, status: real.status });
         }
         let mut notes = Vec::new();
         if keys.is_empty() {

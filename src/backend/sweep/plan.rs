@@ -2,17 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::platform::Fallible;
+use super::{SweepError, SweepResult};
 use maple_core::http::Url;
 use maple_core::recipe::{State, key, link};
 
 const DEFAULT_VIEWPORT: Viewport = Viewport { width: 1280, height: 800 };
-const SIDES: std::ops::RangeInclusive<u32> = 100..=5000;
+pub(super) const SIDES: std::ops::RangeInclusive<u32> = 100..=5000;
 
 /// A sweep's choices as people write them. An empty list asks for the default.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub struct Asked {
+pub struct SweepOptions {
     pub urls: Vec<String>,
     pub states: Vec<String>,
     pub calls: Vec<String>,
@@ -42,17 +42,17 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(asked: &Asked) -> Fallible<Self> {
-        if asked.urls.is_empty() {
-            return Err("give at least one page's address".to_owned());
+    pub fn new(options: &SweepOptions) -> SweepResult<Self> {
+        if options.urls.is_empty() {
+            return Err(SweepError::NoPages);
         }
-        let viewports = each_once(&asked.viewports, viewport)?;
-        let states = each_once(&asked.states, state)?;
+        let viewports = each_once(&options.viewports, viewport)?;
+        let states = each_once(&options.states, state)?;
         Ok(Self {
-            urls: each_once(&asked.urls, address)?,
+            urls: each_once(&options.urls, address)?,
             viewports: if viewports.is_empty() { vec![DEFAULT_VIEWPORT] } else { viewports },
             states: if states.is_empty() { State::ALL.to_vec() } else { states },
-            calls: each_once(&asked.calls, |call| Ok(call.to_owned()))?,
+            calls: each_once(&options.calls, |call| Ok(call.to_owned()))?,
         })
     }
 
@@ -91,7 +91,7 @@ pub(super) fn is_failure(state: State) -> bool {
     state.status().is_some() || state == State::Offline
 }
 
-fn each_once<T: PartialEq>(texts: &[String], read: impl Fn(&str) -> Fallible<T>) -> Fallible<Vec<T>> {
+fn each_once<T: PartialEq>(texts: &[String], read: impl Fn(&str) -> SweepResult<T>) -> SweepResult<Vec<T>> {
     let mut all = Vec::new();
     for text in texts {
         let one = read(text.trim())?;
@@ -103,25 +103,21 @@ fn each_once<T: PartialEq>(texts: &[String], read: impl Fn(&str) -> Fallible<T>)
 }
 
 /// A page's address, less any mock that it was copied with.
-fn address(url: &str) -> Fallible<String> {
+fn address(url: &str) -> SweepResult<String> {
     let is_web = ["http://", "https://"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme));
     if !is_web || Url::new(url).host().is_empty() {
-        return Err(format!("\"{url}\" is not a page's whole address, such as http://localhost:5173/orders"));
+        return Err(SweepError::Address(url.to_owned()));
     }
     Ok(link::write(url, None))
 }
 
-fn state(name: &str) -> Fallible<State> {
-    State::from_name(&name.to_ascii_lowercase()).ok_or_else(|| {
-        format!("there is no state \"{name}\". The states are {}", State::ALL.map(State::name).join(", "))
-    })
+fn state(name: &str) -> SweepResult<State> {
+    State::from_name(&name.to_ascii_lowercase()).ok_or_else(|| SweepError::State(name.to_owned()))
 }
 
-fn viewport(size: &str) -> Fallible<Viewport> {
+fn viewport(size: &str) -> SweepResult<Viewport> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
     let read = size.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    read.map(|(width, height)| Viewport { width, height }).ok_or_else(|| {
-        let (least, most) = SIDES.into_inner();
-        format!("\"{size}\" is not a viewport such as 390x844, with sides from {least} to {most}")
-    })
+    read.map(|(width, height)| Viewport { width, height })
+        .ok_or_else(|| SweepError::Viewport(size.to_owned()))
 }

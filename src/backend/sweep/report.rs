@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Page, Seen, Visit};
+use super::{SweepError, SweepResult};
 use crate::escape::printable_line;
-use crate::platform::Fallible;
 use maple_core::recipe::{State, key};
 use maple_core::words::counted;
 
@@ -100,9 +100,9 @@ impl Report {
     }
 
     /// The reports of a sweep's parts as one, in an order that does not depend on which ended first.
-    pub fn merge(parts: &[String]) -> Fallible<Self> {
+    pub fn merge(parts: &[String]) -> SweepResult<Self> {
         let parts: Result<Vec<Self>, _> = parts.iter().map(|json| serde_json::from_str(json)).collect();
-        let mut parts = parts.map_err(|error| format!("a sweep's report cannot be read: {error}"))?;
+        let mut parts = parts.map_err(SweepError::Report)?;
         let place = |part: &Self| part.pages.first().map(|page| (page.url.clone(), page.viewport.clone()));
         parts.sort_by_cached_key(place);
         parts.dedup_by_key(|part| place(part));

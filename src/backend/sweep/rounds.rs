@@ -71,7 +71,7 @@ impl Pace {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "SweepStep"))]
 #[serde(rename_all = "camelCase")]
-pub struct Step {
+pub struct TimerStep {
     /// How much of the time to skip is left.
     left_ms: f64,
     /// Whether nothing happened, and nothing is due within that time.
@@ -86,7 +86,7 @@ pub struct Step {
 pub trait Tab {
     type Error;
 
-    async fn step(&self, calm_ms: u32, left_ms: f64) -> Result<Step, Self::Error>;
+    async fn step(&self, calm_ms: u32, left_ms: f64) -> Result<TimerStep, Self::Error>;
     /// Looks at the page at the end of a round.
     async fn round(&self) -> Result<Look, Self::Error>;
     /// Looks at it once its timers have nothing more to ask for.
@@ -98,7 +98,7 @@ pub trait Tab {
 pub async fn follow<T: Tab>(tab: &T, pace: &Pace) -> Result<(), T::Error> {
     let (mut before, mut busy, mut made) = (None::<Look>, 0, 0);
     for round in 0..pace.rounds {
-        let is_flood = |step: &Step, _| step.made >= made + MOST_REQUESTS;
+        let is_flood = |step: &TimerStep, _| step.made >= made + MOST_REQUESTS;
         let settled = pass(tab, pace.calm_ms, ROUND_MS, is_flood).await?;
         let look = tab.round().await?;
         let over =
@@ -145,14 +145,14 @@ async fn pass<T: Tab>(
     tab: &T,
     calm_ms: u32,
     mut left_ms: f64,
-    stop: impl Fn(&Step, u32) -> bool,
-) -> Result<Step, T::Error> {
+    stop: impl Fn(&TimerStep, u32) -> bool,
+) -> Result<TimerStep, T::Error> {
     let mut steps = 0;
     loop {
         let step = tab.step(calm_ms, left_ms).await?;
         steps += 1;
         if stop(&step, steps) || steps == MOST_STEPS {
-            return Ok(Step { still: false, ..step });
+            return Ok(TimerStep { still: false, ..step });
         }
         if step.still {
             return Ok(step);

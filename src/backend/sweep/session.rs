@@ -5,8 +5,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Value, json};
 
-use super::given;
-use crate::platform::{Fallible, Files};
+use super::input;
+use super::{SweepError, SweepResult};
+use crate::platform::Files;
 use maple_core::codec::{Call, Param};
 use maple_core::http::{Request, Url};
 use maple_core::words::split;
@@ -22,12 +23,12 @@ pub struct Answered {
 }
 
 /// Puts whatever an answer renewed into the storage state at `path`. Gives its cookies, if they have changed.
-pub async fn write_back(files: &impl Files, path: &str, answered: &Answered) -> Fallible<Option<Value>> {
+pub async fn write_back(files: &impl Files, path: &str, answered: &Answered) -> SweepResult<Option<Value>> {
     let rotated = rotated_token(answered);
     if rotated.is_none() && answered.cookies.is_empty() {
         return Ok(None);
     }
-    let saved = given::object(files, path).await?;
+    let saved = input::object(files, path).await?;
     let mut state = saved.clone();
     for line in &answered.cookies {
         renew_cookie(&mut state, line, answered);
@@ -36,8 +37,7 @@ pub async fn write_back(files: &impl Files, path: &str, answered: &Answered) -> 
         replace_token(&mut state, old, new);
     }
     if state == saved {
-        let lost = "its token was renewed, but the old one is not in the file. Save the session again";
-        return if rotated.is_some() { Err(lost.to_owned()) } else { Ok(None) };
+        return if rotated.is_some() { Err(SweepError::TokenNotInSession) } else { Ok(None) };
     }
     files.write(path, format!("{state:#}\n").as_bytes()).await?;
     Ok(state.get("cookies").filter(|now| Some(*now) != saved.get("cookies")).cloned())

@@ -1,46 +1,38 @@
 //! The gate's verdict as a check run. Blocked is a run still in progress: it holds the merge, and
 //! sends nobody word of a failure.
 
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{GitHub, number, text};
-use crate::connector::Machine;
-use crate::platform::{Http, Timer};
-use crate::review::gate::{Conclusion, Verdict, Why};
-use crate::review::{Reason, Stored, given};
+use super::{GitHub, TokenSource, number, text};
+use crate::connector::{Gate, GateReport};
+use crate::platform::{Clock, Http};
+use crate::review::{Conclusion, GateReason, Reason, StoreResult, Verdict};
 use maple_core::http::encode;
 
 const CHECK: &str = "maple/visual-review";
 const MAX_SUMMARY_BYTES: usize = 65_535;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Report {
-    sha: String,
-    verdict: Option<Verdict>,
-    review_url: Option<String>,
-}
-
-impl<M: Machine + Timer + Http> GitHub<M> {
-    /// Runs a method of the gate contract.
-    pub async fn gate(&self, method: &str, report: Option<&Value>) -> Stored<Value> {
-        let report: Report = given("the report", report)?;
-        if report.sha.is_empty() || !report.sha.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(Reason::Argument.because("sha must be a commit's hex digits"));
-        }
-        let path = format!("/commits/{}/check-runs?check_name={}&filter=latest", report.sha, encode(CHECK));
-        let runs = self.get(&path).await?;
-        let runs = runs.get("check_runs").and_then(Value::as_array).into_iter().flatten();
-        let run = runs.max_by_key(|run| number(run, "id").ok());
-        match (method, &report.verdict) {
-            ("read", _) => Ok(json!(run.and_then(verdict))),
-            (_, Some(verdict)) => self.publish(&report, verdict, run).await.map(|()| Value::Null),
-            _ => Err(Reason::Argument.because("the report has no verdict")),
-        }
+impl<P: Clock + Http + TokenSource> GitHub<P> {
+    /// The verdict that was last published on a commit.
+    pub async fn verdict(&self, sha: &str) -> StoreResult<Option<Verdict>> {
+        Ok(self.latest_run(sha).await?.as_ref().and_then(verdict))
     }
 
-    async fn publish(&self, report: &Report, new: &Verdict, run: Option<&Value>) -> Stored<()> {
+    async fn latest_run(&self, sha: &str) -> StoreResult<Option<Value>> {
+        if sha.is_empty() || !sha.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(Reason::Argument.because("sha must be a commit's hex digits"));
+        }
+        let runs = self
+            .get(&format!("/commits/{sha}/check-runs?check_name={}&filter=latest", encode(CHECK)))
+            .await?;
+        let runs = runs.get("check_runs").and_then(Value::as_array).into_iter().flatten();
+        Ok(runs.max_by_key(|run| number(run, "id").ok()).cloned())
+    }
+}
+
+impl<P: Clock + Http + TokenSource> Gate for GitHub<P> {
+    async fn publish(&self, report: &GateReport) -> StoreResult<()> {
+        let (new, run) = (&report.verdict, self.latest_run(&report.sha).await?);
         let summary = new.summary.get(..new.summary.floor_char_boundary(MAX_SUMMARY_BYTES));
         let conclusion = match new.conclusion {
             Conclusion::Blocked => None,
@@ -59,7 +51,7 @@ impl<M: Machine + Timer + Http> GitHub<M> {
         let mut body: Map<_, _> = fields.map(|(name, value)| (name.to_owned(), value)).collect();
         // A completed run cannot be put back in progress, and only the app that made a run may change it.
         if let Some(run) = run.filter(|run| conclusion.is_some() || text(run, "/status") != "completed") {
-            let path = format!("/check-runs/{}", number(run, "id")?);
+            let path = format!("/check-runs/{}", number(&run, "id")?);
             if self.send("PATCH", &path, Some(body.clone().into()), &[403, 404]).await?.status == 200 {
                 return Ok(());
             }
@@ -70,7 +62,7 @@ impl<M: Machine + Timer + Http> GitHub<M> {
 }
 
 fn verdict(run: &Value) -> Option<Verdict> {
-    let (reason, open, total): (Why, _, _) = serde_json::from_str(text(run, "/external_id")).ok()?;
+    let (reason, open, total): (GateReason, _, _) = serde_json::from_str(text(run, "/external_id")).ok()?;
     let conclusion = match text(run, "/conclusion") {
         "success" => Conclusion::Clear,
         "neutral" => Conclusion::Neutral,

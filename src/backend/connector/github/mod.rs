@@ -1,59 +1,108 @@
-//! GitHub's REST API, as the store and the gate use it.
+//! A repository on GitHub, as a comment store and as a gate.
 
+mod api;
+mod app;
 mod gate;
 mod posts;
 mod pull;
 mod store;
 
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Machine;
-use crate::platform::{Fallible, Http, Timer};
-use crate::review::{Fault, Reason, Stored};
-use maple_core::http::{self, Headers, Request, Response, Url};
-pub use pull::{Finder, Hints};
+use super::OptionError;
+use crate::platform::{Clock, Http};
+use crate::review::{Reason, StoreResult};
+use api::{Api, data, list, number, text};
+pub use app::{GitHubApp, Signer};
+use maple_core::http::{Response, Url};
+pub use pull::{PullHints, PullSearch};
 
-/// Room for a page of a hundred comments of the greatest length.
-const MAX_ANSWER_BYTES: usize = 48 << 20;
 const MAX_PAGES: usize = 100;
 
 /// A repository, as a host names it.
-#[derive(Default)]
-pub struct Access {
+#[derive(Clone, Default)]
+pub struct GitHubOptions {
     pub owner: String,
     pub repo: String,
-    pub token: String,
+    /// With none, the platform's [`TokenSource`] is asked.
+    pub token: Option<String>,
     pub base_url: Option<String>,
-    pub pull: Hints,
+    pub pull: PullHints,
     /// The only accounts whose fences are read, instead of the usual rule.
     pub trust: Option<Vec<String>>,
 }
 
-pub struct GitHub<M> {
-    machine: M,
-    access: Access,
-    /// The address of the repository in the API.
-    repository: String,
+/// What a token is wanted for.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "GitHubTokenRequest"))]
+pub struct TokenRequest {
+    pub owner: String,
+    pub repo: String,
+    /// The address of the API, with no slash at its end.
+    pub base_url: String,
+    /// Whether GitHub has just answered 401 to the last token, so that a cached one will not do.
+    pub rejected: bool,
 }
 
-impl<M: Machine + Timer + Http> GitHub<M> {
-    pub fn new(machine: M, access: Access) -> Fallible<Self> {
+/// A host's `token` function.
+pub trait TokenSource {
+    async fn token(&self, request: &TokenRequest) -> StoreResult<String>;
+}
+
+/// It keeps the token that it was first given, so make one for each call or request.
+pub struct GitHub<P> {
+    platform: P,
+    options: GitHubOptions,
+    base_url: String,
+    /// The address of the repository in the API.
+    repository: String,
+    token: RefCell<Option<String>>,
+}
+
+impl<P: Clock + Http + TokenSource> GitHub<P> {
+    pub fn new(platform: P, options: GitHubOptions) -> Result<Self, OptionError> {
         let is_name = |name: &str| {
             name.contains(|mark| mark != '.')
                 && name.chars().all(|mark| mark.is_ascii_alphanumeric() || "-_.".contains(mark))
         };
-        if !is_name(&access.owner) || !is_name(&access.repo) {
-            return Err("owner and repo must each be one name, as in owner/repo".to_owned());
+        if !is_name(&options.owner) || !is_name(&options.repo) {
+            return Err(OptionError::Repository);
         }
-        // Otherwise `fetch` would refuse the header, and quote it.
-        if !access.token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err("token has a character that no token has".to_owned());
+        if options.token.as_deref().is_some_and(|token| !is_token(token)) {
+            return Err(OptionError::Token);
         }
-        let base = access.base_url.as_deref().unwrap_or("https://api.github.com").trim_end_matches('/');
-        if !base.starts_with("http") || Url::new(base).host().is_empty() {
-            return Err("baseUrl must be an http or https URL".to_owned());
+        let base_url = options.base_url.as_deref().unwrap_or("https://api.github.com").trim_end_matches('/');
+        if !base_url.starts_with("http") || Url::new(base_url).host().is_empty() {
+            return Err(OptionError::NotHttp("baseUrl"));
         }
-        Ok(Self { repository: format!("{base}/repos/{}/{}", access.owner, access.repo), machine, access })
+        let repository = format!("{base_url}/repos/{}/{}", options.owner, options.repo);
+        Ok(Self {
+            platform,
+            base_url: base_url.to_owned(),
+            repository,
+            token: options.token.clone().into(),
+            options,
+        })
+    }
+
+    async fn token(&self) -> StoreResult<String> {
+        let known = self.token.borrow().clone();
+        if let Some(token) = known { Ok(token) } else { self.ask_for_token(false).await }
+    }
+
+    async fn ask_for_token(&self, rejected: bool) -> StoreResult<String> {
+        let GitHubOptions { owner, repo, .. } = self.options.clone();
+        let request = TokenRequest { owner, repo, base_url: self.base_url.clone(), rejected };
+        let token = self.platform.token(&request).await?.trim().to_owned();
+        if !is_token(&token) {
+            return Err(Reason::Refused.because("the token function must give a token, as a string"));
+        }
+        self.token.replace(Some(token.clone()));
+        Ok(token)
     }
 
     /// `path` is under the repository. An answer whose status is `expected` is no failure.
@@ -63,67 +112,25 @@ impl<M: Machine + Timer + Http> GitHub<M> {
         path: &str,
         body: Option<Value>,
         expected: &[u16],
-    ) -> Stored<Response> {
-        let authorization = format!("Bearer {}", self.access.token);
-        let headers = [
-            ("accept", "application/vnd.github+json"),
-            ("authorization", &authorization),
-            ("user-agent", "maple-mock"),
-            ("x-github-api-version", "2022-11-28"),
-        ];
-        let request = Request {
-            partial: false,
-            method: method.to_owned(),
-            url: format!("{}{path}", self.repository),
-            headers: Headers::from_iter(
-                headers.into_iter().chain(body.is_some().then_some(("content-type", "application/json"))),
-            ),
-            body: body.map(|body| body.to_string().into_bytes()),
-        };
-        let response = (self.machine.send(request, MAX_ANSWER_BYTES).await)
-            .map_err(|cause| format!("{} could not be reached: {cause}", self.repository))?;
-        if http::is_ok(response.status) {
-            return Ok(response);
+    ) -> StoreResult<Response> {
+        let (name, token) = (format!("{}/{}", self.options.owner, self.options.repo), self.token().await?);
+        let api = Api { platform: &self.platform, base: &self.repository, name: &name, token: &token };
+        let mut response = api.send(method, path, body.as_ref()).await?;
+        // GitHub has done nothing with a request that it answers 401, so a write can be sent again too.
+        if response.status == 401 && self.options.token.is_none() {
+            let renewed = self.ask_for_token(true).await?;
+            response = Api { token: &renewed, ..api }.send(method, path, body.as_ref()).await?;
         }
-        let fault = self.refusal(&format!("{method} {}", Url::new(path).path), &response);
-        if fault.reason == Reason::Refused && expected.contains(&response.status) {
-            Ok(response)
-        } else {
-            Err(fault)
-        }
+        api.accept(&format!("{method} {}", Url::new(path).path), response, expected)
     }
 
-    fn refusal(&self, asked: &str, response: &Response) -> Fault {
-        let said = data(response).ok().and_then(|body| Some(body.get("message")?.as_str()?.to_owned()));
-        let said = said.unwrap_or_else(|| http::reason(response.status).to_owned());
-        let number =
-            |name| response.headers.get(name).and_then(|value| value.parse::<u32>().ok()).map(i64::from);
-        let reset = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
-        // With neither header, GitHub asks for a minute.
-        let is_limit = response.status == 429 || said.to_lowercase().contains("rate limit");
-        let wait = (number("retry-after").map(|seconds| seconds * 1000))
-            .or(reset.map(|at| (at * 1000 - self.machine.now()).max(0)))
-            .or(is_limit.then_some(60_000))
-            .filter(|_| matches!(response.status, 403 | 429 | 503));
-        let Access { owner, repo, .. } = &self.access;
-        Fault {
-            reason: if wait.is_some() || response.status >= 500 {
-                Reason::Unavailable
-            } else {
-                Reason::Refused
-            },
-            message: format!("GitHub answered {} to {asked} in {owner}/{repo}: {said}", response.status),
-            retry_after_ms: wait,
-        }
-    }
-
-    async fn get(&self, path: &str) -> Stored<Value> {
+    async fn get(&self, path: &str) -> StoreResult<Value> {
         data(&self.send("GET", path, None, &[]).await?)
     }
 
     /// The items of every page, and how many pages there were. `path` ends in `?` or `&`. Pages are
     /// asked for by number, so the token never follows a link.
-    async fn pages(&self, path: &str) -> Stored<(Vec<Value>, usize)> {
+    async fn pages(&self, path: &str) -> StoreResult<(Vec<Value>, usize)> {
         let mut items = Vec::new();
         for page in 1..=MAX_PAGES {
             let response = self.send("GET", &format!("{path}per_page=100&page={page}"), None, &[]).await?;
@@ -136,23 +143,7 @@ impl<M: Machine + Timer + Http> GitHub<M> {
     }
 }
 
-fn data(response: &Response) -> Stored<Value> {
-    serde_json::from_slice(&response.body).map_err(|_| not_the_api())
-}
-
-fn list(value: Value) -> Stored<Vec<Value>> {
-    if let Value::Array(items) = value { Ok(items) } else { Err(not_the_api()) }
-}
-
-fn not_the_api() -> Fault {
-    Reason::Unavailable.because("the answer is not the GitHub API's. Check baseUrl, which for GitHub Enterprise Server ends in /api/v3")
-}
-
-/// The string at a JSON pointer, or an empty one.
-fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
-    value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
-}
-
-fn number(value: &Value, name: &str) -> Stored<u64> {
-    value.get(name).and_then(Value::as_u64).ok_or_else(not_the_api)
+/// `fetch` would refuse any other text as a header, and quote it in its error.
+fn is_token(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())
 }

@@ -8,11 +8,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{GitHub, data, number, text};
-use crate::connector::Machine;
-use crate::platform::{Http, Timer};
+use super::{GitHub, TokenSource, data, number, text};
+use crate::platform::{Clock, Http};
 use crate::review::markdown::MARK;
-use crate::review::{Ledger, Reason, Stored, fence};
+use crate::review::{Ledger, Reason, StoreResult, fence};
 use maple_core::http::encode;
 
 const MAX_SCANS: usize = 6;
@@ -40,8 +39,8 @@ impl Posts {
     }
 }
 
-impl<M: Machine + Timer + Http> GitHub<M> {
-    pub(super) async fn posts(&self, pull: u64) -> Stored<Posts> {
+impl<P: Clock + Http + TokenSource> GitHub<P> {
+    pub(super) async fn posts(&self, pull: u64) -> StoreResult<Posts> {
         let (mut others, mut writers) = (Vec::new(), HashMap::new());
         for comment in self.thread(pull).await? {
             let Some(json) = fence::find(text(&comment, "/body")) else { continue };
@@ -71,23 +70,29 @@ impl<M: Machine + Timer + Http> GitHub<M> {
 
     /// A deletion between two pages moves a comment from the second to the first, where it is
     /// missed. So a thread of several pages is read until it is the same twice.
-    async fn thread(&self, pull: u64) -> Stored<Vec<Value>> {
+    async fn thread(&self, pull: u64) -> StoreResult<Vec<Value>> {
         let mut before = Vec::new();
         for _ in 0..MAX_SCANS {
             let (comments, pages) = self.pages(&format!("/issues/{pull}/comments?")).await?;
-            let ids = comments.iter().map(|comment| number(comment, "id")).collect::<Stored<Vec<_>>>()?;
+            let ids =
+                comments.iter().map(|comment| number(comment, "id")).collect::<StoreResult<Vec<_>>>()?;
             if pages == 1 || ids == before {
                 return Ok(comments);
             }
             before = ids;
         }
-        Err(format!("the comments of pull request {pull} kept changing while they were read").into())
+        Err(Reason::Unavailable
+            .because(format!("the comments of pull request {pull} kept changing while they were read")))
     }
 
     /// `writers` remembers who was found to have write access.
-    pub(super) async fn trusts(&self, comment: &Value, writers: &mut HashMap<String, bool>) -> Stored<bool> {
+    pub(super) async fn trusts(
+        &self,
+        comment: &Value,
+        writers: &mut HashMap<String, bool>,
+    ) -> StoreResult<bool> {
         let login = text(comment, "/user/login");
-        if let Some(trusted) = &self.access.trust {
+        if let Some(trusted) = &self.options.trust {
             return Ok(trusted.iter().any(|name| name.eq_ignore_ascii_case(login)));
         }
         // Only an administrator can install an app, but an app may quote a stranger.

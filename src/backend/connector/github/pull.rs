@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{GitHub, data, list, number, text};
-use crate::connector::{Machine, Slots};
-use crate::platform::{Fallible, Http, Timer};
-use crate::review::{Reason, Stored, digest};
+use super::{GitHub, TokenSource, data, list, number, text};
+use crate::connector::TextMap;
+use crate::platform::{Clock, HostResult, Http};
+use crate::review::{Reason, StoreResult, digest};
 use maple_core::http::encode;
 
 const HIT_MS: i64 = 300_000;
@@ -14,53 +14,58 @@ const HIT_MS: i64 = 300_000;
 const MISS_MS: i64 = 15_000;
 
 /// What a deploy says of itself.
-#[derive(Default, Serialize)]
-pub struct Hints {
+#[derive(Clone, Default, Serialize)]
+pub struct PullHints {
     pub pull_request: Option<u64>,
     pub branch: Option<String>,
     pub commit: Option<String>,
     pub open_only: bool,
+    /// Whether `pull_request` is taken even if it is closed, and no other is. A fork's branch can have any name.
+    pub is_exact: bool,
 }
 
 /// The parts of the search that are the host's own objects.
-pub trait Finder {
-    fn cache(&self) -> Option<impl Slots>;
+pub trait PullSearch {
+    fn cache(&self) -> Option<impl TextMap>;
     fn has_rule(&self) -> bool;
-    async fn matches(&self, head: &str, identifier: &str) -> Fallible<bool>;
+    async fn matches(&self, head: &str, identifier: &str) -> HostResult<bool>;
 }
 
 #[derive(Serialize, Deserialize)]
-struct Remembered {
+struct CachedPull {
     until: i64,
-    found: Stored<Option<u64>>,
+    found: StoreResult<Option<u64>>,
 }
 
-impl<M: Machine + Timer + Http + Finder> GitHub<M> {
-    pub(super) async fn pull(&self, identifier: &str) -> Stored<Option<u64>> {
-        let Some(cache) = self.machine.cache() else { return self.find(identifier).await };
-        let search = json!([self.repository, self.access.pull, self.machine.has_rule(), identifier]);
-        let key = format!("{} {search}", digest(&[&self.access.token]));
-        let remembered = cache.get(&key).and_then(|json| serde_json::from_str::<Remembered>(&json).ok());
-        if let Some(Remembered { found, .. }) = remembered.filter(|kept| self.machine.now() < kept.until) {
+impl<P: Clock + Http + TokenSource + PullSearch> GitHub<P> {
+    pub(super) async fn pull(&self, identifier: &str) -> StoreResult<Option<u64>> {
+        let Some(cache) = self.platform.cache() else { return self.find(identifier).await };
+        let search = json!([self.repository, self.options.pull, self.platform.has_rule(), identifier]);
+        let key = format!("{} {search}", digest(&[&self.token().await?]));
+        let cached = cache.get(&key).and_then(|json| serde_json::from_str::<CachedPull>(&json).ok());
+        if let Some(CachedPull { found, .. }) = cached.filter(|kept| self.platform.now() < kept.until) {
             return found;
         }
         let found = self.find(identifier).await;
         let lasts = match &found {
             Ok(Some(_)) => HIT_MS,
-            Err(fault) if fault.reason == Reason::Unavailable => return found,
+            Err(error) if error.reason == Reason::Unavailable => return found,
             _ => MISS_MS,
         };
-        let kept = Remembered { until: self.machine.now() + lasts, found };
+        let kept = CachedPull { until: self.platform.now() + lasts, found };
         cache.set(&key, &json!(kept).to_string());
         kept.found
     }
 
-    async fn find(&self, identifier: &str) -> Stored<Option<u64>> {
-        let hints = &self.access.pull;
+    async fn find(&self, identifier: &str) -> StoreResult<Option<u64>> {
+        let hints = &self.options.pull;
         if let Some(stated) = hints.pull_request {
             let response = self.send("GET", &format!("/pulls/{stated}"), None, &[404]).await?;
-            if response.status == 200 && is_open(&data(&response)?) {
+            if response.status == 200 && (hints.is_exact || is_open(&data(&response)?)) {
                 return Ok(Some(stated));
+            }
+            if hints.is_exact {
+                return Ok(None);
             }
         }
         if let Some(branch) = &hints.branch
@@ -74,14 +79,14 @@ impl<M: Machine + Timer + Http + Finder> GitHub<M> {
             return Ok(Some(pull));
         }
         match self.on_branch(identifier, if hints.open_only { "open" } else { "all" }).await? {
-            None if self.machine.has_rule() => self.by_rule(identifier).await,
+            None if self.platform.has_rule() => self.by_rule(identifier).await,
             found => Ok(found),
         }
     }
 
-    /// The newest.
-    async fn on_branch(&self, branch: &str, state: &str) -> Stored<Option<u64>> {
-        let head = encode(&format!("{}:{branch}", self.access.owner));
+    /// The newest pull request on a branch.
+    async fn on_branch(&self, branch: &str, state: &str) -> StoreResult<Option<u64>> {
+        let head = encode(&format!("{}:{branch}", self.options.owner));
         let pulls = list(self.get(&format!("/pulls?state={state}&head={head}&per_page=100")).await?)?;
         // A filter that GitHub cannot read is ignored, and gives every pull request.
         pulls
@@ -92,22 +97,22 @@ impl<M: Machine + Timer + Http + Finder> GitHub<M> {
     }
 
     /// A commit that GitHub has not got, or that is in a stack of open pull requests, names none.
-    async fn with_commit(&self, commit: &str) -> Stored<Option<u64>> {
+    async fn with_commit(&self, commit: &str) -> StoreResult<Option<u64>> {
         let path = format!("/commits/{}/pulls?per_page=100", encode(commit));
         let response = self.send("GET", &path, None, &[404, 409, 422]).await?;
         let pulls = if response.status == 200 { list(data(&response)?)? } else { Vec::new() };
         let found = match pulls.iter().filter(|pull| is_open(pull)).collect::<Vec<_>>().as_slice() {
             [only] => Some(*only),
-            [] => pulls.first().filter(|_| !self.access.pull.open_only),
+            [] => pulls.first().filter(|_| !self.options.pull.open_only),
             _ => None,
         };
         found.map(|pull| number(pull, "number")).transpose()
     }
 
-    async fn by_rule(&self, identifier: &str) -> Stored<Option<u64>> {
+    async fn by_rule(&self, identifier: &str) -> StoreResult<Option<u64>> {
         let mut matched = Vec::new();
         for pull in self.pages("/pulls?state=open&sort=updated&direction=desc&").await?.0 {
-            let matches = self.machine.matches(text(&pull, "/head/ref"), identifier).await;
+            let matches = self.platform.matches(text(&pull, "/head/ref"), identifier).await;
             let found = number(&pull, "number")?;
             // One that is updated meanwhile can be on two pages.
             if matches.map_err(|cause| Reason::Refused.because(format!("pull.matches threw: {cause}")))?

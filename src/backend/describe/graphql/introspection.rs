@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Type, Types};
+use crate::describe::{DocumentError, DocumentResult};
 use crate::describe::{at, items};
-use crate::platform::Fallible;
 
 fn schema(result: &Value) -> Option<&Value> {
     result.get("__schema").or(result.pointer("/data/__schema"))
@@ -16,11 +16,11 @@ pub fn is_introspection(result: &Value) -> bool {
 }
 
 impl Types {
-    pub fn add_introspection(&mut self, result: &Value) -> Fallible<()> {
+    pub fn add_introspection(&mut self, result: &Value) -> DocumentResult<()> {
         let Some(schema) = schema(result).filter(|schema| at(schema, "types").is_array()) else {
             return Err(match result.pointer("/errors/0/message") {
-                Some(message) => format!("it is an introspection query's failure: {message}"),
-                None => "there is no list at __schema.types, as an introspection result has".to_owned(),
+                Some(message) => DocumentError::FailedIntrospection(message.to_string()),
+                None => DocumentError::NotIntrospection,
             });
         };
         for operation in ["query", "mutation"] {
@@ -29,13 +29,16 @@ impl Types {
             }
         }
         for (position, described) in items(at(schema, "types")).iter().enumerate() {
-            let own = name(described).ok_or_else(|| format!("__schema.types[{position}] has no name"))?;
+            let own = name(described).ok_or(DocumentError::UnnamedType(position))?;
             let named = self.named(&own);
             named.values.extend(items(at(described, "enumValues")).iter().filter_map(name));
             named.members.extend(items(at(described, "possibleTypes")).iter().filter_map(name));
             for field in items(at(described, "fields")) {
                 let read = name(field).zip(kind(at(field, "type")));
-                let place = || format!("the field {} of {own} has no complete type", at(field, "name"));
+                let place = || DocumentError::IncompleteField {
+                    field: at(field, "name").to_string(),
+                    owner: own.clone(),
+                };
                 named.fields.push(read.ok_or_else(place)?);
             }
         }

@@ -4,22 +4,22 @@ use apollo_parser::Parser;
 use apollo_parser::cst::{self, Definition};
 
 use super::{Type, Types};
-use crate::platform::Fallible;
+use crate::describe::{DocumentError, DocumentResult};
 
 const MAX_DEPTH: usize = 128;
 
 impl Types {
-    pub fn add_sdl(&mut self, text: &str) -> Fallible<()> {
+    pub fn add_sdl(&mut self, text: &str) -> DocumentResult<()> {
         let tree = Parser::new(text).recursion_limit(MAX_DEPTH).parse();
         if let Some(error) = tree.errors().next() {
             let before = text.get(..error.index()).unwrap_or(text);
             let (line, column) =
                 (before.split('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count() + 1);
-            return Err(format!("{} at line {line} column {column}", error.message()));
+            return Err(DocumentError::Syntax(format!("{} at line {line} column {column}", error.message())));
         }
         let document = tree.document();
         if document.definitions().all(|definition| definition.is_executable_definition()) {
-            return Err("it defines no type. Give the server's schema, not a client's queries".to_owned());
+            return Err(DocumentError::NoTypes);
         }
         for definition in document.definitions() {
             let own = name(definition.name()).unwrap_or_default();

@@ -70,7 +70,7 @@ impl<'a> Bundle<'a> {
         let target = match self.files.follow(&link) {
             Ok(target) => target,
             Err(why) => {
-                self.broken.push(why);
+                self.broken.push(why.to_string());
                 return json!({});
             }
         };

@@ -97,5 +97,5 @@ pub fn name(reference: &str) -> &str {
 }
 
 fn named(home: &str, name: &str) -> String {
-    [home, &name.replace('~', "~0").replace('/', "~1")].concat()
+    format!("{home}{}", name.replace('~', "~0").replace('/', "~1"))
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::describe::text::{Parsed, parse};
-use crate::describe::{NOTHING, TOO_LARGE, at};
-use crate::platform::{Fallible, Reader};
+use crate::describe::{DocumentError, DocumentResult, NOTHING, at};
+use crate::platform::Reader;
 use maple_core::http::{Url, decode};
 
 /// A chain of references longer than this is a loop.
@@ -16,7 +16,7 @@ const MAX_HOPS: usize = 32;
 pub struct Files {
     pub root: Value,
     /// A file that cannot be read matters only if a shape reaches it: it may be a code sample.
-    others: HashMap<String, Fallible<Value>>,
+    others: HashMap<String, DocumentResult<Value>>,
 }
 
 impl Files {
@@ -26,7 +26,7 @@ impl Files {
         root: Value,
         beside: Option<&impl Reader>,
         mut room: usize,
-    ) -> Fallible<Self> {
+    ) -> DocumentResult<Self> {
         let mut files = Self { root, others: HashMap::new() };
         let Some(reader) = beside else { return Ok(files) };
         let root_name = joined("", name);
@@ -36,9 +36,12 @@ impl Files {
             if files.others.contains_key(&path) {
                 continue;
             }
-            let bytes =
-                reader.read(&path, room).await.and_then(|read| read.ok_or("there is no such file".into()));
-            room = room.checked_sub(bytes.as_ref().map_or(0, Vec::len)).ok_or(TOO_LARGE)?;
+            let bytes = reader
+                .read(&path, room)
+                .await
+                .map_err(DocumentError::File)
+                .and_then(|read| read.ok_or(DocumentError::NoFile));
+            room = room.checked_sub(bytes.as_ref().map_or(0, Vec::len)).ok_or(DocumentError::TooLarge)?;
             let file = bytes.and_then(|bytes| parse(&path, &bytes, Some(false))).map(|parsed| {
                 let Parsed::Data(mut data) = parsed else { return Value::Null };
                 anchor(&mut data, &path, &root_name, &mut wanted);
@@ -50,25 +53,27 @@ impl Files {
     }
 
     /// What a reference points at.
-    pub fn target(&self, reference: &str) -> Fallible<&Value> {
+    pub fn target(&self, reference: &str) -> DocumentResult<&Value> {
         let (file, pointer) = reference.split_once('#').unwrap_or((reference, ""));
         let file = match self.others.get(file) {
             _ if file.is_empty() => &self.root,
             Some(read) => read.as_ref().map_err(Clone::clone)?,
-            None if is_remote(file) => return Err("nothing is fetched; bundle the document".to_owned()),
-            None => return Err("other files are read only for a document given by schemaFile()".to_owned()),
+            None if is_remote(file) => return Err(DocumentError::RemoteReference),
+            None => return Err(DocumentError::FileReference),
         };
         let found = file.pointer(pointer).or_else(|| file.pointer(&decode(pointer)));
-        found.ok_or_else(|| "nothing is there".to_owned())
+        found.ok_or(DocumentError::NoTarget)
     }
 
     /// A value, or the end of the chain of references that it starts.
-    pub fn follow<'a>(&'a self, mut value: &'a Value) -> Fallible<&'a Value> {
+    pub fn follow<'a>(&'a self, mut value: &'a Value) -> DocumentResult<&'a Value> {
         for _ in 0..MAX_HOPS {
             let Some(reference) = at(value, "$ref").as_str() else { return Ok(value) };
-            value = self.target(reference).map_err(|why| format!("$ref \"{reference}\" is broken: {why}"))?;
+            value = self
+                .target(reference)
+                .map_err(|why| DocumentError::BrokenReference(reference.to_owned(), why.into()))?;
         }
-        Err(format!("$ref {} leads only to itself", at(value, "$ref")))
+        Err(DocumentError::CircularReference(at(value, "$ref").to_string()))
     }
 
     /// `follow`, with `null` for a broken reference.

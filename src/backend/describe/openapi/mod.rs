@@ -10,8 +10,9 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
+use super::{DocumentError, DocumentResult};
 use super::{Label, Listed, NOTHING, at, members};
-use crate::platform::{Fallible, Reader};
+use crate::platform::Reader;
 use bundle::Bundle;
 use files::Files;
 use maple_core::http::{Url, is_json};
@@ -50,7 +51,7 @@ impl Document {
         root: Value,
         beside: Option<&impl Reader>,
         room: usize,
-    ) -> Fallible<Self> {
+    ) -> DocumentResult<Self> {
         check(&root)?;
         let stamp = at(&root, "x-maple-mock").clone();
         let said = |own: &Option<String>, name| own.clone().or(at(&stamp, name).as_str().map(String::from));
@@ -70,11 +71,14 @@ impl Document {
         Ok(document)
     }
 
-    fn index(&mut self, prefix: Option<&str>) -> Fallible<()> {
+    fn index(&mut self, prefix: Option<&str>) -> DocumentResult<()> {
         let root = &self.files.root;
-        let paths = self.files.follow(at(root, "paths")).map_err(|why| format!("at paths, {why}"))?;
+        let paths = self
+            .files
+            .follow(at(root, "paths"))
+            .map_err(|why| DocumentError::At("paths".to_owned(), why.into()))?;
         for (path, item) in members(paths).filter(|(path, _)| !path.starts_with("x-")) {
-            let item = self.files.follow(item).map_err(|why| format!("at {path}, {why}"))?;
+            let item = self.files.follow(item).map_err(|why| DocumentError::At(path.clone(), why.into()))?;
             for (method, operation) in members(item) {
                 if !listed(METHODS, &method.to_ascii_lowercase()) {
                     continue;
@@ -126,7 +130,7 @@ impl Document {
         let Operation { place: (path, method), listed } = self.find(key)?;
         let mut broken = Vec::new();
         let mut step = |value, name: &str| {
-            self.files.follow(at(value, name)).map_err(|why| broken.push(why)).unwrap_or(&NOTHING)
+            self.files.follow(at(value, name)).map_err(|why| broken.push(why.to_string())).unwrap_or(&NOTHING)
         };
         let responses = ["paths", path, method, "responses"].into_iter().fold(&self.files.root, &mut step);
         let mut statuses: Vec<_> = members(responses).map(|(status, _)| status.as_str()).collect();
@@ -161,20 +165,16 @@ impl Document {
     }
 }
 
-fn check(root: &Value) -> Fallible<()> {
+fn check(root: &Value) -> DocumentResult<()> {
     // An unquoted `swagger: 2.0` is a number.
     let version = |name| root.get(name).map(|version| version.to_string().trim_matches('"').to_owned());
     let is_collection = root.pointer("/info/_postman_id").is_some();
     match version("openapi").or(version("swagger")).or(version("swaggerVersion")) {
-        Some(version) if !version.starts_with(['2', '3']) => {
-            Err(format!("it is version {version}, and only OpenAPI 3 and Swagger 2 are read"))
-        }
-        None if is_collection => Err("it is a Postman collection. Convert it to OpenAPI".to_owned()),
-        None if !at(root, "paths").is_object() => {
-            Err("at its top level there is no \"openapi\", \"swagger\", \"paths\" or \"__schema\"".to_owned())
-        }
+        Some(version) if !version.starts_with(['2', '3']) => Err(DocumentError::Version(version)),
+        None if is_collection => Err(DocumentError::Postman),
+        None if !at(root, "paths").is_object() => Err(DocumentError::UnknownFormat),
         _ if !matches!(at(root, "paths"), Value::Object(_) | Value::Null) => {
-            Err("at its top level, \"paths\" must be an object".to_owned())
+            Err(DocumentError::PathsNotAnObject)
         }
         _ => Ok(()),
     }

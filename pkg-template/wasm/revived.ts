@@ -60,9 +60,7 @@ export class Revived<T extends { free(): void }> {
     } catch (error) {
       trap = error;
     }
-    this.handle.warn(
-      `The box failed, and ${this.alive ? "started afresh" : "could not start again"}. ${String(trap)}`,
-    );
+    this.handle.warn(`The box failed, and ${this.alive ? "started afresh" : "could not start again"}. ${String(trap)}`);
     this.afterTrap(this.alive !== undefined);
   }
 }

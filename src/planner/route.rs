@@ -36,7 +36,7 @@ extern "C" {
 }
 
 pub enum Planned {
-    As(Plan),
+    As(Box<Plan>),
     /// There is no route, or it has no classifier.
     Never,
     Failed(Answer),
@@ -66,7 +66,7 @@ pub async fn plan(endpoint: &str, ask: &Ask, signal: &JsValue) -> Outcome<Planne
         };
         plan = [plan, part].into_iter().flatten().reduce(Plan::merge);
     }
-    Ok(Planned::As(plan.unwrap_or_default()))
+    Ok(Planned::As(Box::new(plan.unwrap_or_default())))
 }
 
 async fn gzip(text: &str) -> Outcome<Uint8Array> {

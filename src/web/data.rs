@@ -1,6 +1,6 @@
 //! Reads plain JavaScript data into a serde type, by way of its JSON.
 //!
-//! serde-wasm-bindgen would do, but its error messages format floats, which adds a tenth to the overlay's size.
+//! serde-wasm-bindgen would do, but its error messages format floats, which costs the overlay some 10 KB gzipped.
 //! This reads what our own types have: structs, lists, options, text, booleans, whole numbers from 0 up, and enums
 //! without fields.
 

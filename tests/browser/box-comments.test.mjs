@@ -43,6 +43,9 @@ test("a comment keeps its mock: Replay brings it back, or turns it off, and Reso
   await openComments(page);
   await button(comment(page, "Nothing tells"), "Resolve").click();
   await shown(comment(page, "Nothing tells"), "resolved");
+  await button(comment(page, markup), "Resolve").click();
+  await button(comment(page, markup), "Reopen").click();
+  await shown(box(page), "Reopened.");
   await page.keyboard.press("Escape");
   assert.equal(await button(page, "Comment").textContent(), "Comment1");
 

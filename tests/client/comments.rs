@@ -156,9 +156,7 @@ fn another_pages_comment_is_listed_apart_and_can_be_replayed_resolved_and_reopen
     let with = |status| json!({ "comment": { "id": "2", "replay": replay, "status": status } }).to_string();
     client.update(Message::Resolve("2".into()));
     client.answered(Job::Resolve, 200, &with("resolved"));
-    for (status, is_resolved, said) in
-        [(404, true, "Not reopened: this preview's route"), (200, false, "Reopened.")]
-    {
+    for (status, is_resolved, said) in [(404, true, "Not reopened."), (200, false, "Reopened.")] {
         let path = "/mock/comments/2/reopen".to_owned();
         let asked = client.update(Message::Reopen("2".into()));
         assert_eq!(asked, Some(Command::Request(Job::Reopen, path, Some(String::new()))));

@@ -119,10 +119,6 @@ impl Comments {
                 self.take(Comment::new(row));
                 Notice::of(&[done], Tone::Plain)
             }
-            None if job == Job::Reopen && reply.status == 404 => Notice::of(
-                &["Not reopened: this preview's route cannot do that, or the comment is gone."],
-                Tone::Error,
-            ),
             None => reply.failure(failed),
         };
         self.has_moved = false;

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use maple_core::json::{Doc, Object};
 use maple_core::layers::list;
-use maple_core::plan::{self, Plan, keywords};
+use maple_core::plan::{self, Paging, Plan, Reading, keywords};
 use maple_core::recipe::Recipe;
 use maple_web::handle::Handle;
 use maple_web::js::{self, Outcome};
@@ -23,15 +23,22 @@ use route::Planned;
 pub fn plan(handle: &Handle, sentence: String, roles: Vec<String>, signal: JsValue) -> Outcome<Promise> {
     let page = handle.snapshot()?;
     let ask = question::about(handle, &page, sentence, roles)?;
+    let handle = handle.clone();
     Ok(future_to_promise(async move {
         let planned = if page.endpoint_known {
             route::plan(&page.endpoint, &ask, &signal).await?
         } else {
             Planned::Never
         };
+        let paging = |key: &str| {
+            let call = page.calls.iter().find(|call| call.key == key);
+            // Without its answer, a call's arguments may still tell.
+            let answer = handle.recorded(key).ok().flatten().unwrap_or_default();
+            Paging::of(call.map_or(&[], |call| &call.paging), answer.as_bytes())
+        };
         let Answer { status, text } = match planned {
-            Planned::As(plan) => reading(&plan, false),
-            Planned::Never => reading(&keywords(&ask), true),
+            Planned::As(plan) => answer(plan::read_paged_plan(&plan, paging), false),
+            Planned::Never => answer(plan::read_paged_plan(&keywords(&ask), paging), true),
             Planned::Failed(answer) => answer,
         };
         Ok(Array::of2(&status.into(), &text.into()).into())
@@ -45,13 +52,12 @@ pub fn read_plan(json: &str) -> JsValue {
     js::parse(&plan::read_plan(&plan.unwrap_or_default()).to_json())
 }
 
-fn reading(plan: &Plan, by_keywords: bool) -> Answer {
-    let reading = plan::read_plan(plan);
+fn answer(reading: Reading, by_keywords: bool) -> Answer {
     let (flags, shown_as) = reading.layers();
     let json = Object::new()
         .raw_if("unnamed", reading.unnamed.then_some("true"))
         .raw("recipe", &Recipe { calls: reading.calls, flags, shown_as, ..Recipe::default() }.to_json())
-        .raw("warnings", &list(&plan.warnings))
+        .raw("warnings", &list(&reading.warnings))
         .raw_if("byKeywords", by_keywords.then_some("true"));
     Answer { status: 200, text: json.end() }
 }

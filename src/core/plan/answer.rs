@@ -1,5 +1,6 @@
 //! What a planner answers: a distribution over the states, and a verdict per call and per flag.
 
+use super::keywords::{NO_SUCH_WRITE, UNFIT};
 use crate::json::Node;
 use crate::recipe::{RawJson, State};
 
@@ -26,6 +27,9 @@ pub struct Plan {
     pub confidence: f64,
     /// A verdict per call, in the order asked.
     pub calls: Vec<PlannedCall>,
+    /// Verdicts on `any:reads`, `any:writes` and the keys that the sentence spells out.
+    #[cfg_attr(feature = "types", ts(optional, as = "Option<Vec<PlannedCall>>"))]
+    pub unlisted: Vec<PlannedCall>,
     #[cfg_attr(feature = "types", ts(optional, as = "Option<Vec<PlannedFlag>>"))]
     pub flags: Vec<PlannedFlag>,
     pub role: Option<PlannedRole>,
@@ -48,10 +52,20 @@ pub struct PlannedCall {
     /// Its own state, where the sentence names a second one for it.
     pub state: Option<State>,
     pub count: Option<u32>,
+    /// Whether `count` also cuts a longer list.
+    #[cfg_attr(feature = "types", ts(optional, as = "Option<bool>"))]
+    pub exact: bool,
     pub delay_ms: Option<u32>,
     pub status: Option<u32>,
     pub skip: Option<u32>,
     pub times: Option<u32>,
+    /// The only page that it concerns, counted from 1.
+    pub page: Option<u32>,
+    /// The dotted path of the only list that it concerns.
+    pub list: Option<String>,
+    /// Whether the plan's `any:reads` or `any:writes` says the same, so that the call needs no entry of its own.
+    #[cfg_attr(feature = "types", ts(optional, as = "Option<bool>"))]
+    pub covered: bool,
 }
 
 /// Whether a sentence sets a flag, and to which of its values.
@@ -113,11 +127,26 @@ impl Plan {
         let state = if name == "none" { None } else { Some(State::from_name(&name)?) };
         let list = |name| plan.get(name).into_iter().flat_map(Node::children);
         let call = |call: Node| {
-            let [count, delay_ms, status, skip, times] =
-                ["count", "delayMs", "status", "skip", "times"].map(|name| whole(call, name));
+            let [count, delay_ms, status, skip, times, page] =
+                ["count", "delayMs", "status", "skip", "times", "page"].map(|name| whole(call, name));
             let state = call.string("state").and_then(|name| State::from_name(&name));
+            let [exact, covered] =
+                ["exact", "covered"].map(|name| call.get(name).and_then(Node::as_bool) == Some(true));
+            let list = call.string("list").map(Into::into);
             let verdict = PlannedCall::new(&call.string("key")?, odds(call, "p"));
-            Some(PlannedCall { state, count, delay_ms, status, skip, times, ..verdict })
+            Some(PlannedCall {
+                state,
+                count,
+                exact,
+                delay_ms,
+                status,
+                skip,
+                times,
+                page,
+                list,
+                covered,
+                ..verdict
+            })
         };
         let flag = |flag: Node| {
             Some(PlannedFlag::new(&flag.string("key")?, flag.get("value")?.json().into(), odds(flag, "p")))
@@ -129,6 +158,7 @@ impl Plan {
             distribution: std::array::from_fn(|place| odds(distribution, outcome_name(place))),
             confidence: odds(plan, "confidence"),
             calls: list("calls").filter_map(call).collect(),
+            unlisted: list("unlisted").filter_map(call).collect(),
             flags: list("flags").filter_map(flag).collect(),
             role: plan.get("role").and_then(role),
             focus: whole(plan, "focus"),
@@ -143,6 +173,8 @@ impl Plan {
         for plan in [&mut self, &mut later] {
             if plan.focus.zip(focus).is_some_and(|(own, best)| own * 3 < best * 2) {
                 plan.confidence = 0.0;
+                plan.unlisted.clear();
+                plan.warnings.retain(|warning| warning != NO_SUCH_WRITE);
                 plan.calls.iter_mut().for_each(|call| *call = PlannedCall::new(&call.key, 0.0));
             }
         }
@@ -152,6 +184,8 @@ impl Plan {
         }
         self.focus = focus;
         self.calls.append(&mut later.calls);
+        later.unlisted.retain(|verdict| self.unlisted.iter().all(|known| known.key != verdict.key));
+        self.unlisted.append(&mut later.unlisted);
         for flag in later.flags {
             match self.flags.iter_mut().find(|known| known.key == flag.key) {
                 Some(known) if (flag.p - 0.5).abs() > (known.p - 0.5).abs() => *known = flag,
@@ -162,7 +196,9 @@ impl Plan {
         if later.role.as_ref().map(|role| role.p) > self.role.as_ref().map(|role| role.p) {
             self.role = later.role;
         }
-        later.warnings.retain(|warning| !self.warnings.contains(warning));
+        // A noun fits no call only if it fits none in either batch.
+        self.warnings.retain(|warning| !warning.starts_with(UNFIT) || later.warnings.contains(warning));
+        later.warnings.retain(|warning| !warning.starts_with(UNFIT) && !self.warnings.contains(warning));
         self.warnings.append(&mut later.warnings);
         self
     }

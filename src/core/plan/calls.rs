@@ -1,34 +1,69 @@
-//! Which calls some words name. A read is named by its nouns, and a write only by its verb.
+//! A page's calls as words: those of each key, and the names of the lists and fields in each answer.
 
 use super::Call;
 use super::sentence::{Word, is_slip, stem};
 use super::vocabulary::*;
-use crate::recipe::{State, key};
+use crate::codec::{Purpose, purpose};
+use crate::recipe::key;
 use crate::words::{listed, split};
 
-/// What a word is worth where it stands in a call: last in its key, ...
-const HEAD: u32 = 12;
-/// ... as the name of a list or a type at the top of its answer, ...
-const LIST: u32 = 8;
-/// ... earlier in its path, ...
-const PATH: u32 = 5;
-/// ... or as a field.
-const FIELD: u32 = 4;
 /// From this score on, a call was named and not merely hinted at.
 pub const NAMED: u32 = 7;
 
-/// The calls of a page, as words.
-pub struct Page(pub Vec<Named>);
+/// Where a word stands in a call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// Last in its key.
+    Head,
+    /// Before that in the same segment, as `workflow` is in `workflow-count`; or a router's name.
+    Qualifier,
+    /// Earlier in its path.
+    Folder,
+    /// The name of a list in its answer, or of that list's type.
+    List,
+    /// The name of a list inside each item, or what the items' fields suggest that they are.
+    Inner,
+    /// The whole name of a field at the top of its answer.
+    TopField,
+    Field,
+}
+
+/// What a sentence wants of a call, which decides where its noun may stand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wants {
+    /// A list to cut or pad.
+    List,
+    /// Values to change.
+    Fields,
+    /// The call as a whole, to fail or delay.
+    Call,
+}
+
+pub struct Name {
+    pub word: String,
+    stem: String,
+    pub place: Place,
+    /// The dotted path of the list that it names.
+    pub list: Option<String>,
+}
 
 pub struct Named {
+    pub key: String,
     pub write: bool,
+    /// Whether `any:reads` passes it over.
+    pub session: bool,
     /// Whether it is about one record, as `/orders/:id` is.
-    record: bool,
-    /// Each word, its stem and its worth.
-    pub names: Vec<(String, String, u32)>,
+    pub record: bool,
+    /// Whether its key says that it gives a list.
+    plural: bool,
+    /// How many lists its answer has outside any item; `None` with no answer to go by.
+    pub lists: Option<usize>,
+    pub names: Vec<Name>,
     /// The stem of what a write does.
-    verb: String,
+    pub verb: String,
 }
+
+pub struct Page(pub Vec<Named>);
 
 /// Whether a call is a write, where its summary does not say.
 pub fn looks_like_a_write(key: &str) -> bool {
@@ -44,103 +79,185 @@ pub fn looks_like_a_write(key: &str) -> bool {
 }
 
 /// Which of some families of words a stem is in.
-fn family(families: &[&str], of: &str) -> Option<usize> {
+pub fn family(families: &[&str], of: &str) -> Option<usize> {
     let has = |word: &str| word.as_bytes().first() == of.as_bytes().first() && stem(word) == of;
     families.iter().position(|family| family.split(' ').any(has))
 }
 
+/// Whether a segment names one record, also where the key could not tell it from a word.
+fn is_id(segment: &str) -> bool {
+    segment.starts_with(':')
+        || segment.len() == 1
+        || segment == "default"
+        || segment.rsplit_once('-').is_some_and(|(_, end)| end.parse::<u64>().is_ok())
+}
+
 impl Named {
     fn new(call: &Call) -> Self {
-        let says = |kind| call.summary.split(' ').any(|word| listed(kind, word));
-        let write = says("mutation mutation: (mutation)")
+        let write = call.summary.split(' ').any(|word| listed("mutation mutation: (mutation)", word))
             || (looks_like_a_write(&call.key) && !call.summary.starts_with("query"));
-        let (method, name) = key::rest(&call.key).unwrap_or(("", key::label(&call.key)));
-        let parts: Vec<_> = name.split(['/', '.']).filter(|part| !part.starts_with(':')).map(split).collect();
+        let (method, path) = key::rest(&call.key).unwrap_or(("", key::label(&call.key)));
+        let segments: Vec<_> = path.trim_end_matches(".json").split(['/', '.']).collect();
+        let parts: Vec<_> = segments.iter().filter(|part| !is_id(part)).map(|part| split(part)).collect();
         let last = parts.last().cloned().unwrap_or_default();
-        let record = name.ends_with(":id")
+        let record = segments.last().is_some_and(|last| is_id(last))
             || last.iter().any(|word| listed("id detail details", word) || listed(SELF, word));
+        let plural = last.last().is_some_and(|word| word.ends_with('s') || listed(LISTING, word));
         let verb = match method {
             _ if !write => "",
-            "" => last.first().map_or("", String::as_str),
+            "DELETE" => "delete",
             // In `/orders/:id/refund` the last word is the verb.
-            _ if !record
-                && parts.len() > 2
-                && last.last().is_some_and(|word| !word.ends_with('s'))
-                && method != "DELETE" =>
-            {
+            _ if method.is_empty() || (!record && !plural && parts.len() > 2) => {
                 last.first().map_or("", String::as_str)
             }
             "POST" => "create",
-            "DELETE" => "delete",
             _ => "update",
         };
-        let mut named = Self { write, record, names: Vec::new(), verb: stem(verb) };
-        let mut worth = HEAD;
-        for part in parts.iter().rev() {
-            let before = named.names.len();
-            part.iter().filter(|word| *word != verb).for_each(|word| named.add(word, worth));
-            if named.names.len() > before && !write {
-                // A router's name says more of its procedure than a folder does of a path.
-                worth = if method.is_empty() { LIST } else { PATH };
-            }
-        }
-        if !write && last.iter().any(|word| listed(SELF, word)) {
-            named.add("user", HEAD);
-        }
-        let mut depth = 0;
-        for piece in call.summary.split_inclusive(['[', '{', ']', '}', ',', ':']) {
-            let opens = piece.ends_with(['[', '{']);
-            let is_top = depth < 2 && piece.ends_with(['[', ':']);
-            split(piece).iter().for_each(|word| named.add(word, if is_top { LIST } else { FIELD }));
-            depth += i32::from(opens) - i32::from(piece.ends_with([']', '}']));
+        let session = !write && purpose::of_names(&segments, false) == Purpose::Session;
+        let key = call.key.clone();
+        let mut named =
+            Self { key, write, session, record, plural, lists: None, names: Vec::new(), verb: stem(verb) };
+        // A template's name says what it draws, and no state changes that.
+        if !path.ends_with(".html") {
+            named.read_key(&parts, verb, method.is_empty());
+            named.read_summary(&call.summary);
         }
         named
     }
 
-    fn add(&mut self, word: &str, worth: u32) {
-        // Every answer has `data` or `items`, but `/items` is a name.
-        if !listed(PLUMBING, word) && !listed(FILLER, word) && (worth == HEAD || !listed(THINGS, word)) {
-            self.names.push((word.to_owned(), stem(word), worth));
-        }
-    }
-
-    /// What a word says for this call. One that is near a name says a little less than the name.
-    fn worth(&self, word: &Word) -> u32 {
-        let kin = family(&KIN, &word.stem).and_then(|at| KIN.get(at..=at));
-        let worth = |(_, name, worth): &(String, String, u32)| {
-            let is_near = || is_slip(&word.stem, name) || is_short_for(&word.stem, name);
-            match *worth {
-                worth if *name == word.stem => worth,
-                worth if worth >= LIST && is_near() => worth - 2,
-                worth if kin.is_some_and(|kin| family(kin, name).is_some()) => worth * 2 / 3,
-                _ => 0,
+    fn read_key(&mut self, parts: &[Vec<String>], verb: &str, is_procedure: bool) {
+        let mut place = Place::Head;
+        for word in parts.iter().rev().flat_map(|part| part.iter().rev().map(Some).chain([None])) {
+            match word {
+                Some(word) if word == verb => {}
+                Some(word) => {
+                    let is_noun = self.add(word, place, None) && !listed(LISTING, word);
+                    if is_noun && place == Place::Head && !self.write {
+                        place = Place::Qualifier;
+                    }
+                }
+                None if place == Place::Qualifier && !is_procedure => place = Place::Folder,
+                None => {}
             }
-        };
-        if word.is(FILLER) || word.is(LOOKS) && !self.names.iter().any(|name| name.1 == word.stem) {
-            return 0;
         }
-        self.names.iter().map(worth).max().unwrap_or_default()
+        if !self.write && parts.last().into_iter().flatten().any(|word| listed(SELF, word)) {
+            self.add("user", Place::Head, None);
+        }
     }
 
-    /// The worth of all the words. In "product reviews" the later noun is the thing.
-    fn nouns(&self, said: &[&Word]) -> u32 {
-        let mut before = 0;
-        let worth = |word: &&Word| {
-            let worth = self.worth(word);
-            let follows = std::mem::replace(&mut before, word.span.end) + 1 == word.span.start;
-            worth + u32::from(worth >= LIST && follows)
+    /// Reads a line such as `data {projects [id, tags []]}, total`.
+    fn read_summary(&mut self, summary: &str) {
+        let (mut open, mut lists) = (Vec::<(&str, bool)>::new(), Vec::new());
+        let mut fields = Vec::new();
+        for piece in summary.split_inclusive(['[', '{', ']', '}', ',', ':', '—']) {
+            let name = piece.trim_end_matches(['[', '{']).split_whitespace().last().unwrap_or_default();
+            let depth = open.iter().filter(|(_, is_list)| *is_list).count();
+            if piece.ends_with('[') && depth < 2 {
+                let names = || open.iter().map(|(name, _)| *name).chain([name]);
+                let steps: Vec<_> = names().skip_while(|name| name.is_empty()).collect();
+                let path = (!steps.is_empty() && !steps.contains(&"")).then(|| steps.join("."));
+                // `issues {nodes […]}` is a list of issues.
+                let is_generic = name.is_empty() || listed(THINGS, name);
+                let holder = open.last().filter(|(_, is_list)| is_generic && !is_list);
+                let place = if depth == 0 { Place::List } else { Place::Inner };
+                for word in split(holder.map_or(name, |(holder, _)| holder)) {
+                    self.add(&word, place, path.clone());
+                }
+                if depth == 0 && !lists.contains(&path) {
+                    lists.push(path);
+                }
+            } else {
+                let words = split(piece);
+                if open.last().is_some_and(|(_, is_list)| *is_list) && depth == 1 {
+                    fields.extend(words.clone());
+                }
+                let place = match words.len() {
+                    _ if piece.ends_with(':') && open.len() < 2 => Place::List,
+                    1 if open.is_empty() => Place::TopField,
+                    _ => Place::Field,
+                };
+                words.iter().for_each(|word| _ = self.add(word, place, None));
+            }
+            match piece.chars().next_back() {
+                Some(mark @ ('[' | '{')) => open.push((name, mark == '[')),
+                Some(']' | '}') => _ = open.pop(),
+                Some('—') => open.clear(),
+                _ => {}
+            }
+        }
+        self.lists = (!listed("mutation query", summary) && !summary.is_empty()).then_some(lists.len());
+        for (noun, signs) in SIGNS.iter().filter(|_| lists.len() == 1 && !self.record).collect::<Vec<_>>() {
+            if signs.split(',').any(|all| all.split(' ').all(|sign| fields.iter().any(|field| field == sign)))
+            {
+                self.add(noun, Place::Inner, None);
+            }
+        }
+    }
+
+    /// Says whether the word was worth adding. Every answer has `data` or `items`, but `/items` is a name.
+    fn add(&mut self, word: &str, place: Place, list: Option<String>) -> bool {
+        let is_name = !listed(PLUMBING, word)
+            && !listed(FILLER, word)
+            && (place == Place::Head || !listed(THINGS, word));
+        if is_name {
+            self.names.push(Name { word: word.to_owned(), stem: stem(word), place, list });
+        }
+        is_name
+    }
+
+    fn worth_at(&self, place: Place, wants: Wants, is_plural: bool) -> u32 {
+        let gives_list = !self.record && self.lists != Some(0);
+        let means_list = wants == Wants::List || is_plural;
+        match (place, wants) {
+            (Place::Head | Place::Qualifier, Wants::List) if !gives_list => 0,
+            (Place::Head, _) if !means_list => 12 + u32::from(self.record),
+            (Place::Head, _) if gives_list && self.plural && self.lists.is_some() => 13,
+            (Place::Head, _) => 10 + u32::from(gives_list),
+            (Place::List, _) if means_list => 12,
+            (Place::Qualifier, _) => 9,
+            (Place::List, _) => 8,
+            (Place::Inner, Wants::List) => NAMED,
+            (Place::Folder, _) => 3,
+            (Place::TopField, Wants::Call) => NAMED,
+            (_, Wants::Fields) => 4,
+            _ => 1,
+        }
+    }
+
+    /// The name that a word fits best, and what that says for this call. A near word says less than the name.
+    pub fn best(&self, word: &Word, wants: Wants) -> Option<(&Name, u32)> {
+        if word.is(FILLER) {
+            return None;
+        }
+        let kin: Vec<_> = KIN.into_iter().filter(|kin| family(&[kin], &word.stem).is_some()).collect();
+        let worth = |name: &Name| match self.worth_at(name.place, wants, word.is_plural()) {
+            worth if name.stem == word.stem => worth,
+            _ if word.is(STYLE) => 0,
+            worth if worth > NAMED && is_near(word, name) => worth - 1,
+            worth if family(&kin, &name.stem).is_some() => worth * 3 / 4,
+            _ => 0,
         };
-        said.iter().map(worth).sum()
+        let scored = self.names.iter().rev().map(|name| (name, worth(name)));
+        scored.filter(|(_, worth)| *worth > 0).max_by_key(|(_, worth)| *worth)
+    }
+
+    pub fn worth(&self, word: &Word, wants: Wants) -> u32 {
+        self.best(word, wants).map_or(0, |(_, worth)| worth)
     }
 }
 
-/// `notif` for `notification`, `msg` for `message`.
-fn is_short_for(short: &str, name: &str) -> bool {
+/// A slip, `notif` for `notification`, or `msg` for `message`.
+fn is_near(word: &Word, name: &Name) -> bool {
+    let (typed, spelled, name) = (&word.stem, &name.word, &name.stem);
     let mut letters = name.bytes();
-    let is_clipped = !short.bytes().skip(1).any(|letter| b"aeiouy".contains(&letter))
-        && short.as_bytes().first() == name.as_bytes().first()
-        && short.bytes().all(|letter| letters.any(|other| other == letter));
-    short.len() >= 3 && (is_clipped || name.starts_with(short))
+    let is_clipped = typed.len() >= 3
+        && !word.text.bytes().skip(1).any(|letter| b"aeiouy".contains(&letter))
+        && typed.as_bytes().first() == name.as_bytes().first()
+        && typed.bytes().all(|letter| letters.any(|other| other == letter));
+    is_slip(typed, name)
+        || is_slip(&word.text, spelled)
+        || is_clipped
+        || (typed.len() >= 5 && name.starts_with(typed.as_str()))
 }
 
 impl Page {
@@ -148,79 +265,22 @@ impl Page {
         Self(calls.iter().map(Named::new).collect())
     }
 
-    fn best(&self, word: &Word) -> u32 {
-        self.0.iter().filter(|call| !call.write).map(|call| call.worth(word)).max().unwrap_or_default()
+    fn best(&self, word: &Word, wants: Wants) -> u32 {
+        let reads = self.0.iter().filter(|call| !call.write);
+        reads.map(|call| call.worth(word, wants)).max().unwrap_or_default()
     }
 
-    /// Whether a word names one of the reads.
+    /// Whether a word names one of the reads, or a list in its answer.
     pub fn has_subject(&self, word: &Word) -> bool {
-        self.best(word) >= LIST
+        self.best(word, Wants::Fields) >= NAMED
+    }
+
+    /// Whether it names a list, even one inside an item.
+    pub fn has_list(&self, word: &Word) -> bool {
+        self.best(word, Wants::List) >= NAMED
     }
 
     pub fn has_field(&self, word: &Word) -> bool {
-        self.best(word) > 0
-    }
-
-    /// A score per call, of which only the best are above 0; and whether a verb was named.
-    pub fn pick(&self, said: &[Word], state: State) -> (Vec<u32>, bool) {
-        let says_list = said.iter().any(|word| word.is("list table"));
-        let said: Vec<_> = said.iter().filter(|word| !word.used && !word.is(FILLER)).collect();
-        // Only a call that fails or waits can be a write: "no updates" is about a list.
-        let may_write = state.body().is_none();
-        let is_verb = |word: &&&Word| {
-            let is_thing = self.has_subject(word) && !word.text.ends_with("ing");
-            may_write && !is_thing && !word.text.ends_with("ed") && !word.is(THINGS)
-        };
-        let verbs: Vec<_> = said.iter().filter(is_verb).copied().collect();
-        let has_noun = said.iter().any(|word| self.has_subject(word) && !word.text.ends_with("ing"));
-        let of_write = |call: &Named| {
-            let nouns = call.nouns(&said);
-            let verb = verbs.iter().map(|word| does(call, word)).max().unwrap_or_default();
-            // What is invalid was submitted.
-            let verb = if state == State::Invalid && call.verb != "delet" { verb.max(1) } else { verb };
-            // "Deleting a customer" is not the write that deletes orders.
-            let is_about_another =
-                has_noun && nouns == 0 && (verb < OWN_VERB || family(&VERBS, &call.verb).is_some());
-            if !call.write || verb == 0 || is_about_another { 0 } else { verb + nouns }
-        };
-        let mut scores: Vec<_> = self.0.iter().map(of_write).collect();
-        let has_verb = scores.iter().any(|score| *score > 0) || verbs.iter().any(|word| word.is(WRITING));
-        if !has_verb {
-            let wants_list = matches!(state, State::Empty | State::One | State::Many | State::Mixed)
-                || said.iter().any(|word| word.text.ends_with('s') && self.has_subject(word));
-            let (wants_list, wants_record) = (wants_list || says_list, state.body().is_none());
-            let is_wanted =
-                |call: &Named| if wants_list { !call.record } else { call.record && wants_record };
-            let of_read = |call: &Named| match call.nouns(&said) {
-                score if call.write || score == 0 => 0,
-                score => score + u32::from(score >= LIST && is_wanted(call)),
-            };
-            scores = self.0.iter().map(of_read).collect();
-        }
-        let best = scores.iter().max().copied().unwrap_or_default();
-        scores.iter_mut().filter(|score| **score < best).for_each(|score| *score = 0);
-        (scores, has_verb)
-    }
-}
-
-const OWN_VERB: u32 = 14;
-
-/// How well a word says what a write does.
-fn does(call: &Named, word: &Word) -> u32 {
-    let (own, said) = (family(&VERBS, &call.verb), family(&VERBS, &word.stem));
-    if word.stem == call.verb
-        || is_slip(&word.stem, &call.verb)
-        || (word.stem.strip_prefix(&call.verb).is_some_and(|ending| listed(OF_AN_ACT, ending)))
-    {
-        OWN_VERB
-    } else if said.is_some() && said == own {
-        OWN_VERB - 2
-    } else if own == Some(0) && call.worth(word) >= LIST {
-        // To create a transfer is to transfer.
-        OWN_VERB - 4
-    } else if word.is(ANY_WRITE) || (word.is(SUBMITS) && own != Some(1)) {
-        NAMED
-    } else {
-        0
+        self.best(word, Wants::Fields) > 0
     }
 }

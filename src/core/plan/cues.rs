@@ -1,19 +1,32 @@
 //! The states that the words of one thought speak for, and the numbers that go with them.
 
 use super::calls::Page;
+use super::phrases::PHRASES;
 use super::sentence::{Word, is_at, is_slip, spend, stem};
 use super::vocabulary::*;
-use super::{PlannedCall, Weights};
+use super::{PlannedCall, Weights, numbers, writes};
 use crate::recipe::State;
-use crate::words::number;
 
 /// What a cue weighs when it is also the name of one of the page's calls, such as `errors`.
 const A_NAME_TOO: f64 = 2.0;
 
+/// How long `slow` waits.
+const SLOW_MS: u32 = 3000;
+
+/// What a thought says of its calls.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mood {
+    Mocked,
+    /// "Tickets don't fail."
+    Denied,
+    /// "Tickets load fine."
+    Working,
+}
+
 #[derive(Clone, Default)]
 pub struct Cues {
     pub weights: Weights,
-    /// The count, delay, status, skip and times.
+    /// The count, delay, status, page, skip and times.
     pub numbers: PlannedCall,
 }
 
@@ -24,106 +37,135 @@ impl Cues {
         }
     }
 
+    /// Adds those of a later thought.
+    pub fn join(&mut self, later: Self) {
+        State::ALL.into_iter().zip(later.weights).for_each(|(state, weight)| self.add(state, weight));
+        let (own, more) = (&mut self.numbers, later.numbers);
+        (own.count, own.exact) =
+            if own.count.is_some() { (own.count, own.exact) } else { (more.count, more.exact) };
+        (own.delay_ms, own.status) = (own.delay_ms.or(more.delay_ms), own.status.or(more.status));
+        (own.skip, own.times, own.page) =
+            (own.skip.or(more.skip), own.times.or(more.times), own.page.or(more.page));
+    }
+
+    /// In "slow, and then it fails" the slowness is the failure's delay.
+    pub fn fold_delay(&mut self) {
+        let is_plain = |state: State| self.weights.get(state as usize).is_some_and(|weight| *weight >= PLAIN);
+        if is_plain(State::Slow) && (is_plain(State::Error) || is_plain(State::Empty)) {
+            self.numbers.delay_ms.get_or_insert(SLOW_MS);
+            self.weights.get_mut(State::Slow as usize).into_iter().for_each(|weight| *weight = 0.0);
+        }
+    }
+
     pub fn strongest(&self) -> Option<State> {
         let (place, weight) = super::answer::likeliest(&self.weights);
         State::ALL.get(place).copied().filter(|_| weight > 0.0)
     }
 
     /// Reads a thought, and spends the words that name a state.
-    pub fn read(&mut self, said: &mut [Word], page: &Page, has_role: bool) {
-        // "No border on the header" is about looks.
-        let is_about_looks = said.iter().any(|word| word.is(LOOKS) && !page.has_subject(word));
+    pub fn read(&mut self, said: &mut [Word], page: &Page, has_role: bool) -> Mood {
+        // Where the last word stands that would deny a cue after it.
+        let mut denial = None;
         let mut at = 0;
         while let Some(word) = said.get(at) {
-            let found = if word.used { None } else { phrase(said, at, page) };
-            let found = found.or_else(|| self.numeral(said, at, page)).or_else(|| lack(said, at, page));
+            let (denies, is_used) = (word.is(DENIALS) || word.is(DENIALS_OF_NEXT), word.used);
+            let found = numbers::read(&mut self.numbers, said, at, page);
+            let phrase = phrase(said, at, page).filter(|_| !is_used && !describes_records(said, at, page));
+            // "Too many requests" and "one of each" are longer than their numbers.
+            let found = [phrase, found].into_iter().flatten().rev().max_by_key(|(.., length)| *length);
+            let found = found.or_else(|| lack(said, at, page));
+            let is_denied = denial.is_some_and(|from| from + 1 == at || is_at(said, from, DENIALS));
+            denial = Some(at)
+                .filter(|_| denies && !is_used && found.is_none_or(|(.., length)| length == 1))
+                .or(denial);
             let Some((mut state, mut weight, mut length)) = found else {
                 at += 1;
                 continue;
             };
+            let is_name =
+                phrase.is_some() && length == 1 && said.get(at).is_some_and(|word| page.has_subject(word));
+            if is_denied && !is_name && !denies && phrase.is_some_and(|(state, ..)| state.is_some()) {
+                return Mood::Denied;
+            }
             if has_role && is_at(said, at, UNABLE) {
                 state = Some(State::Forbidden);
             }
-            if length == 1 && said.get(at).is_some_and(|word| page.has_subject(word)) {
+            if is_name {
                 (weight, length) = (A_NAME_TOO, 0);
             }
             let last = said.get((at + length).saturating_sub(1));
             match state {
                 // "Huge balance" still names the call that has one.
-                Some(State::Long) if length > 1 && last.is_some_and(|word| page.has_field(word)) => {
+                Some(State::Long | State::Mixed)
+                    if length > 1 && last.is_some_and(|word| page.has_field(word)) =>
+                {
                     length -= 1
                 }
                 // "A long list" is torn.
                 Some(State::Many) if is_at(said, at, "long") => self.add(State::Long, weight - 1.0),
+                Some(State::Empty | State::One | State::Many) => spend_owner(said, at, at + length),
                 Some(State::Slow) => {
                     let verb = said.iter_mut().take(at).rfind(|word| !word.is(ARTICLES));
                     verb.into_iter().for_each(|verb| verb.used |= verb.is(BEFORE_DELAY));
                 }
                 _ => {}
             }
-            if let Some(state) = state.filter(|_| !is_about_looks || weight > WEAK) {
-                self.add(state, weight);
-            }
+            state.into_iter().for_each(|state| self.add(state, weight));
             spend(said, at..at + length);
             at += length.max(1);
         }
-    }
-
-    /// A number is a delay, a status, a count or none of them, by the words around it.
-    fn numeral(&mut self, said: &[Word], at: usize, page: &Page) -> Found {
-        let word = said.get(at).filter(|word| !word.used)?;
-        if let Some(place) = ["once", "twice"].iter().position(|times| *times == word.text) {
-            self.numbers.times = (!is_at(said, at.wrapping_sub(1), "at")).then_some(place as u32 + 1);
-            return Some((None, 0.0, 1));
-        }
-        let (whole, fraction) = word.text.split_once('.').unwrap_or((&word.text, ""));
-        let place = |names: &str| names.split(' ').position(|name| name == whole).map(|place| place as u64);
-        let is_scaled = SCALES.iter().any(|(names, _)| is_at(said, at + 1, names));
-        let spelled = place(NUMBERS).or(place(TENS).map(|tens| tens * 10 + 20));
-        let spelled = spelled.or((is_scaled && whole == "a").then_some(1));
-        let thousandths =
-            fraction.bytes().zip([100, 10, 1]).map(|(digit, worth)| u64::from(digit & 15) * worth);
-        let thousandths =
-            spelled.or(number(whole.as_bytes()))?.min(1 << 20) * 1000 + thousandths.sum::<u64>();
-        let worth = |units: &[(&str, u64)]| {
-            units.iter().find(|(names, _)| is_at(said, at + 1, names)).map(|unit| unit.1)
-        };
-        let times = |worth: u64| (thousandths * worth / 1000).min(1 << 30) as u32;
-        let next = said.get(at + 1);
-        let names_things = next.is_some_and(|next| page.has_subject(next) || next.is(THINGS));
-        let is_round = word.is("400 500") && (names_things || is_at(said, at + 1, "of k"));
-        if word.is(STATUSES) && !is_round {
-            let status = times(1);
-            let state = State::ALL.into_iter().find(|state| state.status() == Some(status as u16));
-            self.numbers.status = state.is_none().then_some(status);
-            return Some((state.or(Some(State::Error)), if status == 500 { PLAIN } else { SURE }, 1));
-        }
-        if let Some(worth) = worth(&DURATIONS) {
-            self.numbers.delay_ms = Some(times(worth));
-            return Some((Some(State::Slow), WEAK + 1.0, 2));
-        }
-        if is_at(said, at.wrapping_sub(1), "page") {
-            self.numbers.skip = times(1).checked_sub(1);
-        }
-        if is_at(said, at + 1, "time times") {
-            self.numbers.times = Some(times(1));
-            return Some((None, 0.0, 2));
-        }
-        if is_at(said, at.wrapping_sub(1), "page step day v version tab")
-            || (is_at(said, at + 1, MEASURES) && !names_things)
+        // "Only 3 tickets" and "lots, like 200" are a number of them.
+        if let Some(one) = self.weights.get_mut(State::One as usize).filter(|_| self.numbers.count.is_some())
         {
-            return Some((None, 0.0, 1));
+            *one = 0.0;
         }
-        let scale = worth(&SCALES);
-        let count = times(scale.unwrap_or(1));
-        self.numbers.count = (count > 1).then_some(count);
-        let state = [State::Empty, State::One].get(count as usize).copied().unwrap_or(State::Many);
-        Some((Some(state), if names_things { WEAK + 1.0 } else { WEAK }, 1 + usize::from(scale.is_some())))
+        let says_working = said.iter().any(|word| word.is(WORKING));
+        match self.strongest() {
+            // "It doesn't save."
+            None if denial.is_some() && writes::is_meant(said, page) => self.add(State::Error, PLAIN),
+            // "Stats fail, but not tickets."
+            None if denial.is_some_and(|at| is_at(said, at, DENIALS)) && !says_working => {
+                return Mood::Denied;
+            }
+            None if says_working => {
+                said.iter_mut().for_each(|word| word.used |= word.is(WORKING));
+                return Mood::Working;
+            }
+            _ => {}
+        }
+        Mood::Mocked
+    }
+}
+
+/// Whether a sentence is a remark on design, in which "error" or "spinner" asks for no state.
+pub fn is_remark(said: &[Word], page: &Page) -> bool {
+    let is_cue = |at| {
+        phrase(said, at, page).is_some_and(|(state, ..)| state.is_some_and(|state| state != State::Slow))
+    };
+    // "Remove the spinner", "add an empty state".
+    let is_order =
+        is_at(said, 0, ORDERS) && is_at(said, 1, ARTICLES) && (is_cue(2) || is_cue(3) && said.len() > 4);
+    is_order || said.iter().any(|word| !word.used && word.is(STYLE) && !page.has_subject(word))
+}
+
+/// "Failed jobs" are jobs with a status, and no state sets one.
+fn describes_records(said: &[Word], at: usize, page: &Page) -> bool {
+    is_at(said, at, STATUS_WORDS)
+        && said.get(at + 1).is_some_and(|next| next.is_plural() && page.has_subject(next))
+}
+
+/// "A course with no lessons" is not about the course, though "a list with no items" is about the list.
+fn spend_owner(said: &mut [Word], cue: usize, after: usize) {
+    let has = said.iter().take(cue).rposition(|word| word.is(HAS));
+    let is_counted =
+        said.iter().skip(after).any(|word| word.is_open() && !word.is(THINGS) && !word.is(PARTS));
+    if let Some(has) = has.or(Some(cue).filter(|cue| is_at(said, *cue, "without"))).filter(|_| is_counted) {
+        spend(said, 0..has);
     }
 }
 
 /// A state, or none for words to pass over; its weight; and how many words say it.
-type Found = Option<(Option<State>, f64, usize)>;
+pub type Found = Option<(Option<State>, f64, usize)>;
 
 /// The longest phrase that starts at a word.
 fn phrase(said: &[Word], at: usize, page: &Page) -> Found {
@@ -161,16 +203,16 @@ fn spoken(said: &[Word], phrase: &str) -> Option<usize> {
 }
 
 /// "No" before a field that a record may lack is `sparse`, and before anything else `empty`.
-fn lack(said: &mut [Word], at: usize, page: &Page) -> Found {
+fn lack(said: &[Word], at: usize, page: &Page) -> Found {
     let word = said.get(at).filter(|word| !word.used && word.is(LACKS))?;
     let is_mild = word.is("without missing lacking lacks");
     let mut lacked = said.iter().skip(at + 1).filter(|word| !word.is(FILLER)).take(2);
     let has_owner = said.iter().take(at).any(|word| !word.used && page.has_subject(word));
     let is_field = |word: &Word| {
-        // Alone, "no students" is about the list whose items have a student.
-        word.is(FIELDS)
-            || (page.has_field(word) && !word.is(THINGS) && (has_owner || !word.text.ends_with('s')))
+        // Alone, "no customers" asks for a list of them, even where each order has a customer.
+        word.is(FIELDS) || (page.has_field(word) && !word.is(THINGS) && (has_owner || !word.is_plural()))
     };
+    let is_list = |word: &Word| page.has_subject(word) || (page.has_list(word) && !word.is(FIELDS));
     let state = match (lacked.next(), lacked.next()) {
         // "No product images" lacks the images.
         (Some(first), Some(second))
@@ -178,15 +220,7 @@ fn lack(said: &mut [Word], at: usize, page: &Page) -> Found {
         {
             State::Sparse
         }
-        (Some(first), second)
-            if page.has_subject(first) || second.is_some_and(|word| page.has_subject(word)) =>
-        {
-            // "A course with no lessons" is not about the course.
-            if is_mild || is_at(said, at.wrapping_sub(1), "with has have got") {
-                spend(said, 0..at);
-            }
-            State::Empty
-        }
+        (Some(first), second) if [Some(first), second].into_iter().flatten().any(is_list) => State::Empty,
         (first, second) if [first, second].into_iter().flatten().any(is_field) => State::Sparse,
         (first, _) if is_mild && has_owner && first.is_some_and(|word| !word.is(THINGS)) => State::Sparse,
         (None, _) if is_mild && has_owner => State::NotFound,

@@ -7,10 +7,10 @@
 use std::collections::HashMap;
 
 use super::ask::cut;
-use super::calls::{NAMED, Page};
+use super::calls::{NAMED, Page, Place};
 use super::keywords::plan;
-use super::sentence::{Word, words};
-use super::vocabulary::{FILLER, LOOKS, THINGS};
+use super::sentence::{Word, words_and_keys};
+use super::vocabulary::{FILLER, REGIONS, THINGS};
 use super::{Ask, MAX_SENTENCE, OUTCOMES, Plan};
 use crate::recipe::State;
 
@@ -64,8 +64,9 @@ fn examples() -> impl Iterator<Item = (usize, &'static str)> {
 impl<'a> Reading<'a> {
     pub fn new(ask: &'a Ask) -> Self {
         let page = Page::new(&ask.calls);
-        let (by_keywords, mut unknown) = plan(ask, &page, words(cut(&ask.request, MAX_SENTENCE)), None);
-        let is_about_looks = unknown.iter().any(|word| word.is(LOOKS));
+        let (by_keywords, mut unknown) =
+            plan(ask, &page, words_and_keys(cut(&ask.request, MAX_SENTENCE)), None);
+        let is_about_looks = unknown.iter().any(|word| word.is(REGIONS));
         // One word or a bare noun is a filter, and a flag or a role is a whole request.
         let says_more =
             unknown.len() > 1 && unknown.iter().any(|word| !word.is(FILLER) && !page.has_subject(word));
@@ -78,7 +79,10 @@ impl<'a> Reading<'a> {
             !is_named && word.text.len() > 2 && !word.is(FILLER) && !word.is(THINGS) && !page.has_field(word)
         });
         let mut nouns = Vec::new();
-        for (noun, ..) in page.0.iter().flat_map(|call| &call.names).filter(|(.., worth)| *worth >= NAMED) {
+        let names = page.0.iter().flat_map(|call| &call.names);
+        let subjects =
+            names.filter(|name| matches!(name.place, Place::Head | Place::Qualifier | Place::List));
+        for noun in subjects.map(|name| &name.word) {
             if !unknown.is_empty() && nouns.len() < MAX_NOUNS && !nouns.contains(noun) {
                 nouns.push(noun.clone());
             }
@@ -111,7 +115,7 @@ impl<'a> Reading<'a> {
         let meant = pairs
             .map(|(word, noun)| (word, noun, nearness(&word.text, noun)))
             .max_by(|a, b| a.2.total_cmp(&b.2));
-        let mut said = words(cut(&self.ask.request, MAX_SENTENCE));
+        let mut said = words_and_keys(cut(&self.ask.request, MAX_SENTENCE));
         if let Some((unknown, noun, _)) = meant.filter(|(.., near)| *near >= SAME_THING) {
             said.iter_mut().filter(|word| word.text == unknown.text).for_each(|word| word.respell(noun));
         }

@@ -3,29 +3,30 @@
 //! The role and the flags are read first. The rest is cut into thoughts at "and" and at commas, and
 //! thoughts are gathered into clauses, each with one state and the calls that it names.
 
-use super::calls::{NAMED, Page};
-use super::cues::{Cues, mend};
-use super::sentence::{BREAKS, Word, is_at, words};
-use super::vocabulary::{AFTER_PERSON, BEFORE_PERSON, EXCEPT, PLAIN};
+use super::calls::Page;
+use super::clause::{Clause, clauses};
+use super::cues::{is_remark, mend};
+use super::sentence::{Word, is_at, words_and_keys};
+use super::target::{Pick, Target};
+use super::vocabulary::{AFTER_PERSON, BEFORE_PERSON};
 use super::{Ask, MAX_SENTENCE, Plan, PlannedCall, ask::cut, layers};
 use crate::recipe::State;
+use crate::recipe::key::{ANY_READS, ANY_WRITES};
 
 const NOT_CONCERNED: f64 = 0.05;
 /// How sure it is of a call in a sentence that names none, and so is about the whole page.
 const WHOLE_PAGE: f64 = 0.6;
 const CONCERNED: f64 = 0.9;
-const NO_SUCH_WRITE: &str = "The page has not made that write yet. Search for it, or type its key.";
-
-#[derive(Default)]
-struct Clause {
-    cues: Cues,
-    thoughts: Vec<Vec<Word>>,
-    has_subject: bool,
-}
+/// The most that a plan's `focus` can be.
+const FULL_FOCUS: u32 = 12;
+/// How the warning about a noun that fits no call begins.
+pub(super) const UNFIT: &str = "No call here looks like";
+pub(super) const NO_SUCH_WRITE: &str =
+    "The page has not made that write yet, so this is set for every write.";
 
 pub fn keywords(ask: &Ask) -> Plan {
     let page = Page::new(&ask.calls);
-    plan(ask, &page, words(cut(&ask.request, MAX_SENTENCE)), None).0
+    plan(ask, &page, words_and_keys(cut(&ask.request, MAX_SENTENCE)), None).0
 }
 
 /// The plan, and the words that were spent on nothing. `guess` is the state if no word names one.
@@ -35,8 +36,11 @@ pub(super) fn plan(ask: &Ask, page: &Page, mut said: Vec<Word>, guess: Option<St
     for at in 0..said.len() {
         let is_person = is_at(&said, at.wrapping_sub(1), BEFORE_PERSON) || is_at(&said, at + 1, AFTER_PERSON);
         if is_person && is_at(&said, at, "user") {
-            said.get_mut(at).into_iter().for_each(|word| word.stem.clear());
+            said.get_mut(at).into_iter().for_each(|word| word.respell("they"));
         }
+    }
+    if is_remark(&said, page) {
+        said.clear();
     }
     let mut clauses = clauses(said, page, role.is_some());
     if let (Some(first), Some(guess)) =
@@ -48,92 +52,115 @@ pub(super) fn plan(ask: &Ask, page: &Page, mut said: Vec<Word>, guess: Option<St
     let calls = ask.calls.iter().map(|call| PlannedCall::new(&call.key, NOT_CONCERNED)).collect();
     let mut plan = Plan { calls, flags, role, focus: Some(0), ..Plan::from_weights(weights) };
     for clause in &clauses {
-        concern(&mut plan, clause, page);
-    }
-    (
-        plan,
-        clauses.into_iter().flat_map(|clause| clause.thoughts).flatten().filter(|word| !word.used).collect(),
-    )
-}
-
-fn clauses(mut said: Vec<Word>, page: &Page, has_role: bool) -> Vec<Clause> {
-    let is_varied = is_varied(&said);
-    let (mut clauses, mut open) = (Vec::<Clause>::new(), Clause::default());
-    if is_varied {
-        open.cues.add(State::Mixed, PLAIN);
-    }
-    for thought in said.split_inclusive_mut(|word| word.is(BREAKS)) {
-        open.cues.read(thought, page, has_role);
-        open.has_subject |= page.pick(thought, State::Error).0.iter().any(|score| *score >= NAMED);
-        open.thoughts.push(thought.to_vec());
-        if open.has_subject && open.cues.strongest().is_some() {
-            clauses.push(std::mem::take(&mut open));
+        if let Some(state) = clause.cues.strongest() {
+            Verdicts { plan: &mut plan, page, clause, state }.give(guess.is_some());
         }
     }
-    // What is left has no state or no subject, so it says more of the clause before.
-    match clauses.last_mut() {
-        Some(last) => {
-            State::ALL
-                .into_iter()
-                .zip(open.cues.weights)
-                .for_each(|(state, weight)| last.cues.add(state, weight));
-            let (own, more) = (&mut last.cues.numbers, open.cues.numbers);
-            (own.count, own.delay_ms) = (own.count.or(more.count), own.delay_ms.or(more.delay_ms));
-            (own.status, own.times) = (own.status.or(more.status), own.times.or(more.times));
-            own.skip = own.skip.or(more.skip);
-            last.thoughts.append(&mut open.thoughts);
-        }
-        None => clauses.push(open),
-    }
-    clauses
+    let thoughts = clauses.into_iter().flat_map(|clause| clause.thoughts);
+    (plan, thoughts.flatten().filter(|word| !word.used).collect())
 }
 
-/// "Paid and unpaid", "some done, some not".
-fn is_varied(said: &[Word]) -> bool {
-    let opposes = |word: &Word| {
-        let base = ["un", "non", "in"].iter().find_map(|prefix| word.text.strip_prefix(prefix));
-        base.is_some_and(|base| base.len() > 2 && said.iter().any(|other| other.text == base))
-    };
-    let denies = |pair: &[Word]| match pair {
-        [not, word] => not.is("non not") && said.iter().filter(|other| other.text == word.text).count() > 1,
-        _ => false,
-    };
-    said.iter().filter(|word| word.is("some others")).count() > 1
-        || said.windows(2).any(denies)
-        || said.iter().any(opposes)
+/// Gives one clause's state to what the clause is about.
+struct Verdicts<'a> {
+    plan: &'a mut Plan,
+    page: &'a Page,
+    clause: &'a Clause,
+    state: State,
 }
 
-/// Gives a clause's state to the calls that it names, or to every read if it names none.
-fn concern(plan: &mut Plan, clause: &Clause, page: &Page) {
-    let Some(state) = clause.cues.strongest() else { return };
-    let mut scores = vec![0; page.0.len()];
-    let (mut spared, mut excepting, mut has_verb) = (vec![false; page.0.len()], false, false);
-    for thought in &clause.thoughts {
-        for part in thought.split_inclusive(|word| word.is(EXCEPT)) {
-            let (picked, verb) = page.pick(part, state);
-            has_verb |= verb && !excepting;
-            for ((score, spared), picked) in scores.iter_mut().zip(&mut spared).zip(picked) {
-                *spared |= excepting && picked > 0;
-                *score = if excepting { *score } else { picked.max(*score) };
+impl Verdicts<'_> {
+    fn give(&mut self, lenient: bool) {
+        let (targets, spared) = self.clause.targets(self.state, self.page, lenient);
+        let is_unsaid = targets.iter().all(|target| matches!(target, Target::Unsaid));
+        let is_narrowed = targets
+            .iter()
+            .any(|target| matches!(target, Target::Calls(_) | Target::Spelled(_) | Target::Unfit(_)));
+        let has_writes = targets.iter().any(|target| matches!(target, Target::Writes(_)));
+        let mut picks = Vec::new();
+        for target in targets {
+            match target {
+                Target::Unfit(words) => self.warn(format!("{UNFIT} {words}.")),
+                Target::Calls(named) => picks.extend(named),
+                Target::Spelled(key) => {
+                    self.plan.focus = Some(FULL_FOCUS);
+                    self.unlisted(&key);
+                }
+                Target::Writes(is_specific) => {
+                    self.all(true, &spared);
+                    if is_specific {
+                        self.warn(NO_SUCH_WRITE.to_owned());
+                    }
+                }
+                // In "tickets fail, the server is down" and "saving fails, server error" the server is the cause.
+                Target::Everything if is_narrowed || has_writes => {}
+                Target::Everything => {
+                    self.all(false, &spared);
+                    self.all(true, &spared);
+                }
+                Target::Reads => self.all(false, &spared),
+                Target::Unsaid => {}
             }
-            let is_everything_but =
-                |word: &Word| word.text == "but" && part.iter().any(|word| word.is("all everything"));
-            excepting |= part.last().is_some_and(|word| word.is(EXCEPT) || is_everything_but(word));
+        }
+        if is_unsaid {
+            if self.state != State::Invalid {
+                self.all(false, &spared);
+            }
+            if matches!(self.state, State::Offline | State::Unauthorized | State::Invalid) {
+                self.all(true, &spared);
+            }
+        }
+        self.named(picks, &spared);
+    }
+
+    fn verdict(&self, key: &str, p: f64) -> PlannedCall {
+        let state = Some(self.state).filter(|state| Some(*state) != self.plan.state);
+        PlannedCall { key: key.to_owned(), concerned: true, p, state, ..self.clause.cues.numbers.clone() }
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.plan.warnings.contains(&warning) {
+            self.plan.warnings.push(warning);
         }
     }
-    // In "customers with no phone or avatar", the avatar is the customers'.
-    let best = scores.iter().max().copied().unwrap_or_default();
-    if best == 0 && has_verb {
-        plan.warnings = vec![NO_SUCH_WRITE.to_owned()];
+
+    fn unlisted(&mut self, key: &str) {
+        self.plan.unlisted.retain(|held| held.key != key);
+        self.plan.unlisted.push(self.verdict(key, CONCERNED));
     }
-    plan.focus = plan.focus.max(Some(best.min(12)));
-    for (((verdict, call), score), spared) in plan.calls.iter_mut().zip(&page.0).zip(scores).zip(spared) {
-        let is_named = score > 0 && score >= best.min(NAMED);
-        if !spared && (is_named || (best == 0 && !has_verb && !call.write)) {
-            let PlannedCall { key, concerned, p, .. } =
-                PlannedCall::new(&verdict.key, if is_named { CONCERNED } else { WHOLE_PAGE });
-            let state = Some(state).filter(|state| Some(*state) != plan.state);
-            *verdict = PlannedCall { key, concerned, p, state, ..clause.cues.numbers.clone() };
+
+    fn named(&mut self, picks: Vec<Pick>, spared: &[usize]) {
+        let best = picks.iter().map(|pick| pick.score).max().unwrap_or_default();
+        self.plan.focus = self.plan.focus.max(Some(best.min(FULL_FOCUS)));
+        // In "customers with no phone or avatar", the avatar is the customers'.
+        let is_named =
+            |pick: &&Pick| pick.score >= best.min(super::calls::NAMED) && !spared.contains(&pick.call);
+        for pick in picks.iter().filter(is_named) {
+            let Some(call) = self.page.0.get(pick.call) else { continue };
+            // A recipe names one list of a call, or all of them.
+            let is_only = picks.iter().all(|other| other.call != pick.call || other.list == pick.list);
+            let list = pick.list.clone().filter(|_| is_only);
+            let verdict = PlannedCall { list, ..self.verdict(&call.key, CONCERNED) };
+            self.plan.calls.get_mut(pick.call).into_iter().for_each(|held| *held = verdict.clone());
+        }
+    }
+
+    /// Every read or every write, also those still to come, unless only some of them can be meant.
+    fn all(&mut self, writes: bool, spared: &[usize]) {
+        let is_paged = self.clause.cues.numbers.page.is_some();
+        if writes && is_paged {
+            return;
+        }
+        let calls = || self.page.0.iter().enumerate().filter(|(_, call)| call.write == writes);
+        let is_all = !is_paged && !calls().any(|(at, _)| spared.contains(&at));
+        if is_all {
+            self.unlisted(if writes { ANY_WRITES } else { ANY_READS });
+        }
+        for (at, call) in calls().filter(|(at, _)| !spared.contains(at)) {
+            let verdict =
+                PlannedCall { covered: is_all && !call.session, ..self.verdict(&call.key, WHOLE_PAGE) };
+            if let Some(held) = self.plan.calls.get_mut(at).filter(|held| held.p < CONCERNED) {
+                *held = verdict;
+            }
         }
     }
 }

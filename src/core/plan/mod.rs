@@ -4,13 +4,19 @@
 mod answer;
 mod ask;
 mod calls;
+mod clause;
 mod cues;
 mod gate;
 mod keywords;
 mod layers;
+mod numbers;
+mod paging;
+mod phrases;
 mod sentence;
 mod summary;
+mod target;
 mod vocabulary;
+mod writes;
 
 pub mod contract;
 pub mod embedding;
@@ -19,6 +25,7 @@ pub mod wire;
 
 pub use answer::{OUTCOMES, Plan, PlannedCall, PlannedFlag, PlannedRole, Weights, outcome_name};
 pub use ask::{Ask, Call, Flag, MAX_CALLS, MAX_FLAGS, MAX_NAME, MAX_SENTENCE, MAX_SUMMARY};
-pub use gate::{FLOOR, Reading, UNNAMED, read_plan};
+pub use gate::{FLOOR, Reading, UNNAMED, read_paged_plan, read_plan};
 pub use keywords::keywords;
 pub use layers::without_layers;
+pub use paging::Paging;

@@ -2,10 +2,20 @@
 
 use std::ops::Range;
 
+use super::vocabulary::FILLER;
 use crate::words::{listed, pieces, split};
 
 /// What parts two thoughts. Punctuation reads as `and`.
-pub const BREAKS: &str = "and or but plus nor";
+pub const BREAKS: &str = "and or but plus nor then";
+
+/// Each method, and a word for what it does.
+const METHODS: [(&str, &str); 5] = [
+    ("GET", "reads"),
+    ("POST", "creating"),
+    ("PUT", "updating"),
+    ("PATCH", "updating"),
+    ("DELETE", "deleting"),
+];
 
 #[derive(Clone, Default)]
 pub struct Word {
@@ -16,11 +26,25 @@ pub struct Word {
     pub span: Range<usize>,
     /// Whether it is spent on a state, a flag or a role, and so names no call.
     pub used: bool,
+    /// The call that it spells out, such as `POST /api/tickets`, in which case it has no text.
+    pub key: Option<String>,
 }
 
 impl Word {
     pub fn is(&self, vocabulary: &str) -> bool {
         listed(vocabulary, &self.text)
+    }
+
+    /// Whether it may yet name a call.
+    pub fn is_open(&self) -> bool {
+        !self.used && !self.text.is_empty() && !self.is(FILLER)
+    }
+
+    pub fn is_plural(&self) -> bool {
+        self.text.len() > 2
+            && self.text.ends_with('s')
+            && !self.text.ends_with("ss")
+            && !self.text.ends_with("us")
     }
 
     pub fn respell(&mut self, text: &str) {
@@ -70,6 +94,31 @@ pub fn words(sentence: &str) -> Vec<Word> {
         {
             push(&mut words, "and", at..at + 1);
         }
+    }
+    words
+}
+
+/// The words, with one for each call that the sentence spells out.
+pub fn words_and_keys(sentence: &str) -> Vec<Word> {
+    let mut words = words(sentence);
+    let (mut start, mut method) = (0, None);
+    for chunk in sentence.split(' ') {
+        let text = chunk.trim_end_matches([',', ';', '.', ':', '!', '?']);
+        let end = start + text.len();
+        let is_address = text.len() > 1 && ["/", "http://", "https://"].iter().any(|to| text.starts_with(to));
+        if is_address || ["trpc:", "graphql:"].iter().any(|codec| text.starts_with(codec)) {
+            let span = method.filter(|_| is_address).unwrap_or(start)..end;
+            words.retain(|word| !span.contains(&word.span.start));
+            let key = sentence.get(span.clone()).map(str::to_owned);
+            let place = words.partition_point(|word| word.span.start < span.start);
+            words.insert(place, Word { key, span, ..Word::default() });
+        } else if let Some((_, verb)) = METHODS.iter().find(|(name, _)| *name == text.trim_end_matches('s')) {
+            // In capitals, POST is not a blog's.
+            words.iter_mut().filter(|word| word.span.start == start).for_each(|word| word.respell(verb));
+        }
+        let name = text.trim_start_matches("rest:");
+        method = METHODS.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)).then_some(start);
+        start += chunk.len() + 1;
     }
     words
 }

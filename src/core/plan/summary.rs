@@ -4,29 +4,40 @@
 //! one, a key is kept only if it is known to be a name: a lost name costs a little accuracy, and a
 //! kept value is a leak.
 
+use super::MAX_SUMMARY;
 use super::sentence::stems;
 use super::vocabulary::{ANCHORS, FIELD_NAMES, MAPS};
 use crate::json::{Doc, Kind, Node};
 use crate::words::{listed, split};
 
 const DEPTH: usize = 3;
-/// How many members of an object are looked at, and how many names a nested one gives.
+/// How many members of an object are looked at.
 const MEMBERS: usize = 40;
-const NESTED_NAMES: usize = 12;
+/// How many names a nested object gives. Fewer are tried until the lists at the top all fit in the line.
+const NESTED_NAMES: [usize; 3] = [12, 4, 1];
+/// An object with more members than this, all of one type, is a map.
+const UNIFORM_FIELDS: usize = 16;
 
 pub fn of(key: &str, answer: &[u8]) -> String {
     let Ok(doc) = Doc::parse(answer) else { return String::new() };
     let is_graphql = key.starts_with("graphql:");
     // superjson's `meta` is keyed by paths, which run through a map's keys.
     let data = doc.root().get(if is_graphql { "data" } else { "json" }).unwrap_or(doc.root());
-    let names = Names { known: stems(key), is_graphql }.of(data, 0);
-    if data.kind() == Kind::Array { ["[", &names, "]"].concat() } else { names }
+    let mut names = String::new();
+    for nested in NESTED_NAMES {
+        names = Names { known: stems(key), is_graphql, nested }.of(data, 0);
+        if names.len() < MAX_SUMMARY {
+            break;
+        }
+    }
+    if data.kind() == Kind::Array { format!("[{names}]") } else { names }
 }
 
 struct Names {
     /// The words of the call's key, which the planner is told anyway.
     known: Vec<String>,
     is_graphql: bool,
+    nested: usize,
 }
 
 impl Names {
@@ -41,7 +52,9 @@ impl Names {
         let mut kinds = members.iter().map(|member| member.kind()).filter(|kind| *kind != Kind::Null);
         let is_uniform = kinds.next().is_none_or(|first| kinds.all(|kind| kind == first));
         let is_record = members.iter().any(|member| listed(ANCHORS, &member.key().to_ascii_lowercase()));
-        let is_map = !is_list && split(&value.key()).iter().any(|word| listed(MAPS, word)) && !is_record;
+        let is_map = split(&value.key()).iter().any(|word| listed(MAPS, word))
+            || (is_uniform && members.len() > UNIFORM_FIELDS);
+        let is_map = is_map && !is_list && !is_record;
         let may_be_map =
             !is_record && (is_uniform || !members.iter().all(|member| is_name(member.raw_key())));
         // `{projects: [], teams: []}`, as an answer or just inside its wrapper.
@@ -58,13 +71,13 @@ impl Names {
             let is_kept = is_kept && !is_map && is_name(member.raw_key());
             let inner = self.of(*member, depth + 1);
             let name = match (is_kept, member.kind()) {
-                (true, Kind::Array) => [&key, " [", &inner, "]"].concat(),
+                (true, Kind::Array) => format!("{key} [{inner}]"),
                 (true, _) if inner.is_empty() => key.into(),
-                (true, _) => [&key, " {", &inner, "}"].concat(),
+                (true, _) => format!("{key} {{{inner}}}"),
                 (false, _) if inner.is_empty() => continue,
-                (false, _) => ["[", &inner, "]"].concat(),
+                (false, _) => format!("[{inner}]"),
             };
-            if !names.contains(&name) && (depth == 0 || names.len() < NESTED_NAMES) {
+            if !names.contains(&name) && (depth == 0 || names.len() < self.nested) {
                 names.push(name);
             }
         }

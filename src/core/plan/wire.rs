@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::ask::cut;
+use super::sentence::words_and_keys;
 use super::{
     Ask, Call, Flag, MAX_CALLS, MAX_NAME, MAX_SENTENCE, MAX_SUMMARY, Plan, PlannedCall, PlannedFlag,
     outcome_name,
@@ -147,12 +148,17 @@ impl Plan {
         Self::parse(Doc::parse(json).ok()?.root())
     }
 
-    /// Leaves one verdict per call, in the order asked, and no flag, value or role that was not listed.
+    /// Leaves one verdict per call, in the order asked, and no key, flag, value or role that the
+    /// question did not have.
     pub fn keep_to(&mut self, ask: &Ask) {
         let calls: HashMap<_, _> = self.calls.iter().map(|call| (&call.key, call)).collect();
         let verdict =
             |call: &Call| calls.get(&call.key).map_or(PlannedCall::new(&call.key, 0.0), |&call| call.clone());
         self.calls = ask.calls.iter().map(verdict).collect();
+        let spelled: Vec<_> = words_and_keys(&ask.request).into_iter().filter_map(|word| word.key).collect();
+        let is_allowed =
+            |key: &String| spelled.contains(key) || [key::ANY_READS, key::ANY_WRITES].contains(&key.as_str());
+        self.unlisted.retain(|verdict| is_allowed(&verdict.key));
         let flags: HashMap<_, _> = self.flags.iter().map(|flag| (&flag.key, flag)).collect();
         let verdict = |flag: &Flag| {
             let planned = flags.get(&flag.key)?;
@@ -170,6 +176,7 @@ impl Plan {
             "distribution": distribution.collect::<Map<_, _>>(),
             "confidence": self.confidence,
             "calls": self.calls.iter().map(PlannedCall::to_value).collect::<Vec<_>>(),
+            "unlisted": (!self.unlisted.is_empty()).then(|| self.unlisted.iter().map(PlannedCall::to_value).collect::<Vec<_>>()),
             "flags": (!self.flags.is_empty()).then(|| self.flags.iter().map(PlannedFlag::to_value).collect::<Vec<_>>()),
             "role": self.role.as_ref().map(|named| json!({ "role": named.role, "p": named.p })),
             "focus": self.focus,
@@ -180,10 +187,26 @@ impl Plan {
 
 impl PlannedCall {
     pub fn to_value(&self) -> Value {
-        let Self { key, concerned, p, state, count, delay_ms, status, skip, times } = self;
+        let Self {
+            key,
+            concerned,
+            p,
+            state,
+            count,
+            exact,
+            delay_ms,
+            status,
+            skip,
+            times,
+            page,
+            list,
+            covered,
+        } = self;
         lean(json!({
             "key": key, "concerned": concerned, "p": p, "state": state,
             "count": count, "delayMs": delay_ms, "status": status, "skip": skip, "times": times,
+            "exact": (*exact && count.is_some()).then_some(true), "page": page, "list": list,
+            "covered": covered.then_some(true),
         }))
     }
 }

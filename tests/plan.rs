@@ -96,7 +96,7 @@ fn sentences_make_their_drafts() {
         ("saving fails", "any:writes error"),
         ("saving an order fails", "POST /orders error, RefundOrder error"),
         ("validation error", "any:writes invalid"),
-        ("invalid order", "POST /orders invalid"),
+        ("invalid order", "POST /orders invalid, RefundOrder invalid"),
         ("POST /orders fails", "POST /orders error"),
         ("put /orders/:id is slow", "PUT /orders/:id slow"),
         ("trpc:customer.remove fails once", "customer.remove error 1"),
@@ -167,8 +167,8 @@ fn a_page_is_named_by_the_argument_that_its_call_uses() {
     for (arguments, answer, why) in [
         ("cursor=&limit=20", rows.clone(), "is paged by a cursor"),
         ("", json!({ "rows": rows, "pageInfo": { "endCursor": "a" } }), "is paged by a cursor"),
-        ("from=2024&limit=10", rows.clone(), "shows no sign of how it is paged"),
-        ("", rows.clone(), "shows no sign of how it is paged"),
+        ("from=2024&limit=10", rows.clone(), "has not shown how it is paged"),
+        ("", rows.clone(), "has not shown how it is paged"),
     ] {
         let (entries, warning) = third_page(arguments, answer);
         assert!(entries.is_empty() && warning.contains(&format!("GET /a {why}")), "{arguments}: {warning}");

@@ -22,7 +22,7 @@ const planning = (plan, api = API) => routed({ mock: { plan: { classifier: { nam
 test("with no route a sentence is planned in the page, taken back, and applied with its words", async (t) => {
   const { page, reached } = await openOn(t);
   await field(page).fill("300 orders");
-  await callButton(page, "GET /api/orders, count 300: many").waitFor();
+  await callButton(page, "GET /api/orders, count 300 · exact: many").waitFor();
   await callButton(page, "GET /api/team: Real").waitFor();
   await field(page).fill("");
   await callButton(page, "GET /api/orders: Real").waitFor();
@@ -79,8 +79,8 @@ test("a large page goes in batches that a firewall lets through, and the reading
   const api = planning((question) => keywordClassifier().plan(question), { ...API, ...wide });
   const { page, call, plans } = await openOn(t, { api, options: ROUTE });
   for (const path of paths) await call(path);
-  await field(page).fill("everything fails");
-  for (const path of ["/api/orders", paths.at(-1)]) await callButton(page, `GET ${path}: error`).waitFor();
+  await field(page).fill("everything fails once");
+  for (const path of ["/api/orders", paths.at(-1)]) await callButton(page, `GET ${path}, only 1×: error`).waitFor();
   const sizes = plans().map(({ headers }) => Number(headers["content-length"]));
   assert.ok(sizes.length > 1 && sizes.every((size) => size <= 6144), String(sizes));
 });

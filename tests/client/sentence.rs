@@ -75,6 +75,28 @@ fn half_a_sentence_leaves_the_list_and_text_with_no_state_filters_it() {
 }
 
 #[test]
+fn a_noun_that_fits_no_call_changes_nothing_and_is_said() {
+    let mut client = planning();
+    say(&mut client, "no tickets", reading(LIST, "empty"));
+    let unfit = "No call here looks like orders.";
+    let answer = json!({ "recipe": { "version": 2, "calls": [] }, "warnings": [unfit], "byKeywords": true });
+    say(&mut client, "no orders", answer);
+    assert_eq!(states(&client), [None, None]);
+    let note = client.view().plan_note.unwrap();
+    assert_eq!((note.text.as_str(), note.tone), (unfit, Tone::Warning));
+}
+
+#[test]
+fn an_exact_count_lasts_through_the_draft() {
+    let mut client = planning();
+    let calls = json!([{ "key": LIST, "state": "many", "count": 3, "exact": true }]);
+    say(&mut client, "3 tickets", json!({ "recipe": { "version": 4, "calls": calls }, "warnings": [] }));
+    assert_eq!(row(&client, LIST).summary, "count 3 · exact");
+    let recipe = applied(&mut client);
+    assert_eq!((&recipe["version"], &recipe["calls"]), (&json!(4), &calls));
+}
+
+#[test]
 fn a_failure_says_so_is_logged_and_invites_a_retry_only_where_one_can_help() {
     for (status, retry) in [(0, true), (502, true), (429, true), (200, true), (401, false), (403, false)] {
         let mut client = planning();

@@ -4,6 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 
 const read = (file) => readFileSync(new URL(file, import.meta.url), "utf8");
 export const PAGES = JSON.parse(read("pages.json"));
+const CALLS = Object.values(PAGES).flatMap(({ calls }) => Object.values(calls));
+const WRITES = new Set(CALLS.filter(({ summary }) => summary === "mutation").map(({ key }) => key));
 const FLOOR = 0.4;
 const MODIFIERS = ["count", "delayMs", "status", "times"];
 
@@ -26,7 +28,9 @@ function cases(set) {
 /** A plan under the floor changes nothing, and so counts as `none`. */
 function draft(plan) {
   const state = plan.confidence < FLOOR ? "none" : plan.state;
-  const calls = plan.calls.filter((call) => call.concerned && state !== "none");
+  // A `*` in a label is the whole page, and does not say whether its writes are meant too.
+  const isWhole = plan.unlisted?.some(({ key }) => key === "any:reads");
+  const calls = plan.calls.filter((call) => call.concerned && state !== "none" && !(isWhole && WRITES.has(call.key)));
   const extras = [
     ...MODIFIERS.filter((name) => calls[0]?.[name]).map((name) => `${name}=${calls[0][name]}`),
     ...(plan.flags ?? []).filter((flag) => flag.concerned).map((flag) => `${flag.key}=${JSON.stringify(flag.value)}`),

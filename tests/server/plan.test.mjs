@@ -170,7 +170,7 @@ test("a host's embed function is asked each text once, and only about unknown wo
   const concerned = async (request) => (await plan({ ...ASK, request })).calls.map((call) => call.concerned);
   assert.deepEqual([await concerned("no orders"), seen], [[true, false], []]);
   assert.deepEqual(await concerned("no purchases"), [true, false]);
-  assert.deepEqual(await concerned("no zebras"), [true, true]);
+  assert.deepEqual(await concerned("no zebras"), [false, false]);
   assert.equal(new Set(seen).size, seen.length);
   const unknown = { ...ASK, request: "no zebras" };
   await assert.rejects(embeddingClassifier({ embed: () => [[1]] }).plan(unknown), /a list of numbers for each text/);
@@ -228,8 +228,8 @@ test("maple mock plan prints the recipe, or why there is none", async (t) => {
     `--calls=${others}`,
   );
   assert.deepEqual(JSON.parse(stdout), {
-    version: 3,
-    calls: [{ key: "rest:GET /api/orders", state: "many", count: 300 }],
+    version: 4,
+    calls: [{ key: "rest:GET /api/orders", state: "many", count: 300, exact: true }],
     flags: { beta: false },
     route: "/orders",
     request: "300 orders, beta off",
@@ -237,7 +237,8 @@ test("maple mock plan prints the recipe, or why there is none", async (t) => {
   const unsure = () => ({ ...stateFromWeights({ one: 1, many: 1 }), calls: [] });
   for (const [options, sentence, code, reason] of [
     [{}, "make the header blue", 1, /doesn't name a state/],
-    [{}, "deleting an order fails", 1, /concerns none of the calls/],
+    [{}, "no invoices", 1, /No call here looks like invoices.*concerns none of the calls/s],
+    [{}, "page 2 of orders fails", 1, /The request for page 2 cannot be known/],
     [{ plan: unsure }, "some", 1, /0\.32, under the floor/],
     [{ mock: { plan: {} } }, "empty", 1, /404.*plans nothing/],
     [{ identity: byHeader }, "empty", 1, /401.*signed-in reviewer/],

@@ -91,7 +91,7 @@ pub async fn plan(http: &impl Http, input: PlanInput) -> Result<PlanOutput, Plan
         Some(state) if plan.confidence >= FLOOR => Err(NoRecipe::NoCall(state)),
         _ => Err(NoRecipe::Unsure(plan.confidence)),
     };
-    Ok(PlanOutput { recipe, left_out, warnings: plan.warnings })
+    Ok(PlanOutput { recipe, left_out, warnings: reading.warnings })
 }
 
 /// Sends the question in the batches that the box would, and merges the answers.

@@ -42,7 +42,7 @@ pub struct Plan {
 }
 
 /// Whether a sentence concerns a call, and what else it says of it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields, rename_all = "camelCase"))]
 pub struct PlannedCall {
     pub key: String,

@@ -176,7 +176,10 @@ impl Named {
                     1 if open.is_empty() => Place::TopField,
                     _ => Place::Field,
                 };
-                words.iter().for_each(|word| _ = self.add(word, place, None));
+                // `avatarUrl` is an avatar, and `spamFilter` is no spam.
+                let last =
+                    words.iter().rposition(|word| !listed(SUFFIXES, word)).filter(|_| place != Place::List);
+                words.iter().skip(last.unwrap_or_default()).for_each(|word| _ = self.add(word, place, None));
             }
             match piece.chars().next_back() {
                 Some(mark @ ('[' | '{')) => open.push((name, mark == '[')),
@@ -207,10 +210,11 @@ impl Named {
 
     fn worth_at(&self, place: Place, wants: Wants, is_plural: bool) -> u32 {
         let gives_list = !self.record && self.lists != Some(0);
-        let means_list = wants == Wants::List || is_plural;
+        let means_list = wants != Wants::Call || is_plural;
         match (place, wants) {
             (Place::Head | Place::Qualifier, Wants::List) if !gives_list => 0,
-            (Place::Head, _) if !means_list => 12 + u32::from(self.record),
+            (Place::Head, _) if self.record && !is_plural => 13,
+            (Place::Head, _) if !means_list => 12,
             (Place::Head, _) if gives_list && self.plural && self.lists.is_some() => 13,
             (Place::Head, _) => 10 + u32::from(gives_list),
             (Place::List, _) if means_list => 12,

@@ -28,6 +28,8 @@ pub struct Cues {
     pub weights: Weights,
     /// The count, delay, status, page, skip and times.
     pub numbers: PlannedCall,
+    /// Whether it has two pages or two counts, or another number that a recipe cannot hold.
+    is_torn: bool,
 }
 
 impl Cues {
@@ -41,6 +43,9 @@ impl Cues {
     pub fn join(&mut self, later: Self) {
         State::ALL.into_iter().zip(later.weights).for_each(|(state, weight)| self.add(state, weight));
         let (own, more) = (&mut self.numbers, later.numbers);
+        let differ =
+            |own: Option<u32>, more| own.zip(more).is_some_and(|(own, more): (u32, u32)| own != more);
+        self.is_torn |= later.is_torn || differ(own.page, more.page) || differ(own.count, more.count);
         (own.count, own.exact) =
             if own.count.is_some() { (own.count, own.exact) } else { (more.count, more.exact) };
         (own.delay_ms, own.status) = (own.delay_ms.or(more.delay_ms), own.status.or(more.status));
@@ -57,6 +62,16 @@ impl Cues {
         }
     }
 
+    /// Whether its numbers ask for more than one entry can say, as "3 tickets fail" and "pages 2 and 3" do.
+    pub fn says_too_much(&self) -> bool {
+        self.is_torn || (self.numbers.count.is_some() && self.strongest() != Some(State::Many))
+    }
+
+    /// Whether all its cues have other uses, as "no" and "more" have.
+    pub fn is_weak(&self) -> bool {
+        self.weights.iter().all(|weight| *weight <= WEAK)
+    }
+
     pub fn strongest(&self) -> Option<State> {
         let (place, weight) = super::answer::likeliest(&self.weights);
         State::ALL.get(place).copied().filter(|_| weight > 0.0)
@@ -66,15 +81,27 @@ impl Cues {
     pub fn read(&mut self, said: &mut [Word], page: &Page, has_role: bool) -> Mood {
         // Where the last word stands that would deny a cue after it.
         let mut denial = None;
+        let mut clearing = 0..0;
         let mut at = 0;
         while let Some(word) = said.get(at) {
             let (denies, is_used) = (word.is(DENIALS) || word.is(DENIALS_OF_NEXT), word.used);
-            let found = numbers::read(&mut self.numbers, said, at, page);
+            let mut numbers = self.numbers.clone();
+            let number = numbers::read(&mut numbers, said, at, page);
             let phrase = phrase(said, at, page).filter(|_| !is_used && !describes_records(said, at, page));
             // "Too many requests" and "one of each" are longer than their numbers.
-            let found = [phrase, found].into_iter().flatten().rev().max_by_key(|(.., length)| *length);
+            let found = [phrase, number].into_iter().flatten().max_by_key(|(.., length)| *length);
+            if number.is_some() && found == number {
+                self.numbers = numbers;
+                // "Every second time".
+                self.is_torn |= is_at(said, at.wrapping_sub(1), "every each");
+            }
             let found = found.or_else(|| lack(said, at, page));
-            let is_denied = denial.is_some_and(|from| from + 1 == at || is_at(said, from, DENIALS));
+            let fails = matches!(phrase, Some((Some(State::Error | State::Slow), ..)));
+            let is_denied = denial.is_some_and(|from| {
+                from + 1 == at
+                    || is_at(said, from, DENIALS)
+                    || (fails && is_at(said, from, "no none nothing"))
+            });
             denial = Some(at)
                 .filter(|_| denies && !is_used && found.is_none_or(|(.., length)| length == 1))
                 .or(denial);
@@ -101,6 +128,14 @@ impl Cues {
                 {
                     length -= 1
                 }
+                // A big team has many members, and big messages are long.
+                Some(State::Many)
+                    if length == 1
+                        && is_at(said, at, "big large")
+                        && said.get(at + 1).is_some_and(Word::is_plural) =>
+                {
+                    state = Some(State::Long)
+                }
                 // "A long list" is torn.
                 Some(State::Many) if is_at(said, at, "long") => self.add(State::Long, weight - 1.0),
                 Some(State::Empty | State::One | State::Many) => spend_owner(said, at, at + length),
@@ -110,9 +145,16 @@ impl Cues {
                 }
                 _ => {}
             }
+            if state == Some(State::Empty) && phrase.is_some() && weight == WEAK {
+                clearing = at..at + length;
+            }
             state.into_iter().for_each(|state| self.add(state, weight));
             spend(said, at..at + length);
             at += length.max(1);
+        }
+        // In "delete all fails", to delete all is the write.
+        if self.strongest().is_some_and(|state| state.body().is_none()) {
+            said.get_mut(clearing).into_iter().flatten().for_each(|word| word.used = false);
         }
         // "Only 3 tickets" and "lots, like 200" are a number of them.
         if let Some(one) = self.weights.get_mut(State::One as usize).filter(|_| self.numbers.count.is_some())
@@ -137,7 +179,7 @@ impl Cues {
     }
 }
 
-/// Whether a sentence is a remark on design, in which "error" or "spinner" asks for no state.
+/// Whether a sentence is a remark on design or on a record, in which "error" or "offline" asks for no state.
 pub fn is_remark(said: &[Word], page: &Page) -> bool {
     let is_cue = |at| {
         phrase(said, at, page).is_some_and(|(state, ..)| state.is_some_and(|state| state != State::Slow))
@@ -145,13 +187,25 @@ pub fn is_remark(said: &[Word], page: &Page) -> bool {
     // "Remove the spinner", "add an empty state".
     let is_order =
         is_at(said, 0, ORDERS) && is_at(said, 1, ARTICLES) && (is_cue(2) || is_cue(3) && said.len() > 4);
-    is_order || said.iter().any(|word| !word.used && word.is(STYLE) && !page.has_subject(word))
+    // "The device is offline" and "the job failed" give a record's status, and no state sets one.
+    let is_status = |at| {
+        let status = (at + 1..).find(|next| !is_at(said, *next, "that is are was has")).unwrap_or(at);
+        STATUSES_OF.iter().any(|(nouns, statuses)| is_at(said, at, nouns) && is_at(said, status, statuses))
+            && said.get(at).is_some_and(|noun| page.has_subject(noun))
+    };
+    let is_question = is_at(said, 0, "whats") || (is_at(said, 0, "what") && is_at(said, 1, "is"));
+    is_order
+        || is_question
+        || (0..said.len()).any(is_status)
+        || said.iter().any(|word| !word.used && word.is(STYLE) && !page.has_subject(word))
 }
 
 /// "Failed jobs" are jobs with a status, and no state sets one.
 fn describes_records(said: &[Word], at: usize, page: &Page) -> bool {
+    // "A deleted ticket" is one that is not found.
+    let fits_one = is_at(said, at, "deleted invalid duplicate failing");
     is_at(said, at, STATUS_WORDS)
-        && said.get(at + 1).is_some_and(|next| next.is_plural() && page.has_subject(next))
+        && said.get(at + 1).is_some_and(|next| page.has_subject(next) && (next.is_plural() || !fits_one))
 }
 
 /// "A course with no lessons" is not about the course, though "a list with no items" is about the list.
@@ -222,7 +276,9 @@ fn lack(said: &[Word], at: usize, page: &Page) -> Found {
         }
         (Some(first), second) if [Some(first), second].into_iter().flatten().any(is_list) => State::Empty,
         (first, second) if [first, second].into_iter().flatten().any(is_field) => State::Sparse,
-        (first, _) if is_mild && has_owner && first.is_some_and(|word| !word.is(THINGS)) => State::Sparse,
+        (Some(first), _) if has_owner && !first.is(THINGS) && (is_mild || !first.is_plural()) => {
+            State::Sparse
+        }
         (None, _) if is_mild && has_owner => State::NotFound,
         _ => State::Empty,
     };

@@ -8,7 +8,7 @@ use super::clause::{Clause, clauses};
 use super::cues::{is_remark, mend};
 use super::sentence::{Word, is_at, words_and_keys};
 use super::target::{Pick, Target};
-use super::vocabulary::{AFTER_PERSON, BEFORE_PERSON};
+use super::vocabulary::{AFTER_PERSON, BEFORE_PERSON, THINGS};
 use super::{Ask, MAX_SENTENCE, Plan, PlannedCall, ask::cut, layers};
 use crate::recipe::State;
 use crate::recipe::key::{ANY_READS, ANY_WRITES};
@@ -23,6 +23,7 @@ const FULL_FOCUS: u32 = 12;
 pub(super) const UNFIT: &str = "No call here looks like";
 pub(super) const NO_SUCH_WRITE: &str =
     "The page has not made that write yet, so this is set for every write.";
+const TOO_MUCH: &str = "That asks more of one call than a row can say.";
 
 pub fn keywords(ask: &Ask) -> Plan {
     let page = Page::new(&ask.calls);
@@ -70,6 +71,9 @@ struct Verdicts<'a> {
 
 impl Verdicts<'_> {
     fn give(&mut self, lenient: bool) {
+        if self.clause.cues.says_too_much() {
+            return self.warn(TOO_MUCH.to_owned());
+        }
         let (targets, spared) = self.clause.targets(self.state, self.page, lenient);
         let is_unsaid = targets.iter().all(|target| matches!(target, Target::Unsaid));
         let is_narrowed = targets
@@ -101,7 +105,9 @@ impl Verdicts<'_> {
                 Target::Unsaid => {}
             }
         }
-        if is_unsaid {
+        // "No" and "3" are half a sentence, where "no results" is whole.
+        let says_things = self.clause.thoughts.iter().flatten().any(|word| word.is(THINGS));
+        if is_unsaid && (says_things || !self.clause.cues.is_weak()) {
             if self.state != State::Invalid {
                 self.all(false, &spared);
             }
@@ -140,7 +146,16 @@ impl Verdicts<'_> {
             let is_only = picks.iter().all(|other| other.call != pick.call || other.list == pick.list);
             let list = pick.list.clone().filter(|_| is_only);
             let verdict = PlannedCall { list, ..self.verdict(&call.key, CONCERNED) };
-            self.plan.calls.get_mut(pick.call).into_iter().for_each(|held| *held = verdict.clone());
+            let Some(held) = self.plan.calls.get_mut(pick.call) else { continue };
+            let rule = |verdict: &PlannedCall| PlannedCall { list: None, ..verdict.clone() };
+            match () {
+                () if held.p < CONCERNED || *held == verdict => *held = verdict,
+                () if rule(held) == rule(&verdict) => held.list = None,
+                () => {
+                    *held = PlannedCall::new(&call.key, NOT_CONCERNED);
+                    self.warn(TOO_MUCH.to_owned());
+                }
+            }
         }
     }
 
@@ -151,7 +166,10 @@ impl Verdicts<'_> {
             return;
         }
         let calls = || self.page.0.iter().enumerate().filter(|(_, call)| call.write == writes);
-        let is_all = !is_paged && !calls().any(|(at, _)| spared.contains(&at));
+        // One entry for all reads would count their requests together.
+        let PlannedCall { skip, times, .. } = self.clause.cues.numbers;
+        let is_counted = !writes && skip.or(times).is_some();
+        let is_all = !is_paged && !is_counted && !calls().any(|(at, _)| spared.contains(&at));
         if is_all {
             self.unlisted(if writes { ANY_WRITES } else { ANY_READS });
         }

@@ -17,6 +17,10 @@ pub fn read(numbers: &mut PlannedCall, said: &[Word], at: usize, page: &Page) ->
         }
         return Some((None, 0.0, 1));
     }
+    if word.text == "initially" || (word.text == "single" && is_at(said, at + 1, TRIES)) {
+        numbers.times = Some(1);
+        return Some((None, 0.0, 1 + usize::from(word.text == "single")));
+    }
     ordinal(numbers, said, at).or_else(|| cardinal(numbers, said, at, page))
 }
 
@@ -46,10 +50,14 @@ fn ordinal(numbers: &mut PlannedCall, said: &[Word], at: usize) -> Found {
     let text = &said.get(at)?.text;
     let (nth, length) = match place_in(ORDINALS, text) {
         Some(place) => (place as u32 + 1, 1),
-        None if text == "next" => (2, 1),
+        None if text == "next" && is_at(said, at + 1, "page") => (2, 1),
         None if is_at(said, at, "load loading show") && is_at(said, at + 1, "more") => {
             numbers.page = Some(2);
             return Some((None, 0.0, 2));
+        }
+        None if is_at(said, at, "paging pagination next") && (1..3).any(|on| is_at(said, at + on, FAILS)) => {
+            numbers.page = Some(2);
+            return Some((None, 0.0, 1));
         }
         None if is_at(said, at + 1, "st nd rd th") => (text.parse().ok().filter(|nth| *nth > 0)?, 2),
         None => return None,
@@ -61,11 +69,14 @@ fn ordinal(numbers: &mut PlannedCall, said: &[Word], at: usize) -> Found {
     } else if let Some((times, words)) = several {
         numbers.times = Some((times / 1000) as u32);
         return Some((None, 0.0, length + words + 1));
-    } else if is_at(said, next, TRIES) && text != "next" && !is_at(said, next + 1, NEWCOMERS) {
+    } else if is_at(said, next, TRIES) && !is_at(said, next + 1, NEWCOMERS) {
         (numbers.skip, numbers.times) = (Some(nth - 1), Some(1));
         if is_at(said, at.wrapping_sub(1), "after") || is_at(said, at.wrapping_sub(2), "after") {
             (numbers.skip, numbers.times) = (Some(nth), None);
         }
+    } else if is_at(said, next, ANY_WRITE) {
+        (numbers.skip, numbers.times) = (Some(nth - 1), Some(1));
+        return Some((None, 0.0, length));
     } else if nth == 1 && (next >= said.len() || is_at(said, next, "then and but only")) {
         numbers.times = Some(1);
         return Some((None, 0.0, length));
@@ -86,11 +97,13 @@ fn cardinal(numbers: &mut PlannedCall, said: &[Word], at: usize, page: &Page) ->
     let names_things = following.any(|word| {
         page.has_subject(word) || word.is(THINGS) || (word.is_plural() && !word.is("errors responses codes"))
     });
-    if follows("page") && !word.is(STATUSES) {
+    if follows("page pages") && !word.is(STATUSES) {
         numbers.page = Some(times(1).max(1));
         return Some((None, 0.0, length));
     }
-    let is_count = word.is("400 500") && (names_things || is_at(said, next, "of k"));
+    let counts_field =
+        said.get(next).is_some_and(|next| page.has_field(next) && !next.is("error errors status"));
+    let is_count = word.is("400 500") && (names_things || counts_field || is_at(said, next, "of k"));
     if word.is(STATUSES) && !is_count && !is_at(said, next, "ms") {
         let status = times(1);
         let state = State::ALL.into_iter().find(|state| state.status() == Some(status as u16));

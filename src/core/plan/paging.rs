@@ -126,7 +126,7 @@ impl Paging {
     pub(super) fn request_for(&self, page: u32) -> Result<Wanted, &'static str> {
         let before = u64::from(page.saturating_sub(1));
         match self {
-            Self::Unknown => Err("shows no sign of how it is paged"),
+            Self::Unknown => Err("has not shown how it is paged"),
             Self::Cursor => Err("is paged by a cursor"),
             Self::Counted { always: false, .. } if before == 0 => Err("may leave its first page unnumbered"),
             Self::Counted { name, first, step, .. } => {

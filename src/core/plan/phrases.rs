@@ -6,7 +6,11 @@ use crate::recipe::State::{self, *};
 /// Phrases, with commas between them. `a|b` is either word, `?a` may be left out, and `a*` is any
 /// word that starts so. Where several fit the longest wins, and of equals the first.
 pub const PHRASES: [(Option<State>, f64, &str); 27] = [
-    (None, 0.0, "right|which|this|that one,long running|ago,to open,scroll*|drop|move|shift down"),
+    (
+        None,
+        0.0,
+        "right|which|this|that one,long running|ago,is|are full,has|have errors,to open,scroll*|drop|move|shift down",
+    ),
     (
         Some(Empty),
         PLAIN,
@@ -28,7 +32,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
       fail* to load|fetch|open,stop* working|responding,doesnt|dont|wont|didnt go through,\
       time|times|timed|timing out,blow*|blew up,went|goes|gone|go wrong,bad gateway,fall*|fell over,4|5 xx",
     ),
-    (Some(Error), WEAK, "cant|cannot|couldnt|wont|unable|declined|rejected"),
+    (Some(Error), WEAK, "cant|cannot|couldnt|wont|unable|declined|rejected|rejects"),
     (
         Some(Forbidden),
         SURE,
@@ -42,7 +46,8 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         Some(Loading),
         SURE,
         "hang|hangs|hanging|hung|stuck|stall*|forever|endless*,\
-      never ?finish* load*|resolv*|return*|finish*|respond*|answer*|end*|com*|arriv*|complet*,no response|answer",
+      never ?finish* load*|resolv*|return*|finish*|respond*|answer*|end*|com*|arriv*|complet*,no response|answer,\
+      never finish*",
     ),
     (
         Some(Loading),
@@ -108,7 +113,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
     (
         Some(Invalid),
         SURE,
-        "invalid|duplicate|validat*|unprocessable|malformed,form|field|input|inline error*|rejected,is|are required,not valid,\
+        "invalid|duplicate|validat*|unprocessable|malformed,form|field|input|inline error*|rejected,is|are required,form has errors,not valid,\
       bad|wrong input*|data|value*|email|password|format|request,required field*,missing field* error*,already taken|exists",
     ),
     (
@@ -122,7 +127,8 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         SURE,
         "offline|disconnect*|unreachable|unplug*,off line,airplane|aeroplane|flight mode,\
       no|lost|lose|loses|losing|without|dropped ?the internet|network|connect*|wifi|signal|reception|net,\
-      internet|network|connection|wifi|signal ?is|goes|went down|drop*|lost|error*|fail*|out|off|die*|cut*|gone",
+      signal ?is lost|gone|drop*,\
+      internet|network|connection|wifi ?is|goes|went down|drop*|lost|error*|fail*|out|off|die*|cut*|gone",
     ),
     (
         Some(Slow),

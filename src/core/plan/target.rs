@@ -106,10 +106,8 @@ fn read(said: &[Word], state: State, page: &Page, lenient: bool) -> Target {
     let said_all = said.iter().rposition(|word| word.used || worth(word) >= NAMED).unwrap_or_default();
     let aside = said.iter().skip(said_all).find(|word| word.is(ASIDES)).filter(|_| !picks.is_empty());
     let fits = |word: &Word| {
-        let next = said.iter().find(|next| next.span.start == word.span.end + 1);
-        // A field may say which items, but it is not what is counted or what fails.
-        let qualifies =
-            worth(word) > 0 && (wants == Wants::Call || next.is_some_and(|next| worth(next) >= least));
+        // No state keeps only the "published posts" of a list, so there a field fits nothing.
+        let qualifies = worth(word) > u32::from(wants == Wants::List);
         worth(word) >= least
             || qualifies
             || word.is(THINGS)

@@ -39,10 +39,10 @@ pub const ORDERS: &str = "add remove move rename change hide replace fix improve
 pub const PARTS: &str = "button buttons dropdown picker selector select menu grid panel pane section widget \
 card cards tab tabs column columns box area dialog modal toast banner indicator message overview dashboard \
 feed board queue layout \
-status connection total";
+status connection total session";
 /// Those that, with no noun, are still less than the whole page.
 pub const REGIONS: &str = "sidebar header footer nav navbar widget panel dropdown picker menu dialog modal \
-tab card cards column button icon icons section";
+tab card cards column button icon icons section columns layout tabs buttons";
 /// What any answer may have, long or missing.
 pub const TEXTS: &str = "text texts name names title titles label labels word words string strings value \
 values field fields number numbers info details stuff";
@@ -83,7 +83,7 @@ endpoint endpoints http code load loads loaded loading fetch fetches fetched fet
 opens opening again always also even instead already today ever else rest other remaining left new current \
 main whatsoever completely totally internal generic random kind bit little quite except besides excluding \
 because due after before until during mid dont doesnt didnt isnt arent never take takes taking hit hits \
-found available exist exists retry retries person someone anyone ui tablet laptop browser enough fit exceeded find finds";
+found available exist exists retry retries person someone anyone ui tablet laptop browser enough fit exceeded find finds graphql click clicks clicking press pressing";
 /// Words of a key that say nothing of what it is about.
 pub const PLUMBING: &str = "v1 v2 v3 rest trpc graphql json id find fetch query mutation";
 pub const EXCEPT: &str = "except besides excluding";
@@ -92,7 +92,22 @@ pub const ASIDES: &str = "in on at for from so because due after before until du
 pub const HAS: &str = "with has have having got";
 /// With no noun, these mean reads and writes.
 pub const EVERYTHING: &str = "all every everything everywhere anything nothing whole entire server servers \
-backend api apis app site service network connection internet wifi signal outage maintenance latency g";
+backend api apis app site service network connection internet wifi signal outage graphql maintenance latency g";
+/// Things that have a status of their own, and the cues that then name that status.
+pub const STATUSES_OF: [(&str, &str); 2] = [
+    (
+        "device devices worker workers node nodes agent agents host hosts peer peers runner runners driver drivers \
+        user users member members printer camera sensor",
+        "offline disconnected unreachable blocked banned locked",
+    ),
+    (
+        "workflow job run build task pipeline deployment test payment order",
+        "failed timed pending stuck waiting crashed declined rejected blocked",
+    ),
+];
+/// Words that end a field's name without changing what it is about.
+pub const SUFFIXES: &str = "id ids url name at count date time type text";
+pub const FAILS: &str = "fail fails failing breaks broken errors hangs slow";
 pub const READS: &str = "reads queries fetches";
 pub const OTHERS: &str = "rest else other others";
 /// These deny any cue after them, and the next only a cue that follows at once.
@@ -115,7 +130,7 @@ pub const KIN: [&str; 21] = [
     "image photo picture pic thumbnail avatar",
     "member people teammate staff employee colleague",
     "member team",
-    "user people member",
+    "user people member author",
     "stats statistics metric analytics chart graph kpi",
     "issue ticket bug",
     "task todo",
@@ -137,14 +152,14 @@ pub const KIN: [&str; 21] = [
 /// Verbs that mean the same write. The first family creates, and the second deletes.
 pub const VERBS: [&str; 3] = [
     "create add insert post",
-    "delete remove destroy dismiss trash",
+    "delete remove destroy dismiss trash clear wipe",
     "update edit save change rename modify patch set",
 ];
 /// Other things that only a write does.
 pub const ACTS: &str = "upload import publish archive close reopen resolve cancel approve reject accept \
 assign invite vote upvote star like follow subscribe share move pay payment checkout purchase refund reply \
 comment start stop pause resume restart terminate mark merge book register signup login signin toggle \
-confirm apply deletion creation removal";
+confirm apply deletion creation removal cancellation undo reset";
 /// Verbs that are not writes.
 pub const READING: &str = "load fetch get read list search open view show see find filter sort page scroll \
 refresh reload poll render display browse download export access";

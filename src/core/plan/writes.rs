@@ -20,7 +20,7 @@ pub fn verbs<'a>(said: &'a [Word], page: &Page) -> Vec<&'a Word> {
         let is_gerund = word.text.len() > 5 && word.text.ends_with("ing");
         let has_object = is_at(said, at + 1, ARTICLES)
             || said.get(at + 1).is_some_and(|next| !next.used && page.has_subject(next));
-        let acts = follows(BEFORE_VERB) || is_at(said, at + 1, "button action");
+        let acts = (follows(BEFORE_VERB) && !word.is_plural()) || is_at(said, at + 1, "button action");
         let is_known = family(&VERBS, &word.stem).is_some()
             || word.is(ANY_WRITE)
             // "Comments" and "invites" are things.

@@ -7,7 +7,6 @@ use maple_core::json::Node;
 use maple_core::mask::{self, LeftOut, Masked};
 use maple_core::plan::{MAX_SENTENCE, UNNAMED};
 use maple_core::recipe::{Recipe, State, key};
-use maple_core::words::digits;
 
 /// How long typing must pause before the sentence is planned.
 const PAUSE_MS: u32 = 500;
@@ -148,7 +147,7 @@ impl Client {
                 _ => (Outcome::Failed, "That could not be planned."),
             };
             (sentence.outcome, sentence.note) = (outcome, Notice::of(&[said], Tone::Warning));
-            let logged = reply.failure(&["A plan failed with status ", &digits(reply.status)].concat())?;
+            let logged = reply.failure(&format!("A plan failed with status {}", reply.status))?;
             return Some(Command::Warn(logged.text));
         };
         let mut warnings: Vec<_> = reply.get("warnings")?.children().filter_map(Node::as_str).collect();
@@ -156,7 +155,9 @@ impl Client {
         let request = left_out.text("part of the sentence", self.filter.trim());
         warnings.extend(left_out.sentence().map(Into::into));
         if !warnings.is_empty() {
-            sentence.note = Notice::of(&[&warnings.join(" · ")], Tone::Plain);
+            // With no draft to show for the sentence, the note is all that the reviewer gets.
+            let tone = if says_nothing(&reading) { Tone::Warning } else { Tone::Plain };
+            sentence.note = Notice::of(&[&warnings.join(" · ")], tone);
         }
         if says_nothing(&reading) {
             sentence.is_filter = reply.get("byKeywords").is_some() && warnings.is_empty();

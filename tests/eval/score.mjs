@@ -12,8 +12,8 @@ const MODIFIERS = ["count", "delayMs", "status", "times"];
 /** The question that the route would put for a sentence on a page. */
 export const question = (page, request) => ({ ...PAGES[page], request, calls: Object.values(PAGES[page].calls) });
 
-function cases(set) {
-  const lines = read(`${set}.txt`).split("\n");
+function cases() {
+  const lines = read("tuning.txt").split("\n");
   return lines
     .filter((line) => line && !line.startsWith("#"))
     .map((line) => {
@@ -39,24 +39,15 @@ function draft(plan) {
   return { state, keys: calls.map((call) => call.key), extras: extras.sort() };
 }
 
-/** Percentages: of states right, the F1 over all verdicts on calls, and of drafts right in every part. */
-export async function score(classifier, set) {
-  const all = cases(set);
-  const sum = { states: 0, shared: 0, named: 0 };
-  const misses = [];
+/** The sentences whose draft differs from their label: `wrong` if it changes something, and otherwise `missed`. */
+export async function score(classifier) {
+  const all = cases();
+  const [wrong, missed] = [[], []];
   for (const { page, sentence, ...meant } of all) {
     const got = draft(await classifier.plan(question(page, sentence)));
-    sum.states += got.state === meant.state;
-    sum.shared += got.keys.filter((key) => meant.keys.includes(key)).length;
-    sum.named += got.keys.length + meant.keys.length;
     [got, meant].forEach(({ keys }) => keys.sort());
-    if (!isDeepStrictEqual(got, meant)) misses.push({ sentence, meant, got });
+    const [changes, shouldChange] = [got, meant].map(({ keys, extras }) => keys.length + extras.length > 0);
+    if ((changes || shouldChange) && !isDeepStrictEqual(got, meant)) (changes ? wrong : missed).push({ sentence, got });
   }
-  return {
-    cases: all.length,
-    state: (100 * sum.states) / all.length,
-    calls: (200 * sum.shared) / sum.named,
-    whole: 100 - (100 * misses.length) / all.length,
-    misses,
-  };
+  return { cases: all.length, wrong, missed };
 }

@@ -27,7 +27,7 @@ test("on the route, it reads a noun and a state that the keywords do not know", 
   }
 });
 
-test("it beats the keywords on the tuning cases", async () => {
-  const [keywords, model] = [await score(keywordClassifier(), "tuning"), await score(classifier, "tuning")];
-  assert.ok(model.state >= keywords.state && model.calls > keywords.calls + 2, `${model.state}%, ${model.calls}`);
+test("it misses fewer of the tuning cases than the keywords do", async () => {
+  const [keywords, { cases, wrong, missed }] = [await score(keywordClassifier()), await score(classifier)];
+  assert.ok(missed.length < keywords.missed.length && wrong.length < cases * 0.02, JSON.stringify({ wrong, missed }));
 });

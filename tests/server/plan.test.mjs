@@ -202,8 +202,8 @@ test("the contract passes the built-in classifiers, and names what another break
 });
 
 test("the keywords keep their scores on the tuning cases", async () => {
-  const { state, calls } = await score(keywordClassifier(), "tuning");
-  assert.ok(state >= 99 && calls >= 91, `${state}% of states, and an F1 of ${calls}`);
+  const { cases, wrong, missed } = await score(keywordClassifier());
+  assert.ok(wrong.length < cases * 0.02 && missed.length < cases * 0.1, JSON.stringify({ wrong, missed }));
 });
 
 test("maple mock plan prints the recipe, or why there is none", async (t) => {

@@ -73,7 +73,7 @@ impl Call {
         };
         let names = summary::of(key, answer);
         let colon = if kind.is_empty() || names.is_empty() { "" } else { ": " };
-        Self { key: key.to_owned(), summary: cut(&[kind, colon, &names].concat(), MAX_SUMMARY).to_owned() }
+        Self { key: key.to_owned(), summary: cut(&format!("{kind}{colon}{names}"), MAX_SUMMARY).to_owned() }
     }
 
     fn to_json(&self) -> String {

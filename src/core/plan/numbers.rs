@@ -74,7 +74,7 @@ fn ordinal(numbers: &mut PlannedCall, said: &[Word], at: usize) -> Found {
         if is_at(said, at.wrapping_sub(1), "after") || is_at(said, at.wrapping_sub(2), "after") {
             (numbers.skip, numbers.times) = (Some(nth), None);
         }
-    } else if is_at(said, next, ANY_WRITE) {
+    } else if is_at(said, next, ANY_WRITE) || is_at(said, next + 1, "request call fetch") {
         (numbers.skip, numbers.times) = (Some(nth - 1), Some(1));
         return Some((None, 0.0, length));
     } else if nth == 1 && (next >= said.len() || is_at(said, next, "then and but only")) {

@@ -15,7 +15,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         Some(Empty),
         PLAIN,
         "empt*|blank|nothing|nobody|nada|zilch,no one,sold|clear*|wipe* out,all caught up,\
-      hasnt|havent|doesnt|dont ?got|have any,not ?on|have any,not a single,first run|use,zero state,\
+      hasnt|havent|doesnt|dont ?got|have any,not ?on|have any,not|isnt a single,arent|isnt|not any,first run|use,zero state,\
       first time user*|visitor*|experience",
     ),
     (
@@ -30,7 +30,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
       throw*|exception*|kaput|borked|busted|boom|explod*|bomb*|timeout*|unsuccessful|oops|maintenance|flaky|kill,\
       wont|doesnt|dont|didnt|not|isnt|arent|cant|cannot|couldnt ?be load*|work*|fetch*|show*|respond*|open,nothing loads|works,\
       fail* to load|fetch|open,stop* working|responding,doesnt|dont|wont|didnt go through,\
-      time|times|timed|timing out,blow*|blew up,went|goes|gone|go wrong,bad gateway,fall*|fell over,4|5 xx",
+      time|times|timed|timing out,blow*|blew up,went|goes|gone|go wrong,bad gateway,gateway timeout,fall*|fell over,4|5 xx",
     ),
     (Some(Error), WEAK, "cant|cannot|couldnt|wont|unable|declined|rejected|rejects"),
     (
@@ -66,7 +66,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         PLAIN,
         "many|lots|lotsa|alot|tons|ton|heaps|plenty|dozens|hundreds|thousands|millions|\
       zillion*|gazillion*|bazillion*|countless|numerous|paginat*|flood*|overload*,\
-      lot|loads|load|bunch|pile*|stack*|pages|full|worth|mountain*|boatload* of,infinite scroll*,\
+      lot|loads|load|bunch|pile*|stack*|pages|full|worth|mountain*|boatload*|number of,infinite scroll*,\
       long|huge|big|large|massive|giant|endless list*|table|feed|history|number|dataset,\
       list*|table|feed ?is ?very|really|super long|huge|big|massive,stress test,huge|big|large|massive * of",
     ),
@@ -126,6 +126,7 @@ pub const PHRASES: [(Option<State>, f64, &str); 27] = [
         Some(Offline),
         SURE,
         "offline|disconnect*|unreachable|unplug*,off line,airplane|aeroplane|flight mode,\
+      cant|cannot|couldnt|unable ?to reach|connect,\
       no|lost|lose|loses|losing|without|dropped ?the internet|network|connect*|wifi|signal|reception|net,\
       signal ?is lost|gone|drop*,\
       internet|network|connection|wifi ?is|goes|went down|drop*|lost|error*|fail*|out|off|die*|cut*|gone",

@@ -2,7 +2,7 @@
 //! that fits no call is about nothing, even if its other words fit.
 
 use super::calls::{NAMED, Named, Page, Place, Wants};
-use super::sentence::Word;
+use super::sentence::{Word, is_at};
 use super::vocabulary::*;
 use super::writes;
 use crate::recipe::{State, key};
@@ -140,7 +140,10 @@ fn named_list(call: &Named, nouns: &[&Word], wants: Wants) -> Option<String> {
 
 fn whole_page(said: &[Word], state: State) -> Target {
     let says = |vocabulary| said.iter().any(|word| word.is(vocabulary));
-    match said.iter().find(|word| !word.used && word.is(REGIONS)) {
+    let is_part = |at: &usize| {
+        is_at(said, *at, REGIONS) || (is_at(said, *at, LEADS) && is_at(said, at + 1, "fails breaks hangs is"))
+    };
+    match (0..said.len()).filter(is_part).filter_map(|at| said.get(at)).find(|word| !word.used) {
         // Nothing says which call draws "the sidebar".
         Some(part) => Target::Unfit(part.text.clone()),
         None if says(READS) => Target::Reads,

@@ -83,7 +83,7 @@ endpoint endpoints http code load loads loaded loading fetch fetches fetched fet
 opens opening again always also even instead already today ever else rest other remaining left new current \
 main whatsoever completely totally internal generic random kind bit little quite except besides excluding \
 because due after before until during mid dont doesnt didnt isnt arent never take takes taking hit hits \
-found available exist exists retry retries person someone anyone ui tablet laptop browser enough fit exceeded find finds graphql click clicks clicking press pressing";
+found available exist exists retry retries person someone anyone ui tablet laptop browser enough fit exceeded find finds graphql click clicks clicking press pressing anymore";
 /// Words of a key that say nothing of what it is about.
 pub const PLUMBING: &str = "v1 v2 v3 rest trpc graphql json id find fetch query mutation";
 pub const EXCEPT: &str = "except besides excluding";
@@ -101,12 +101,14 @@ pub const STATUSES_OF: [(&str, &str); 2] = [
         "offline disconnected unreachable blocked banned locked",
     ),
     (
-        "workflow job run build task pipeline deployment test payment order",
+        "workflow job run build task pipeline deployment test payment order activity",
         "failed timed pending stuck waiting crashed declined rejected blocked",
     ),
 ];
 /// Words that end a field's name without changing what it is about.
 pub const SUFFIXES: &str = "id ids url name at count date time type text";
+/// Words that open a request, unless they are what fails.
+pub const LEADS: &str = "trigger test force mock retry try click press";
 pub const FAILS: &str = "fail fails failing breaks broken errors hangs slow";
 pub const READS: &str = "reads queries fetches";
 pub const OTHERS: &str = "rest else other others";

@@ -21,6 +21,11 @@ pub struct Snapshot {
     pub recipe: Option<String>,
     /// Whether that recipe is in force on this route.
     pub applies: bool,
+    /// What has been done to this document's data, in the browser or on the server, as a recipe in JSON: the
+    /// calls whose states have acted, and the role and the flags that the page has been given.
+    pub mocked: Option<String>,
+    /// Whether the server may have rendered the page under another tab's mock.
+    pub may_have_other_mock: bool,
     /// The calls attempted on this route, in the order first seen.
     pub calls: Vec<SeenCall>,
     /// A row per call of the recipe, in its order.
@@ -102,6 +107,8 @@ pub struct SeenCall {
     pub status: Option<u16>,
     /// The arguments of its requests that may choose a page, such as `page=1`, the latest last.
     pub paging: Vec<String>,
+    /// The state that its latest answer to this document was put in.
+    pub mocked: Option<State>,
 }
 
 /// What became of one call of the recipe.
@@ -118,6 +125,13 @@ pub struct ReportRow {
     pub source: Option<Source>,
     /// What changed, or why nothing did: "137 to 0 items", "no list found".
     pub note: String,
+}
+
+impl ReportRow {
+    /// Whether its state has given the page anything but the server's own answer.
+    pub fn has_acted(&self) -> bool {
+        self.hits > 0 && self.effect != Effect::Unchanged
+    }
 }
 
 /// What a state did to a call.

@@ -1,14 +1,14 @@
 //! Keeps the cookie in step with this tab's recipe. Every tab shares it, so a tab that needs one,
 //! or has heard that another does, sets it right before each request and navigation.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use wasm_bindgen::prelude::*;
 
 use crate::dom::{self, Document};
 use crate::hook::{self, Hook, Invocation, Place};
 use crate::kept::kept;
-use crate::{session, storage};
+use crate::{heading, session, storage};
 use maple_core::http::Url;
 use maple_core::layers::cookie::{self, MAX_BYTES};
 use maple_core::recipe::{Recipe, link};
@@ -25,6 +25,8 @@ const MOST_SERVER_CALLS: usize = 500;
 
 thread_local! {
     static WARY: Cell<bool> = const { Cell::new(false) };
+    /// The page that the cookie is for, while the recipe differs from one page to another.
+    static AIMED_AT: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
 /// Whether the cookie may be other than this tab wants it.
@@ -88,21 +90,31 @@ fn server_calls() -> Vec<String> {
     keys
 }
 
-/// Makes the cookie that of a recipe, or of none. False if it would be too large, and is cleared.
+/// Makes the cookie that of a recipe, or of none. A server does not know which page it renders for, so the cookie
+/// has the part for the page that is shown or about to be. False if it would be too large, and is cleared.
 pub fn follow(recipe: Option<&Recipe>) -> bool {
-    let server_calls = server_calls();
-    let value = recipe.and_then(|recipe| cookie::encode(recipe, &server_calls));
+    let (server_calls, page) = (server_calls(), heading::page());
+    let value = recipe.and_then(|recipe| cookie::encode(&recipe.at(&page)?, &server_calls));
+    AIMED_AT.set(recipe.is_some_and(Recipe::has_routes).then_some(page));
     let fits = line(link::PARAM, value.as_deref()).len() <= MAX_BYTES;
     kept().set_cookie(value.filter(|_| fits));
     if wanted().is_some() || found().is_some() {
         be_wary();
     }
-    assert();
+    write();
     fits
 }
 
 /// Sets the cookie as this tab wants it.
 pub fn assert() {
+    let has_moved = AIMED_AT.with_borrow(|aimed| aimed.as_ref().is_some_and(|page| *page != heading::page()));
+    match has_moved.then(|| session::read(|session| session.recipe().cloned())).flatten() {
+        Some(recipe) if !kept().is_reloading() => _ = follow(recipe.as_ref()),
+        _ => write(),
+    }
+}
+
+fn write() {
     if is_wary() && found() != wanted() {
         let value = wanted();
         let address = dom::address();

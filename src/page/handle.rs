@@ -8,7 +8,7 @@ use crate::hook::{Handler, Hook, Invocation, Place};
 use crate::host::{self, host};
 use crate::kept::{given, kept, page_options};
 use crate::{
-    dom, exchange, guard, identity, layers, lifecycle, options, overlay, session, shapes, short_link, switch,
+    dom, exchange, guard, identity, layers, lifecycle, options, session, shapes, short_link, switch,
 };
 use maple_core::json;
 use maple_core::recipe::Recipe;
@@ -22,7 +22,7 @@ const fn member(name: &'static [&'static str; 1], handler: Handler) -> Hook {
 }
 
 pub static MEMBERS: [Hook; 22] = [
-    member(&["current"], |_, _| data(|session| session.current(&dom::address()).map(Recipe::to_json))),
+    member(&["current"], |_, _| data(|session| Some(session.recipe()?.at(&dom::address())?.to_json()))),
     member(&["report"], report),
     member(&["snapshot"], snapshot),
     member(&["comparison"], comparison),
@@ -99,7 +99,7 @@ fn list_all() {
 
 fn report(_: &Invocation, _: &str) -> Outcome {
     layers::hear_servers();
-    data(|session| Some(json::write(&session.report())))
+    data(|session| Some(json::write(&session.report(&dom::address()))))
 }
 
 fn snapshot(_: &Invocation, _: &str) -> Outcome {
@@ -136,7 +136,7 @@ fn flags(_: &Invocation, _: &str) -> Outcome {
 }
 
 fn subscribe(call: &Invocation, _: &str) -> Outcome {
-    overlay::subscribe(&call.arg(0));
+    kept().subscribers().add(&call.arg(0));
     layers::watch();
     Ok(UNSUBSCRIBE.function().bind0(&call.arg(0)).into())
 }

@@ -12,14 +12,14 @@ use crate::kept::{self, given, kept};
 use crate::session::{self, Change};
 use crate::{
     address, beacon, bypass, cookie, dom, exchange, fetch, form, guard, handle, inventory, layers, lifecycle,
-    options, overlay, shapes, short_link, shortcut, storage, watch, xhr,
+    navigation, options, overlay, shapes, short_link, shortcut, storage, watch, xhr,
 };
 use maple_core::recipe::{Recipe, link};
 use maple_core::resolve::{self, Arrival};
 use maple_web::js;
 
 /// How many of `HOOKS` every installation puts in place. The rest wait until they are needed.
-const ALWAYS: usize = 8;
+const ALWAYS: usize = 9;
 
 /// Every hook. A request's come first, since a hook is found by counting.
 static HOOKS: [&[Hook]; 28] = [
@@ -31,13 +31,13 @@ static HOOKS: [&[Hook]; 28] = [
     &storage::HOOKS,
     &guard::HOOKS,
     &lifecycle::HOOKS,
+    &navigation::HOOKS,
     &cookie::HOOKS,
     &exchange::HOOKS,
     &fetch::RESPONSE_HOOKS,
     &watch::STREAM_HOOKS,
     &xhr::FACADE_HOOKS,
     &guard::STORE_HOOKS,
-    &overlay::HISTORY_HOOKS,
     &overlay::LOADING,
     &handle::MEMBERS,
     from_ref(&handle::UNSUBSCRIBE),

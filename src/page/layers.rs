@@ -13,7 +13,6 @@ use crate::{address, body, cookie, identity, overlay, session, storage};
 use maple_core::json::{Doc, Node};
 use maple_core::layers::{SERVER_ATTRIBUTE, header};
 use maple_core::recipe::{Recipe, link};
-use maple_core::resolve::OTHER_MOCK;
 use maple_web::js::{self, Outcome};
 use maple_web::seen::{self, Flag};
 
@@ -75,13 +74,31 @@ fn compare_cookies(found: Option<String>) {
     follow();
     // A server prefers the link in its request's own URL.
     if link::read(&address).is_none() {
-        kept().set_arrived_with(Some(found.clone().unwrap_or_default()));
-        if found.is_some() && found != cookie::wanted() && link::read_id(&address).is_none() {
-            session::problem(OTHER_MOCK);
-            watch();
-        }
+        kept().set_arrived_with(Some(found.unwrap_or_default()));
     }
     hear_servers();
+    if kept().short_link().is_none() {
+        doubt_arrival();
+    }
+}
+
+/// Has the page say so, if it was requested with another cookie than its tab wants.
+pub fn doubt_arrival() {
+    let other = kept()
+        .arrived_with()
+        .filter(|arrived| !arrived.is_empty() && Some(arrived) != cookie::wanted().as_ref());
+    let Some(other) = other.and_then(|value| link::decode(&value).ok()) else { return };
+    // The tab's own mock for the page before is no stranger's, and the server's account shows whether it acted.
+    let is_own = |recipe: &Recipe| {
+        other.calls.iter().all(|entry| recipe.calls.iter().any(|held| held.without_route() == *entry))
+            && (&other.shown_as, &other.flags) == (&recipe.shown_as, &recipe.flags)
+    };
+    session::change(|session| {
+        if !session.recipe().is_some_and(is_own) {
+            session.arrived_under(&other);
+        }
+    });
+    watch();
 }
 
 /// Takes the layers up again in a new session.
@@ -178,8 +195,8 @@ fn server_markup() -> Vec<String> {
 
 /// Takes in what the server says in the document now.
 pub fn hear_servers() {
-    let told = server_markup();
-    if session::read(|session| session.hear_servers(told)) != Some(true) {
+    let (told, page) = (server_markup(), dom::address());
+    if session::read(|session| session.hear_servers(told, &page)) != Some(true) {
         return;
     }
     session::change(|session| session.server_flags().for_each(|key| seen::read_by_server(key)));
@@ -194,10 +211,10 @@ pub fn catch_server_up() {
         return;
     }
     let (page, wanted) = (dom::address(), cookie::wanted().unwrap_or_default());
-    let lacked_cookie = !wanted.is_empty() && kept().arrived_with().is_some_and(|arrived| arrived != wanted);
+    let had_other_cookie = kept().recipe().is_some() && kept().arrived_with().is_some_and(|arrived| arrived != wanted);
     let is_behind = session::read(|session| {
         let renders_identity = session.options.identity.as_ref().is_some_and(|rules| rules.server.is_some());
-        session.is_server_behind(&page) || (renders_identity && lacked_cookie)
+        session.is_server_behind(&page) || (renders_identity && had_other_cookie)
     });
     if is_behind == Some(true) && kept().reloaded_for().as_ref() != Some(&wanted) {
         storage::write(RELOADED, Some(&wanted));

@@ -15,6 +15,8 @@ mod address;
 
 mod host;
 
+mod heading;
+
 mod session;
 
 mod hook;
@@ -38,6 +40,8 @@ mod shapes;
 mod overlay;
 
 mod shortcut;
+
+mod navigation;
 
 mod identity;
 

@@ -5,14 +5,12 @@ use std::cell::Cell;
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 
-use crate::hook::{self, Hook, Invocation, Place};
+use crate::hook::{Hook, Invocation};
 use crate::host::{self, Host, host};
 use crate::kept::{given, kept};
 use crate::{exchange, session};
 use maple_web::js::{self, Outcome};
 
-pub static HISTORY_HOOKS: [Hook; 1] =
-    [Hook::new(Place::Methods("History"), &["pushState", "replaceState"], navigated)];
 pub static LOADING: [Hook; 2] =
     [Hook::loose(mount), Hook::loose(|call, _| Ok(give_up(&js::message_of(&call.arg(0)))))];
 
@@ -139,15 +137,6 @@ pub fn unmount() {
     if Stage::Mounted.is_current() {
         drop(kept().overlay().unchecked_ref::<Mounted>().unmount());
     }
-}
-
-pub fn subscribe(listener: &JsValue) {
-    hook::install(&HISTORY_HOOKS);
-    kept().subscribers().add(listener);
-}
-
-fn navigated(call: &Invocation, _: &str) -> Outcome {
-    call.pass().inspect(|_| notify())
 }
 
 /// Tells subscribers that the snapshot may have changed.

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use crate::dom::{self, Location};
+use crate::heading;
 use crate::kept::{given, kept};
 use maple_core::http::Request;
 use maple_core::recipe::Recipe;
@@ -117,15 +118,21 @@ pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decis
     }
     restore(false);
     let page = dom::address();
-    change(|session| session.begin(request, Situation { page: &page, can_wait, can_stream }))
+    change(|session| {
+        session.heading = heading::of_request();
+        session.begin(request, Situation { page: &page, can_wait, can_stream })
+    })
 }
 
 /// Lists a request that was sent with no mock on. It is described only then, from `bytes` of memory
 /// that the page cannot change.
 pub fn sent(ticket: Later, bytes: usize, describe: impl FnOnce() -> Option<Request> + 'static) {
-    let page = Location::href();
+    let (page, heading) = (Location::href(), heading::of_request());
     defer(bytes, move || {
         let Some((request, page)) = describe().filter(is_ours).zip(page.as_string()) else { return };
-        read(|session| ticket.set(session.pass(&request, &page)).is_ok());
+        read(|session| {
+            session.heading = heading;
+            ticket.set(session.pass(&request, &page)).is_ok()
+        });
     });
 }

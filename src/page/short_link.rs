@@ -28,6 +28,9 @@ fn take(text: Result<String, String>) {
             session::change(|session| session.lose_short_link());
         }
     }
+    if !kept().is_reloading() {
+        layers::doubt_arrival();
+    }
     exchange::wake();
 }
 

@@ -1,7 +1,9 @@
 //! Changes the tab's mock, in place or by a reload.
 
 use crate::kept::kept;
-use crate::{address, bypass, cookie, dom, exchange, guard, inventory, layers, overlay, session, storage};
+use crate::{
+    address, bypass, cookie, dom, exchange, guard, heading, inventory, layers, overlay, session, storage,
+};
 use maple_core::recipe::{Recipe, link};
 use maple_core::resolve;
 
@@ -49,6 +51,7 @@ pub fn reload_into(recipe: Option<Recipe>) {
     set_unloading(true);
     inventory::save();
     storage::write(storage::CHANGED, Some("1"));
+    heading::arrive();
     cookie::follow(recipe.as_ref());
     // To navigate to the same address with a hash would not load anything.
     address::show(&address);

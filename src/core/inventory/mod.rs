@@ -1,5 +1,6 @@
 //! The inventory: every call that the page attempted, by route, and the last real answer of each read.
 
+mod moving;
 mod paging;
 mod stored;
 
@@ -80,6 +81,10 @@ pub struct Seen {
     pub call: SeenCall,
     /// When it was last made, by the inventory's own count.
     used: u64,
+    /// The row of the report that its latest request was put under.
+    pub row: Option<usize>,
+    /// The route that it may have been fetched for, ahead of the address; blank if that route is not known.
+    meant_for: Option<String>,
     pub data: Option<Recording>,
     pub error: Option<Recording>,
 }
@@ -102,12 +107,15 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// Lists a call, or counts it again.
-    pub fn attempt(&mut self, route: &str, call: SeenCall) {
+    /// Lists a call, or counts it again. `meant_for` is the route that the page seems about to show.
+    pub fn attempt(&mut self, route: &str, call: SeenCall, meant_for: Option<&str>) {
         self.clock += 1;
         let used = self.clock;
-        if let Some(seen) = self.find(route, &call.origin, &call.key) {
-            seen.used = used;
+        let meant_for = meant_for.map(String::from);
+        if let Some(seen) =
+            self.seen.iter_mut().find(|seen| seen.is(&call.origin, &call.key) && seen.route == route)
+        {
+            (seen.used, seen.row, seen.meant_for) = (used, None, seen.meant_for.take().and(meant_for));
             let paging = paging::gather(std::mem::take(&mut seen.call.paging), call.paging);
             let (hits, status) = (seen.call.hits.saturating_add(1), seen.call.status);
             seen.call = SeenCall { hits, status, paging, ..call };
@@ -115,7 +123,15 @@ impl Inventory {
         }
         self.make_room(route);
         let call = SeenCall { hits: 1, ..call };
-        self.seen.push(Seen { route: route.to_owned(), call, used, data: None, error: None });
+        self.seen.push(Seen {
+            route: route.to_owned(),
+            call,
+            used,
+            row: None,
+            meant_for,
+            data: None,
+            error: None,
+        });
     }
 
     fn make_room(&mut self, route: &str) {
@@ -145,9 +161,17 @@ impl Inventory {
         order
     }
 
-    /// A call that is still listed.
+    /// A call that is still listed: on this route, or on the one that it has been moved to.
     pub fn find(&mut self, route: &str, origin: &str, key: &str) -> Option<&mut Seen> {
-        self.seen.iter_mut().find(|seen| seen.is(origin, key) && seen.route == route)
+        self.seen
+            .iter_mut()
+            .filter(|seen| seen.is(origin, key))
+            .max_by_key(|seen| (seen.route == route, seen.used))
+    }
+
+    /// Notes the row of the report that a call's latest request was put under.
+    pub fn note_row(&mut self, origin: &str, key: &str, row: Option<usize>) {
+        self.find("", origin, key).into_iter().for_each(|seen| seen.row = row);
     }
 
     /// Lets go of the bodies used longest ago, until the rest fit in memory.
@@ -169,8 +193,8 @@ impl Inventory {
         }
     }
 
-    pub fn on_route(&self, route: &str) -> impl Iterator<Item = &SeenCall> {
-        self.seen.iter().filter(move |seen| seen.route == route).map(|seen| &seen.call)
+    pub fn on_route(&self, route: &str) -> impl Iterator<Item = &Seen> {
+        self.seen.iter().filter(move |seen| seen.route == route)
     }
 
     /// A call's newest recording that `fits`, from any route.

@@ -72,7 +72,7 @@ fn read_row(row: Node, same_page: bool) -> Option<Seen> {
     call.hits *= u32::from(same_page);
     let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));
     let used = u32::try_from(row.get("used")?.as_u64()?).ok()?.into();
-    Some(Seen { route: row.string("route")?.into(), call, used, data, error })
+    Some(Seen { route: row.string("route")?.into(), call, used, row: None, meant_for: None, data, error })
 }
 
 fn status(object: Node) -> Option<u16> {

@@ -32,12 +32,13 @@ pub fn value<'a>(cookies: &'a str, host: &str) -> Option<&'a str> {
     named(cookies, link::PARAM).filter(|_| named(cookies, OWNER).is_none_or(|owner| owner == host))
 }
 
-/// A request's recipe. A link in its own URL wins, as it does in the page. A cookie that cannot be read is none.
+/// A request's recipe. A link in its own URL wins, as it does in the page, with the part that is for that
+/// address. The cookie has only the part for its page. A cookie that cannot be read is none.
 pub fn of_request(url: &str, headers: &Headers) -> Option<Recipe> {
     let cookies = headers.get("cookie").unwrap_or_default();
     let is_ours = || named(cookies, OWNER).is_none_or(|owner| !is_for_another_port(owner, url, headers));
     let in_cookie = || link::decode(named(cookies, link::PARAM).filter(|_| is_ours())?).ok();
-    link::read(url).map_or_else(in_cookie, Result::ok)
+    link::read(url).map_or_else(in_cookie, |linked| linked.ok()?.at(url))
 }
 
 /// Whether a request has the cookie only because it goes to another port of the machine that set it.

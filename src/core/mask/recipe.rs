@@ -37,6 +37,7 @@ pub fn recipe(given: &Recipe) -> Masked<Recipe> {
 pub fn entry(given: &Entry) -> Masked<Entry> {
     let (mut value, mut left_out) = (given.clone(), LeftOut::default());
     value.origin = given.origin.as_ref().map(|given| origin(given, &mut left_out));
+    value.route = given.route.as_ref().map(|route| pattern("", route, &mut left_out));
     value.key = match key::rest(&given.key) {
         Some((method, path)) => {
             let path = pattern(value.origin.as_deref().unwrap_or_default(), path, &mut left_out);

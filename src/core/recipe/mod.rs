@@ -4,6 +4,7 @@ pub mod key;
 pub mod link;
 mod parse;
 pub mod path;
+mod scope;
 mod write;
 
 pub use maple_body::state::{BodyState, State};
@@ -80,6 +81,11 @@ pub struct Entry {
     pub list: Option<String>,
     /// The one origin that it applies to.
     pub origin: Option<String>,
+    /// The pattern of the one route that it applies on.
+    pub route: Option<String>,
+    /// The dotted paths, within an item, of the fields that identify it.
+    #[cfg_attr(feature = "types", ts(optional, type = "string | readonly string[]"))]
+    pub id: Vec<String>,
 }
 
 /// A value that `query` can ask for.
@@ -101,7 +107,8 @@ pub struct Wanted {
 impl Recipe {
     /// The lowest version that can say this recipe, so that as many readers as possible open it.
     pub fn version(&self) -> u8 {
-        if !self.reads.is_empty() || !self.copies.is_empty() || self.calls.iter().any(|entry| entry.exact) {
+        if !self.reads.is_empty() || !self.copies.is_empty() || self.calls.iter().any(Entry::needs_version_4)
+        {
             4
         } else if self.calls.iter().any(Entry::needs_version_3) {
             3
@@ -113,11 +120,6 @@ impl Recipe {
     /// Whether it has a state that reshapes an answer.
     pub fn changes_bodies(&self) -> bool {
         self.calls.iter().any(|entry| entry.state.body().is_some())
-    }
-
-    /// Whether it is in force at this address.
-    pub fn applies_at(&self, url: &str) -> bool {
-        self.route.as_ref().is_none_or(|route| path::route_matches(route, url))
     }
 }
 
@@ -136,6 +138,8 @@ impl Entry {
             query: Vec::new(),
             list: None,
             origin: None,
+            route: None,
+            id: Vec::new(),
         }
     }
 
@@ -146,6 +150,7 @@ impl Entry {
         };
         self.key == other.key
             && self.origin == other.origin
+            && self.route == other.route
             && self.query.len() == other.query.len()
             && within(&self.query, &other.query)
     }
@@ -159,6 +164,10 @@ impl Entry {
             ("skip", self.skip),
             ("times", self.times),
         ]
+    }
+
+    fn needs_version_4(&self) -> bool {
+        self.exact || self.route.is_some() || !self.id.is_empty()
     }
 
     fn needs_version_3(&self) -> bool {

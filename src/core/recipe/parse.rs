@@ -70,8 +70,8 @@ struct Check {
     issues: Vec<Issue>,
     /// The path of the object being read, with its trailing dot.
     at: String,
-    /// Whether the recipe's version has `exact`.
-    has_exact: bool,
+    /// Whether the recipe's version has a call's `exact`, `route` and `id`.
+    is_version_4: bool,
 }
 
 impl Check {
@@ -90,14 +90,11 @@ impl Check {
             }
             _ => self.fail("version", "must be the number 1, 2, 3 or 4"),
         }
-        self.has_exact = version >= Some(4);
+        self.is_version_4 = version >= Some(4);
         let calls = self.calls(root.get("calls"), version >= Some(3));
         let flags = self.object(root, "flags").map(|flags| self.keyed(flags, "flags", false));
         let shown_as = self.object(root, "as").map(|identity| self.identity(identity));
-        let route = self.text(root, "route");
-        if route.as_ref().is_some_and(|route| !route.starts_with('/')) {
-            self.fail("route", "must start with /");
-        }
+        let route = self.route(root);
         let recipe = Recipe {
             calls,
             flags,
@@ -155,7 +152,10 @@ impl Check {
             let Some(entry) = self.entry(call) else { continue };
             let repeats = |held: &Entry| held.key == entry.key && (!may_repeat || held.same_target(&entry));
             if entries.iter().any(repeats) {
-                self.fail("key", "is repeated; from version 3 it may be, with another query or origin");
+                self.fail(
+                    "key",
+                    "is repeated; from version 3 it may be, with another query, origin or route",
+                );
             }
             entries.push(entry);
         }
@@ -181,7 +181,7 @@ impl Check {
             key: key.trim().to_owned(),
             state: state.unwrap_or(State::Empty),
             count: self.number(call, "count", 1..=MAX_COUNT),
-            exact: self.has_exact && self.is_true(call, "exact"),
+            exact: self.is_version_4 && self.is_true(call, "exact"),
             delay_ms: self.number(call, "delayMs", 0..=MAX_DELAY_MS),
             status: self.number(call, "status", 400..=599),
             skip: self.number(call, "skip", 0..=u32::MAX),
@@ -189,12 +189,34 @@ impl Check {
             query: self.object(call, "query").map(|query| self.query(query)).unwrap_or_default(),
             list: self.text(call, "list"),
             origin: self.text(call, "origin"),
+            route: self.is_version_4.then(|| self.route(call)).flatten(),
+            id: call.get("id").filter(|_| self.is_version_4).map(|paths| self.id(paths)).unwrap_or_default(),
         };
         key::tidy(&mut entry);
         if entry.origin.as_deref().is_some_and(|origin| !key::is_origin(origin)) {
             self.fail("origin", "must be an origin, such as https://api.example.com");
         }
         key_problem.is_none().then_some(entry)
+    }
+
+    fn route(&mut self, parent: Node) -> Option<String> {
+        let route = self.text(parent, "route");
+        if route.as_ref().is_some_and(|route| !route.starts_with('/')) {
+            self.fail("route", "must start with /");
+        }
+        route
+    }
+
+    fn id(&mut self, given: Node) -> Vec<String> {
+        let path = |path: Node| path.as_str().filter(|path| !path.is_empty()).map(String::from);
+        let paths = match given.kind() {
+            Kind::Array => given.children().map(path).collect(),
+            _ => path(given).map(|path| vec![path]),
+        };
+        if paths.is_none() {
+            self.fail("id", "must be the path of a field, or a list of them");
+        }
+        paths.unwrap_or_default()
     }
 
     fn query(&mut self, query: Node) -> Vec<Wanted> {

@@ -37,6 +37,12 @@ impl Entry {
             });
             entry = entry.raw("query", &query.end());
         }
-        entry.text_if("list", self.list.as_deref()).text_if("origin", self.origin.as_deref()).end()
+        let id = match self.id.as_slice() {
+            [] => None,
+            [one] => Some(quote(one)),
+            several => Some(array(&several.iter().map(|path| quote(path)).collect::<Vec<_>>())),
+        };
+        entry = entry.text_if("list", self.list.as_deref()).raw_if("id", id.as_deref());
+        entry.text_if("origin", self.origin.as_deref()).text_if("route", self.route.as_deref()).end()
     }
 }

@@ -167,7 +167,7 @@ impl Session {
             count: entry.and_then(|entry| entry.count),
             exact: entry.is_some_and(|entry| entry.exact),
             list: entry.and_then(|entry| entry.list.as_deref()).or(hints.list.as_deref()),
-            id: &hints.id,
+            id: entry.map(|entry| &entry.id).filter(|id| !id.is_empty()).unwrap_or(&hints.id),
             keep: &hints.keep,
             headers: Some(&answer.headers),
             url: &asked_url(flight, &planned.call),

@@ -100,10 +100,11 @@ impl Session {
         let Flight { calls, request, ticket: Ticket { origin, .. }, page, .. } = flight;
         let mut has_changed = false;
         for planned in calls.iter_mut().filter(|planned| planned.is_sent()) {
-            let entry = self.naming(&planned.call, request, origin, page).map(|(_, entry)| entry);
-            if entry != planned.named.as_ref().map(|(_, entry)| entry) {
+            let held = planned.named.as_ref().map(|(row, _)| *row);
+            let naming = self.naming(&planned.call, request, origin, page);
+            if naming.into_iter().find(|row| Some(*row) == held || !self.report.is_spent(*row)) != held {
                 planned.named = self.take_row(&planned.call, request, origin, page);
-                has_changed = true;
+                has_changed |= planned.named.as_ref().map(|(row, _)| *row) != held;
             }
             planned.layer = None;
         }

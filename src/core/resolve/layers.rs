@@ -7,19 +7,24 @@ use crate::codec::{Answer, Worth};
 use crate::http::Url;
 use crate::json::quote;
 use crate::layers::{Identity, Rules, ShownAs};
-use crate::recipe::key;
+use crate::recipe::{RawJson, key};
 use crate::status::Layers;
 
 const NO_RULES: &str = "No identity rules were given, so the page is told who you really are.";
 
+const STALE_ROLE: &str =
+    "The app learnt who you are under another role than the mock has here. Reload to change that.";
+
 #[derive(Default)]
-pub struct Ledger {
+pub struct LayerState {
     /// Whether the route has been asked for the rules, and has yet to answer.
     pub awaits_rules: bool,
     /// Why there are no rules, though there should be.
     no_rules: Option<String>,
     /// From the identity call's latest answer to this page.
     pub real: Option<Identity>,
+    /// The `as` that the identity call was last made under, once it has been made with a recipe on.
+    told_as: Option<Option<RawJson>>,
     writes: Vec<String>,
     denied: Vec<String>,
     pub notes: Vec<String>,
@@ -73,6 +78,27 @@ impl Session {
         (Some(shown).filter(|shown| !shown.permissions.is_empty()), Some(note.concat()))
     }
 
+    /// The recipe's `as`, if the rules allow any of it here.
+    fn allowed_as(&self, page: &str) -> Option<RawJson> {
+        self.shown(page).0.and(self.current(page)?.shown_as.clone())
+    }
+
+    /// Who this document has been told the reviewer is. An app asks once, so that may not be the recipe's `as`.
+    pub(super) fn told_as(&self, page: &str) -> Option<RawJson> {
+        let has_asked = |rules: &Rules| {
+            let is_it = |key| rules.is_identity(key, key::rest(key).unwrap_or_default().1);
+            self.inventory.newest_first().iter().any(|seen| seen.call.hits > 0 && is_it(&seen.call.key))
+        };
+        match (&self.layers.told_as, self.server_recipe(page)) {
+            (Some(told), _) => told.clone(),
+            (None, Some(theirs)) if theirs.shown_as.is_none() || self.recipe().is_none() => {
+                theirs.shown_as.clone()
+            }
+            _ if self.options.identity.as_ref().is_some_and(has_asked) => None,
+            _ => self.allowed_as(page),
+        }
+    }
+
     fn real_identity(&mut self) -> Option<Identity> {
         self.digest();
         let rules = self.options.identity.as_ref()?;
@@ -90,6 +116,12 @@ impl Session {
 
     /// Decides what the layers do to each call of a flight. A call that the recipe names keeps its state.
     pub(super) fn plan_layers(&mut self, flight: &mut Flight, page: &str, is_listed: bool) {
+        let path = Url::new(&flight.request.url).path;
+        let is_identity =
+            |rules: &Rules| flight.calls.iter().any(|planned| rules.is_identity(&planned.call.key, path));
+        if is_listed && self.options.identity.as_ref().is_some_and(is_identity) {
+            self.layers.told_as = Some(self.allowed_as(page));
+        }
         let Some(recipe) = self.current(page) else { return };
         flight.is_shown_as = recipe.shown_as.is_some();
         if let Some(flags) = recipe.flags.as_ref().filter(|_| flight.ticket.source.is_some()) {
@@ -98,7 +130,6 @@ impl Session {
         let (shown, note) = self.shown(page);
         note.iter().for_each(|note| self.warn_once(note));
         let Some(shown) = shown.filter(|_| is_listed) else { return };
-        let path = Url::new(&flight.request.url).path;
         for Planned { call, named, layer, .. } in &mut flight.calls {
             let Some(rules) = &self.options.identity else { return };
             if rules.is_identity(&call.key, path) {
@@ -158,9 +189,11 @@ impl Session {
     }
 
     pub(super) fn layers(&self, page: &str) -> Layers {
-        let (shown, note) = self.shown(page);
+        let told = self.told_as(page);
+        let stale = (told != self.allowed_as(page) && self.recipe().is_some()).then(|| STALE_ROLE.to_owned());
+        let note = self.shown(page).1.or(stale);
         Layers {
-            shown_as: shown.is_some(),
+            shown_as: told.is_some(),
             writes: self.layers.writes.len() as u32,
             denied: self.layers.denied.clone(),
             unanswered: Vec::new(),

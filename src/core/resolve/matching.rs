@@ -18,7 +18,7 @@ pub(super) fn any_key(call: &Call) -> Option<&'static str> {
 }
 
 impl Session {
-    /// The row of the most specific entry that names a call, unless `skip` or `times` lets it through.
+    /// The row of the most specific entry that names a call and that `skip` and `times` do not let it past.
     pub(super) fn take_row(
         &mut self,
         call: &Call,
@@ -26,39 +26,40 @@ impl Session {
         origin: &str,
         page: &str,
     ) -> Option<(usize, Entry)> {
-        let (position, entry) = self.naming(call, request, origin, page)?;
-        let (row, entry) = (self.report.row_of(position)?, entry.clone());
-        let (skip, times) = (entry.skip.unwrap_or(0), entry.times.unwrap_or(u32::MAX));
-        self.report.count_match(row, skip, times).then_some((row, entry))
+        let naming = self.naming(call, request, origin, page);
+        let row = naming.into_iter().find(|row| self.report.count_match(*row));
+        self.inventory.note_row(origin, &call.key, row);
+        Some((row?, self.report.entry(row?)?.clone()))
     }
 
-    /// The most specific entry that names a call, with its position.
-    pub(super) fn naming(
-        &self,
-        call: &Call,
-        request: &Request,
-        origin: &str,
-        page: &str,
-    ) -> Option<(usize, &Entry)> {
+    /// The rows of the entries that name a call, from the most specific.
+    pub(super) fn naming(&self, call: &Call, request: &Request, origin: &str, page: &str) -> Vec<usize> {
+        let Some(recipe) = self.current(page) else { return Vec::new() };
         if call.purpose == Purpose::Subscription && !call.is_write() {
-            return None;
+            return Vec::new();
         }
         let path = Url::new(&request.url).path;
-        let as_rest = ["rest:", &request.method, " /"].concat();
+        let as_rest = format!("rest:{} /", request.method);
         let params = LazyCell::new(|| call.all_params(request));
         let any = any_key(call);
-        let naming = self.current(page)?.calls.iter().enumerate().filter_map(|(row, entry)| {
+        let naming = recipe.calls.iter().enumerate().filter_map(|(position, entry)| {
             // A REST key also names whatever another protocol sends by that method and path.
             let own = key::closeness(&entry.key, &call.key, path).map(|closeness| (true, closeness));
             let closeness = own.or_else(|| Some((false, key::closeness(&entry.key, &as_rest, path)?)));
             let fits = (closeness.is_some() || Some(entry.key.as_str()) == any)
+                && entry.applies_at(page)
                 && entry.origin.as_ref().is_none_or(|only| only == origin)
                 && entry.query.iter().all(|wanted| {
                     params.iter().any(|param| param.is_named(&wanted.name) && param.value == wanted.value)
                 });
-            fits.then_some(((closeness, entry.query.len(), entry.origin.is_some()), row, entry))
+            let specificity = (closeness, entry.query.len(), entry.origin.is_some(), entry.route.is_some());
+            Some((specificity, self.report.row_of(position).filter(|_| fits)?))
         });
-        // Of equally specific entries, the first.
-        naming.rev().max_by_key(|(specificity, ..)| *specificity).map(|(_, row, entry)| (row, entry))
+        // Equally specific entries stay in the recipe's order.
+        let mut ranked = Vec::new();
+        for (specificity, row) in naming {
+            ranked.insert(ranked.partition_point(|(held, _)| *held >= specificity), (specificity, row));
+        }
+        ranked.into_iter().map(|(_, row)| row).collect()
     }
 }

@@ -8,10 +8,12 @@ mod departures;
 mod driver;
 mod flight;
 mod guard;
+mod heading;
 mod layers;
 mod listing;
 mod matching;
 pub mod memory;
+mod mocked;
 mod options;
 mod record;
 mod reply;
@@ -31,10 +33,10 @@ use crate::safety::{Evidence, MadeUpIds};
 use crate::status::{Exposure, SeenCall, ShortLink, Snapshot};
 pub use driver::{Landing, Transport, drive};
 pub use flight::{Changes, Flight, Step};
+pub use heading::Heading;
 pub use options::{CallHints, Options, Writes};
 pub use record::{Keep, MAX_SPLIT, Ticket};
 pub use reply::Reading;
-pub use served::OTHER_MOCK;
 pub use serving::MAX_WAIT_MS;
 pub use tab::{Arrival, Opening, address, open};
 
@@ -44,6 +46,8 @@ const MAX_PROBLEMS: usize = 5;
 /// All that one page knows.
 pub struct Session {
     pub options: Options,
+    /// The edge keeps this current for each request.
+    pub heading: Heading,
     recipe: Option<Recipe>,
     short_link: Option<ShortLink>,
     shapes: shapes::Shapes,
@@ -55,8 +59,9 @@ pub struct Session {
     /// Whether they all come from a mock that is off.
     made_up_is_over: bool,
     departures: departures::Departures,
-    layers: layers::Ledger,
+    layers: layers::LayerState,
     served: Vec<served::Served>,
+    may_have_other_mock: bool,
     problems: Vec<String>,
     /// Problems that the console has not been told yet.
     untold: Vec<String>,
@@ -89,6 +94,7 @@ impl Session {
     pub fn new(recipe: Option<Recipe>, keep: Keep) -> Self {
         let mut session = Self {
             options: Options::default(),
+            heading: Heading::Nowhere,
             report: report::Report::default(),
             recipe: None,
             short_link: None,
@@ -99,8 +105,9 @@ impl Session {
             made_up: MadeUpIds::default(),
             made_up_is_over: false,
             departures: departures::Departures::default(),
-            layers: layers::Ledger::default(),
+            layers: layers::LayerState::default(),
             served: Vec::new(),
+            may_have_other_mock: false,
             problems: Vec::new(),
             untold: Vec::new(),
             flights: 0,
@@ -189,6 +196,7 @@ impl Session {
         let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
         let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
+        let ahead = self.route_ahead(&route);
         for call in &mut calls {
             if source.is_some() {
                 call.evidence = Some(Evidence::Flags);
@@ -209,7 +217,9 @@ impl Session {
                         hits: 0,
                         status: None,
                         paging: crate::inventory::paging_arguments(&arguments),
+                        mocked: None,
                     },
+                    ahead.as_deref().filter(|_| !call.is_write()),
                 );
             }
         }
@@ -225,6 +235,8 @@ impl Session {
         // A request that waits for a short link's recipe, or for the identity rules, is planned again, and listed then.
         let waits = situation.can_wait && self.is_waiting();
         let (calls, claimed, ticket) = self.list(&request, situation.page, !waits);
+        let ahead = self.page_ahead(&calls, &ticket);
+        let situation = Situation { page: ahead.as_deref().unwrap_or(situation.page), ..situation };
         let rows = calls
             .iter()
             .map(|call| claimed.then(|| self.take_row(call, &request, &ticket.origin, situation.page))?);
@@ -247,11 +259,13 @@ impl Session {
         let route = path::route(page, &self.options.paths);
         Snapshot {
             url: page.to_owned(),
-            calls: self.with_server_calls(self.inventory.on_route(&route).cloned().collect()),
+            calls: self.with_server_calls(self.calls_on(&route), page),
+            mocked: self.mocked(page, &route).as_ref().map(Recipe::to_json),
+            may_have_other_mock: self.may_have_other_mock,
             route,
             recipe: self.recipe().map(Recipe::to_json),
             applies: self.current(page).is_some(),
-            report: self.report(),
+            report: self.report(page),
             held: self.report.held(),
             questions: self.guard.questions(),
             problems: self.problems.clone(),
@@ -278,6 +292,7 @@ impl Session {
     pub fn has_news(&self) -> bool {
         self.recipe.is_some()
             || self.short_link.is_some()
+            || self.may_have_other_mock
             || self.guard.exposure == Exposure::Mocked
             || !self.guard.standing.is_empty()
             || !self.problems.is_empty()

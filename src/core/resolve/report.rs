@@ -5,10 +5,9 @@ use std::mem::take;
 use super::Session;
 use crate::inventory::Print;
 use crate::mask::json as mask;
-use crate::recipe::Recipe;
+use crate::recipe::{Entry, Recipe};
 use crate::reshape::Dialect;
 use crate::status::{Comparison, Effect, HeldCall, ReportRow, Source};
-use crate::words::digits;
 
 /// Before and after are kept for this many rows, and for bodies up to this size.
 const MOST_COMPARED: usize = 8;
@@ -26,6 +25,7 @@ pub struct Report {
 }
 
 struct Row {
+    entry: Entry,
     /// Requests that it named, those that `skip` and `times` let through included.
     matches: u32,
     /// The read that `told` is about.
@@ -57,7 +57,7 @@ impl Report {
                     source: None,
                     note: String::new(),
                 };
-                self.rows.push(Row { matches: 0, about: None, told });
+                self.rows.push(Row { entry: entry.clone(), matches: 0, about: None, told });
             }
         }
         if next.is_none() {
@@ -71,15 +71,36 @@ impl Report {
         self.current.get(position).copied()
     }
 
+    pub fn entry(&self, row: usize) -> Option<&Entry> {
+        self.rows.get(row).map(|row| &row.entry)
+    }
+
+    /// A row's entry, if that has given the page anything but the server's own answer.
+    pub fn acting(&self, row: usize) -> Option<&Entry> {
+        self.rows.get(row).filter(|row| row.told.has_acted()).map(|row| &row.entry)
+    }
+
+    /// Every entry that has acted, of this recipe and then of earlier ones.
+    pub fn all_acting(&self) -> impl Iterator<Item = &Entry> {
+        self.current.iter().copied().chain((0..self.rows.len()).rev()).filter_map(|row| self.acting(row))
+    }
+
+    /// Whether a row has had all its `times`.
+    pub fn is_spent(&self, row: usize) -> bool {
+        self.rows.get(row).is_some_and(|row| row.entry.times.is_some_and(|times| row.told.hits >= times))
+    }
+
     /// Counts a request that a row names, and says whether its state applies to this one.
-    pub fn count_match(&mut self, row: usize, skip: u32, times: u32) -> bool {
+    pub fn count_match(&mut self, row: usize) -> bool {
+        let is_spent = self.is_spent(row);
         let Some(row) = self.rows.get_mut(row) else { return false };
+        let skip = row.entry.skip.unwrap_or(0);
         row.matches = row.matches.saturating_add(1);
-        let applies = row.matches > skip && row.told.hits < times;
+        let applies = row.matches > skip && !is_spent;
         if applies {
             row.told.hits += 1;
         } else if row.told.hits == 0 {
-            row.told.note = [&digits(row.matches), " of ", &digits(skip), " let through first"].concat();
+            row.told.note = format!("{} of {skip} let through first", row.matches);
         }
         applies
     }
@@ -154,10 +175,10 @@ impl Report {
 
 impl Session {
     /// A row per call of the recipe.
-    pub fn report(&self) -> Vec<ReportRow> {
+    pub fn report(&self, page: &str) -> Vec<ReportRow> {
         let rows =
             self.report.current.iter().filter_map(|row| Some(self.report.rows.get(*row)?.told.clone()));
-        self.with_server_rows(rows.collect())
+        self.with_server_rows(rows.collect(), page)
     }
 
     /// A row's latest answer, before and after its state.

@@ -16,7 +16,7 @@ const MAX_TOLD_IDS: usize = 450_000;
 impl Recipe {
     /// What a server's `fetch` applies. It knows no route, and its own guards must see the real identity.
     pub fn on_a_server(&self, changes_bodies: bool) -> Self {
-        let mut calls = self.calls.clone();
+        let mut calls = self.without_routes().calls;
         calls.retain(|entry| changes_bodies || entry.state.body().is_none());
         calls.iter_mut().for_each(|entry| entry.delay_ms = entry.delay_ms.map(|ms| ms.min(MAX_WAIT_MS)));
         Self { calls, reads: self.reads.clone(), ..Self::default() }

@@ -211,7 +211,8 @@ pub fn catch_server_up() {
         return;
     }
     let (page, wanted) = (dom::address(), cookie::wanted().unwrap_or_default());
-    let had_other_cookie = kept().recipe().is_some() && kept().arrived_with().is_some_and(|arrived| arrived != wanted);
+    let had_other_cookie =
+        kept().recipe().is_some() && kept().arrived_with().is_some_and(|arrived| arrived != wanted);
     let is_behind = session::read(|session| {
         let renders_identity = session.options.identity.as_ref().is_some_and(|rules| rules.server.is_some());
         session.is_server_behind(&page) || (renders_identity && had_other_cookie)

@@ -31,7 +31,7 @@ impl Headers {
 
     /// Adds to a header, joining values with a comma as browsers do.
     pub fn append(&mut self, name: &str, value: &str) {
-        let joined = self.get(name).map(|held| [held, ", ", value].concat());
+        let joined = self.get(name).map(|held| format!("{held}, {value}"));
         self.set(name, joined.as_deref().unwrap_or(value));
     }
 

@@ -249,7 +249,7 @@ impl Writer<'_, '_> {
             self.field = Some(field);
             match model {
                 Some(model) => self.value(model, &Name::new(b"message")),
-                None => self.out.push_str(&["[\"", INVALID, "\"]"].concat()),
+                None => self.out.push_str(&format!("[\"{INVALID}\"]")),
             }
         }
         (self.field, self.placed) = (None, true);

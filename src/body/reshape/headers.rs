@@ -138,7 +138,7 @@ impl<'h> Range<'h> {
             0 => "*".into(),
             shown => [start.to_string(), start.saturating_add(shown - 1).to_string()].join("-"),
         };
-        [self.unit, &span, "/", &total.map_or("*".into(), |total| total.to_string())].concat()
+        format!("{}{span}/{}", self.unit, total.map_or("*".into(), |total| total.to_string()))
     }
 }
 

@@ -180,7 +180,7 @@ impl<'d> Job<'d> {
     /// What happened, or why nothing did.
     pub fn take_note(&mut self) -> String {
         match self.options.list {
-            Some(path) if self.targets.is_empty() => ["no list found at ", path].concat(),
+            Some(path) if self.targets.is_empty() => format!("no list found at {path}"),
             _ if self.remarks == 0 => "no list found".into(),
             _ => std::mem::take(&mut self.note),
         }

@@ -123,7 +123,7 @@ impl Error {
     pub fn message(&self) -> String {
         match self {
             Self::Json(error) => error.message(),
-            Self::Shape(error) => ["the shape cannot be read: ", &error.message()].concat(),
+            Self::Shape(error) => format!("the shape cannot be read: {}", error.message()),
             Self::TooLarge => "the reshaped body would be larger than 64 MB".into(),
         }
     }

@@ -95,7 +95,7 @@ impl<'d> Types<'d> {
         let mut out = [b"{\"json\":", json.raw()].concat();
         if !writer.out.is_empty() {
             let version = if escapes { ",\"v\":1}" } else { "}" };
-            out.extend_from_slice([",\"meta\":{\"values\":", &writer.out, version].concat().as_bytes());
+            out.extend_from_slice(format!(",\"meta\":{{\"values\":{}{version}", writer.out).as_bytes());
         }
         out.push(b'}');
         Ok(out)

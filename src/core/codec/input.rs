@@ -62,7 +62,7 @@ fn flatten(node: Node, path: &str, params: &mut Vec<Param>) {
         }
         match node.kind() {
             Kind::Object if path.is_empty() => flatten(child, &child.key(), params),
-            Kind::Object => flatten(child, &[path, ".", &child.key()].concat(), params),
+            Kind::Object => flatten(child, &format!("{path}.{}", child.key()), params),
             _ => flatten(child, path, params),
         }
     }

@@ -218,7 +218,7 @@ fn own_params(url: &http::Url, protocol: &str) -> String {
 fn with_param(request: &Request, name: &str, value: &str) -> Request {
     let url = http::Url::new(&request.url);
     let pair = |pair: &str| match pair.split_once('=') {
-        Some((held, _)) if held == name => [name, "=", &http::encode(value)].concat(),
+        Some((held, _)) if held == name => format!("{name}={}", http::encode(value)),
         _ => pair.to_owned(),
     };
     let query = url.query.unwrap_or_default().split('&').map(pair).collect::<Vec<_>>().join("&");

@@ -25,7 +25,7 @@ pub fn split(request: &Request) -> Split {
 
 /// A request's key, by the host's path templates where one fits.
 pub fn key_of(request: &Request, templates: &[String]) -> String {
-    ["rest:", &method_of(request), " ", &path::pattern(Url::new(&request.url).path, templates)].concat()
+    format!("rest:{} {}", method_of(request), path::pattern(Url::new(&request.url).path, templates))
 }
 
 /// The method that a request means. Rails and Laravel forms post, and name theirs in a field.

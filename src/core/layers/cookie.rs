@@ -90,5 +90,5 @@ pub fn encode(recipe: &Recipe, server_calls: &[String]) -> Option<String> {
 pub fn line(name: &str, value: Option<&str>, secure: bool) -> String {
     let (secure, age) =
         (if secure { "; Secure" } else { "" }, if value.is_none() { "; Max-Age=0" } else { "" });
-    [name, "=", value.unwrap_or_default(), "; Path=/; SameSite=Lax", secure, age].concat()
+    format!("{name}={}; Path=/; SameSite=Lax{secure}{age}", value.unwrap_or_default())
 }

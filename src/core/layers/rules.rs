@@ -42,7 +42,7 @@ pub struct Server {
 }
 
 fn wrong(name: &str, expected: &str) -> String {
-    ["identity", name, " must be ", expected, "."].concat()
+    format!("identity{name} must be {expected}.")
 }
 
 fn given<'a>(parent: Node<'a>, name: &str) -> Option<Node<'a>> {
@@ -77,14 +77,14 @@ impl Rules {
         rules.permissions = field(".permissions", given(root, "permissions"))?;
         if let Some(requires) = given(root, "requires") {
             let refusal = |name: &str| {
-                wrong(&[".requires", name].concat(), "a call's key, with { roles } or { permission }")
+                wrong(&format!(".requires{name}"), "a call's key, with { roles } or { permission }")
             };
             if requires.kind() != Kind::Object {
                 return Err(refusal(""));
             }
             for need in requires.children() {
                 let read = call_key(&need.key()).zip(Need::read(need));
-                rules.requires.push(read.ok_or_else(|| refusal(&["[\"", &need.key(), "\"]"].concat()))?);
+                rules.requires.push(read.ok_or_else(|| refusal(&format!("[\"{}\"]", need.key())))?);
             }
         }
         rules.server = given(root, "server")

@@ -27,9 +27,9 @@ pub fn typed(text: &str, state: State) -> Result<Entry, &'static str> {
     let text = text.trim();
     let is_address = |text: &str| text.starts_with('/') || Url::new(text).origin.starts_with("http");
     let key = match text.split_once(' ') {
-        _ if is_address(text) => ["rest:GET ", text].concat(),
+        _ if is_address(text) => format!("rest:GET {text}"),
         Some((method, address)) if !mentions(method, ":") && is_address(address.trim()) => {
-            ["rest:", text].concat()
+            format!("rest:{text}")
         }
         _ => text.to_owned(),
     };
@@ -49,7 +49,7 @@ pub(super) fn tidy(entry: &mut Entry) {
         let url = Url::new(address.trim_ascii_start());
         let path =
             url.segments().map(str::trim).filter(|segment| !segment.is_empty()).collect::<Vec<_>>().join("/");
-        entry.key = ["rest:", &method.to_ascii_uppercase(), " /", &path].concat();
+        entry.key = format!("rest:{} /{path}", method.to_ascii_uppercase());
         if !url.origin.is_empty() {
             entry.origin.get_or_insert_with(|| url.origin.to_owned());
         }

@@ -103,7 +103,7 @@ fn with(url: &str, param: &str, value: Option<String>) -> String {
     let Some(value) = value else { return bare };
     let url = Url::new(&bare);
     let rest = url.query.unwrap_or_default();
-    let query = [rest, if rest.is_empty() { "" } else { "&" }, param, "=", &value].concat();
+    let query = format!("{rest}{}{param}={value}", if rest.is_empty() { "" } else { "&" });
     Url { query: Some(&query), ..url }.write()
 }
 
@@ -140,7 +140,7 @@ fn without_mock(url: &str) -> String {
     let query = url.query.and_then(filter);
     let fragment = url.fragment.and_then(|fragment| match fragment.split_once('?') {
         Some((route, query)) => {
-            Some(filter(query).map_or(route.to_owned(), |query| [route, "?", &query].concat()))
+            Some(filter(query).map_or(route.to_owned(), |query| format!("{route}?{query}")))
         }
         None if mentions(fragment, "=") => filter(fragment),
         None => Some(fragment.to_owned()),

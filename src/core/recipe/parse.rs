@@ -32,7 +32,7 @@ impl InvalidRecipe {
     /// Every issue, in one line.
     pub fn message(&self) -> String {
         let line = |Issue { path, message }: &Issue| {
-            [if path.is_empty() { "the recipe" } else { path }, " ", message].concat()
+            format!("{} {message}", if path.is_empty() { "the recipe" } else { path })
         };
         self.issues.iter().map(line).collect::<Vec<_>>().join("; ")
     }
@@ -47,7 +47,7 @@ impl Recipe {
             return Err(InvalidRecipe::whole(TOO_LARGE));
         }
         let doc = Doc::parse(unwrapped(json).as_bytes())
-            .map_err(|error| InvalidRecipe::whole(&["cannot be read: ", &error.message()].concat()))?;
+            .map_err(|error| InvalidRecipe::whole(&format!("cannot be read: {}", error.message())))?;
         if doc.root().kind() != Kind::Object {
             return Err(InvalidRecipe::whole("must be an object with a version and calls"));
         }
@@ -148,7 +148,7 @@ impl Check {
             return entries;
         }
         for (index, call) in calls.children().enumerate() {
-            self.at = ["calls.", &digits(index), "."].concat();
+            self.at = format!("calls.{index}.");
             let Some(entry) = self.entry(call) else { continue };
             let repeats = |held: &Entry| held.key == entry.key && (!may_repeat || held.same_target(&entry));
             if entries.iter().any(repeats) {
@@ -175,7 +175,7 @@ impl Check {
         }
         let state = call.get("state").and_then(|state| State::from_name(&state.as_str()?));
         if state.is_none() {
-            self.fail("state", &["must be one of ", &State::ALL.map(State::name).join(", ")].concat());
+            self.fail("state", &format!("must be one of {}", State::ALL.map(State::name).join(", ")));
         }
         let mut entry = Entry {
             key: key.trim().to_owned(),
@@ -231,7 +231,7 @@ impl Check {
                         quoted: member.kind() == Kind::String,
                     });
                 }
-                None => self.fail(&["query.", &name].concat(), "must be text, a number or a boolean"),
+                None => self.fail(&format!("query.{name}"), "must be text, a number or a boolean"),
             }
         }
         wanted
@@ -262,7 +262,7 @@ impl Check {
             if name.trim().is_empty() {
                 self.fail(field, "has a blank name");
             } else if booleans && member.kind() != Kind::Bool {
-                self.fail(&[field, ".", &name].concat(), "must be true or false");
+                self.fail(&format!("{field}.{name}"), "must be true or false");
             }
             written = written.raw(&name, &member.json());
         }
@@ -299,7 +299,7 @@ impl Check {
         let number = number.filter(|number| range.contains(number));
         if number.is_none() {
             let (low, high) = (digits(*range.start()), digits(*range.end()));
-            self.fail(field, &["must be a whole number from ", &low, " to ", &high].concat());
+            self.fail(field, &format!("must be a whole number from {low} to {high}"));
         }
         number
     }

@@ -16,14 +16,14 @@ pub fn pattern(path: &str, templates: &[String]) -> String {
             segments(path).map(|segment| collapse(segment).unwrap_or_else(|| segment.to_owned())).collect()
         }
     };
-    ["/", &collapsed.join("/")].concat()
+    format!("/{}", collapsed.join("/"))
 }
 
 /// An address as a route pattern. A hash router's `#/path` is part of it.
 pub fn route(url: &str, templates: &[String]) -> String {
     let (path, hash) = route_parts(url);
     let route = pattern(path, templates);
-    if hash.is_empty() { route } else { [&route, "#", &pattern(hash, templates)].concat() }
+    if hash.is_empty() { route } else { format!("{route}#{}", pattern(hash, templates)) }
 }
 
 /// Whether an address is on a route.
@@ -74,14 +74,14 @@ fn collapse(segment: &str) -> Option<String> {
     }
     let segment = decode(segment);
     if let Some((name, key)) = segment.strip_suffix(')').and_then(|open| open.split_once('(')) {
-        return (!name.is_empty() && !key.is_empty()).then(|| [name, "(:id)"].concat());
+        return (!name.is_empty() && !key.is_empty()).then(|| format!("{name}(:id)"));
     }
     if is_identifier(&segment) {
         return Some(":id".to_owned());
     }
     let (id, suffix) = segment.split_at_checked(segment.rfind(['.', ':'])?)?;
     let is_word = suffix.bytes().skip(1).all(|byte| byte.is_ascii_alphabetic());
-    (is_word && is_identifier(id)).then(|| [":id", suffix].concat())
+    (is_word && is_identifier(id)).then(|| format!(":id{suffix}"))
 }
 
 /// Whether text is made by a program to name one thing, and so is no word of an API's own.

@@ -9,7 +9,6 @@ use crate::mask;
 use crate::recipe::{BodyState, State};
 use crate::reshape::{self, Dialect, Reshaped};
 use crate::status::{Effect, Source};
-use crate::words::digits;
 
 impl Session {
     /// Answers the calls that are mocked as failures, which takes them out of what is sent.
@@ -22,7 +21,7 @@ impl Session {
                     let chosen =
                         entry.status.filter(|_| entry.state == State::Error).map(|status| status as u16);
                     let status = chosen.unwrap_or(usual);
-                    let note = [&digits(status), " ", http::reason(status)].concat();
+                    let note = format!("{status} {}", http::reason(status));
                     self.report.tell(*row, Effect::Answered, None, &note);
                     (status, chosen)
                 }
@@ -191,7 +190,7 @@ pub(super) fn failed(status: u16) -> String {
     if status == 0 {
         "the server could not be reached".to_owned()
     } else {
-        ["the server answered ", &digits(status)].concat()
+        format!("the server answered {status}")
     }
 }
 
@@ -201,7 +200,7 @@ fn asked_url(flight: &Flight, call: &Call) -> String {
     let bare = flight.ticket.wire.framing() == Framing::Bare;
     let mut pairs: Vec<String> = url.query.filter(|_| bare).into_iter().map(String::from).collect();
     for param in call.params().iter().filter(|param| !param.path.starts_with("meta.")) {
-        pairs.push([&http::encode(param.name()), "=", &http::encode(&param.value)].concat());
+        pairs.push(format!("{}={}", http::encode(param.name()), http::encode(&param.value)));
     }
     let query = pairs.join("&");
     Url { origin: "", path: if bare { url.path } else { "" }, query: Some(&query), fragment: None }.write()

@@ -6,7 +6,6 @@ use super::{Session, Situation, Ticket};
 use crate::codec::{Framing, Slot};
 use crate::recipe::{State, key};
 use crate::status::{Effect, HeldCall};
-use crate::words::digits;
 
 impl Session {
     /// The flights of a streamed batch's delayed and loading calls, to start once its stream is open.
@@ -71,7 +70,7 @@ impl Session {
             flight.stage = Stage::Held;
         }
         let delay = flight.own().map(Planned::delay).max().filter(|_| flight.can_wait).unwrap_or(0);
-        let note = ["delayed ", &digits(delay), " ms"].concat();
+        let note = format!("delayed {delay} ms");
         if flight.stage == Stage::Held {
             if self.report.is_held(flight.id) {
                 return Step::Park;
@@ -134,7 +133,7 @@ impl Session {
             self.report.hold(flight.id, call, planned.call.is_write());
         }
         let labels = with.iter().map(|key| key::label(key)).collect::<Vec<_>>().join(", ");
-        let note = if with.is_empty() { String::new() } else { ["holds its batch: ", &labels].concat() };
+        let note = if with.is_empty() { String::new() } else { format!("holds its batch: {labels}") };
         self.tell_all(flight, State::Loading, Effect::Held, &note);
         true
     }

@@ -164,10 +164,10 @@ impl Session {
                 }
                 let (body, missed) = shown.tell(rules, stated.body.clone(), dialect);
                 for path in missed {
-                    self.note(
-                        &["The identity call's answer has no names at ", &quote(&path), " to change."]
-                            .concat(),
-                    );
+                    self.note(&format!(
+                        "The identity call's answer has no names at {} to change.",
+                        quote(&path)
+                    ));
                 }
                 (body != stated.body).then(|| Answer { body, ..stated.clone() })
             }
@@ -179,7 +179,7 @@ impl Session {
     pub(super) fn count_writes(&mut self, flight: &Flight) {
         for call in flight.saving().filter(|_| flight.is_shown_as) {
             self.layers.writes.push(call.key.clone());
-            self.untold.push([&call.operation, " reached the server as you."].concat());
+            self.untold.push(format!("{} reached the server as you.", call.operation));
         }
     }
 

@@ -195,7 +195,7 @@ impl Session {
         let claimed = claimed && is_due;
         let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
-        let origin = [url.origin.split('/').next().unwrap_or_default(), "//", url.host()].concat();
+        let origin = format!("{}//{}", url.origin.split('/').next().unwrap_or_default(), url.host());
         let ahead = self.route_ahead(&route);
         for call in &mut calls {
             if source.is_some() {

@@ -5,7 +5,6 @@ use super::{Flight, Session};
 use crate::json::{self, Object};
 use crate::recipe::{Recipe, State, path};
 use crate::status::{Effect, SeenCall};
-use crate::words::digits;
 
 /// How long a server waits for `loading` or a delay. A page that has not been sent has no Turn off.
 pub const MAX_WAIT_MS: u32 = 10_000;
@@ -36,7 +35,7 @@ impl Session {
         let is_held_write = |state, write| state == Some(State::Loading) && write;
         let write = flight.own().find(|planned| is_held_write(planned.state(), planned.call.is_write()));
         if let Some(write) = write {
-            self.problem(&[&write.call.operation, " was not sent: it is mocked as loading."].concat());
+            self.problem(&format!("{} was not sent: it is mocked as loading.", write.call.operation));
         }
         write.is_none()
     }
@@ -57,7 +56,7 @@ impl Session {
         snapshot.calls.retain(|call| !holds_token(call));
         for row in snapshot.report.iter_mut().filter(|row| row.state == State::Loading && row.hits > 0) {
             row.effect = if snapshot.held.is_empty() { Effect::Changed } else { Effect::Held };
-            row.note = ["on the server, for ", &digits(MAX_WAIT_MS / 1000), " s"].concat();
+            row.note = format!("on the server, for {} s", MAX_WAIT_MS / 1000);
         }
         Object::new()
             .raw("session", &json::write(&snapshot))

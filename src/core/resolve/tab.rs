@@ -41,7 +41,7 @@ pub fn open(arrival: &Arrival) -> Opening {
         Some(Ok(recipe)) => opening.recipe = Some(recipe),
         Some(Err(invalid)) => {
             opening.problem =
-                Some([what, " could not be read, so the data is real: ", &invalid.message(), "."].concat());
+                Some(format!("{what} could not be read, so the data is real: {}.", invalid.message()));
         }
         None => {}
     }

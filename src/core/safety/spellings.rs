@@ -98,7 +98,7 @@ fn escapes(bytes: &[u8]) -> Vec<u8> {
         bytes.split(|byte| *byte == b'"' || byte.is_ascii_control()).filter(|piece| piece.contains(&b'\\'));
     // A piece that ended at an escaped quote still has that quote's backslash.
     escaped
-        .flat_map(|piece| [&unescape(piece.strip_suffix(b"\\").unwrap_or(piece)), "\""].concat().into_bytes())
+        .flat_map(|piece| format!("{}\"", unescape(piece.strip_suffix(b"\\").unwrap_or(piece))).into_bytes())
         .collect()
 }
 

@@ -129,8 +129,8 @@ impl Graphql {
             _ => purpose::of_names(&[&name], write),
         };
         Some(Call {
-            key: ["graphql:", &name].concat(),
-            operation: [kind.unwrap_or("persisted"), " ", &name].concat(),
+            key: format!("graphql:{name}"),
+            operation: format!("{} {name}", kind.unwrap_or("persisted")),
             access,
             purpose,
             input: item.get("variables").map(|variables| variables.raw().to_vec()).unwrap_or_default(),

@@ -20,7 +20,7 @@ pub fn lower(line: &[u8], meta: Option<Node>, prefix: &str) -> Vec<u8> {
 }
 
 fn wrap(json: &[u8], meta: Option<String>) -> Vec<u8> {
-    let meta = meta.map(|meta| [",\"meta\":", &meta].concat()).unwrap_or_default();
+    let meta = meta.map(|meta| format!(",\"meta\":{meta}")).unwrap_or_default();
     [b"{\"json\":", json, meta.as_bytes(), b"}"].concat()
 }
 
@@ -43,7 +43,7 @@ fn moved_up(meta: Node, prefix: &str) -> Option<String> {
 }
 
 fn moved_down(meta: Node, prefix: &str) -> Option<String> {
-    let under = |path: &str| [prefix, ".", path].concat();
+    let under = |path: &str| format!("{prefix}.{path}");
     let root_value = meta.get("values").filter(|values| values.kind() == Kind::Array).map(Node::json);
     let mut values = Object::new().raw_if(prefix, root_value.as_deref());
     for tree in members(meta.get("values")) {

@@ -52,7 +52,7 @@ pub fn failure(path: &str, status: u16, dialect: Option<Dialect>) -> Answer {
     let data = Object::new().text("code", name).raw("httpStatus", &digits(status)).text("path", path);
     let shape = Object::new()
         .text("message", http::reason(status))
-        .raw("code", &["-", &digits(code)].concat())
+        .raw("code", &format!("-{code}"))
         .raw("data", &data.end());
     Answer { dialect, ..Answer::new(status, shape.end().into_bytes()) }
 }

@@ -106,7 +106,7 @@ impl Lines {
         let Some(slots) = self.slots.take() else { return Vec::new() };
         let (mut head, mut answered, mut from_server) = (Object::new(), Vec::new(), from_server.iter());
         for (position, slot) in slots.iter().enumerate() {
-            let own = ["[[0],[null,0,", &digits(far(position)), "]]"].concat();
+            let own = format!("[[0],[null,0,{}]]", far(position));
             let real = if matches!(slot, Slot::Sent) { from_server.next().copied().flatten() } else { None };
             head = head.raw(&digits(position), &real.map_or(own.into(), Node::json));
             if let Slot::Answered(answer) = slot {

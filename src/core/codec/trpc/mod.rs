@@ -122,7 +122,7 @@ impl Trpc {
         // A POST is a mutation, or under `methodOverride` a query, and nothing on the wire tells which.
         let access = if posted { Access::Unstated } else { Access::Read };
         let purpose = purpose::of_names(&operation.split('.').collect::<Vec<_>>(), posted);
-        Call { key: ["trpc:", &operation].concat(), operation, access, purpose, ..Call::default() }
+        Call { key: format!("trpc:{operation}"), operation, access, purpose, ..Call::default() }
     }
 }
 
@@ -169,7 +169,7 @@ impl Wire for Exchange {
             names.push(http::encode(self.names.get(position)?));
         }
         let url = Url::new(&request.url);
-        let path = [folder(&url), "/", &names.join(",")].concat();
+        let path = format!("{}/{}", folder(&url), names.join(","));
         request.url = Url { path: &path, ..url }.write();
         if request.method == "GET" {
             return Some(with_param(&request, "input", &kept.end()));

@@ -1,13 +1,14 @@
-// Builds the npm package: the wasm modules into pkg-template/generated/, and then the shim into pkg/.
+// Builds the npm package: the wasm modules and their types into pkg-template/generated/, and then the shim into pkg/.
 // scripts/build describes its arguments.
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installPackages, installToolchain, main, output, run, step } from "./tools.mjs";
+import { BUILDS, installPackages, installToolchain, main, output, run, step } from "./tools.mjs";
 
 // Two lines of work of about the same length, since much of a module's build uses one core.
 const LANES = [["server"], ["page", "flags", "overlay", "planner"]];
-const GENERATED = "pkg-template/generated";
+// The modules are kept beside Cargo's own builds, so that another checkout with the same inputs can share them.
+const GENERATED = join(BUILDS, "generated");
 const UNPACKER = "pkg-template/wasm/unpack.wat";
 const SCRIPTS = ["build", "modules", "tools"].map((name) => `scripts/${name}.mjs`);
 const WASM_INPUTS = [...SCRIPTS, "Cargo.lock", "Cargo.toml", "package-lock.json", UNPACKER, "src"];
@@ -73,5 +74,6 @@ main(async () => {
   installPackages(".");
   mkdirSync(GENERATED, { recursive: true });
   await unlessFresh(GENERATED, WASM_INPUTS, buildModules);
+  cpSync(GENERATED, "pkg-template/generated", { recursive: true });
   await unlessFresh("pkg", SHIM_INPUTS, bundleShim);
 });

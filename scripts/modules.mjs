@@ -3,9 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { buildSync } from "esbuild";
-import { output, run, step, TARGET } from "./tools.mjs";
-
-const BUILDS = process.env.CARGO_TARGET_DIR || "target";
+import { BUILDS, output, run, step, TARGET } from "./tools.mjs";
 
 // The stack is halved, which makes every address above it a byte shorter; no path of the builder's is kept.
 const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir()}=~`];

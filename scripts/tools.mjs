@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
+export const BUILDS = process.env.CARGO_TARGET_DIR || "target";
 export const TARGET = "wasm32-unknown-unknown";
 
 // wasm-bindgen's command must be the same version as its crate. It is kept outside the checkout

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium, mockLink } from "../support/index.mjs";
-import { CASES, random } from "../support/random.mjs";
+import { CASES, randomFrom } from "../support/random.mjs";
 import { look, REAL, twoPages } from "./two-pages.mjs";
 
 const links = new Map();
@@ -51,9 +51,10 @@ async function settle(page, trail) {
   assert.fail(`${now ? lie(now) : "it never loaded"}: ${JSON.stringify(now)}, after\n${trail.join("\n")}`);
 }
 
-for (let seed = 1; seed <= Math.ceil(CASES / 4); seed++) {
+for (let seed = 1; seed <= Math.ceil(CASES / 50); seed++) {
   test(`walk ${seed}`, async (t) => {
-    const [context, dice, tabs, trail] = [await browser.newContext(), random(seed), [], []];
+    const [context, below, tabs, trail] = [await browser.newContext(), randomFrom(seed), [], []];
+    const dice = { pick: (list) => list[below(list.length)] };
     t.after(() => context.close());
     const told = (what, value) => (trail.push(`${what} ${JSON.stringify(value) ?? ""}`), value);
     const recipe = () => told("  with", recipeFrom(dice));

@@ -27,14 +27,45 @@ fn lists_everything_then_the_routes_calls_then_the_recipes_then_writes_then_tele
 }
 
 #[test]
-fn a_pick_is_written_as_version_2_for_this_route_or_for_all() {
+fn a_pick_has_no_route_unless_it_is_given_one() {
     let mut client = open(page(&[call(STATS), call(LIST)]));
     assert!(!client.view().can_apply && client.update(Message::Apply).is_none());
-    pick(&mut client, LIST, Some(State::Empty));
-    let calls = json!([{ "key": LIST, "state": "empty" }]);
-    assert_eq!(applied(&mut client), json!({ "version": 2, "calls": calls, "route": "/tickets" }));
-    client.update(Message::Everywhere(true));
-    assert_eq!(applied(&mut client), json!({ "version": 2, "calls": calls }));
+    let id = pick(&mut client, LIST, Some(State::Empty));
+    assert_eq!(applied(&mut client), json!({ "version": 2, "calls": [{ "key": LIST, "state": "empty" }] }));
+    client.update(Message::Everywhere(false));
+    client.update(Message::Modify(id, Modifier::Id, "sku, shop.id".into()));
+    let entry = json!({ "key": LIST, "state": "empty", "id": ["sku", "shop.id"], "route": "/tickets" });
+    assert_eq!(applied(&mut client), json!({ "version": 4, "calls": [entry] }));
+}
+
+#[test]
+fn a_mock_adds_to_those_of_other_pages_which_are_listed_apart() {
+    let other = json!({ "version": 3, "calls": [{ "key": "any:reads", "state": "empty" }], "route": "/orders" });
+    let mut client = open(Snapshot { recipe: Some(other.to_string()), ..page(&[call(LIST)]) });
+    let rows = client.view().rows;
+    let elsewhere = rows.iter().find(|row| row.group == Group::Elsewhere).unwrap();
+    assert_eq!((elsewhere.name.as_str(), elsewhere.summary.as_str()), ("All reads", "on /orders"));
+    assert_eq!(row(&client, LIST).inherited, None);
+    pick(&mut client, "any:reads", Some(State::One));
+    let everything = |state, route| json!({ "key": "any:reads", "state": state, "route": route });
+    assert_eq!(applied(&mut client)["calls"], json!([everything("empty", "/orders"), everything("one", "/tickets")]));
+}
+
+#[test]
+fn a_pick_applies_after_another_pages_link_is_pasted() {
+    let mut client = open(page(&[call(LIST)]));
+    let other = json!({ "version": 2, "calls": [{ "key": LIST, "state": "empty" }], "route": "/orders" });
+    client.update(Message::Paste(Some(other.to_string())));
+    pick(&mut client, LIST, Some(State::One));
+    let calls = json!([{ "key": LIST, "state": "one" }, { "key": LIST, "state": "empty", "route": "/orders" }]);
+    assert_eq!(applied(&mut client)["calls"], calls);
+}
+
+#[test]
+fn a_row_whose_answer_is_mocked_is_never_called_real() {
+    let client = open(page(&[SeenCall { mocked: Some(State::Empty), ..call(LIST) }]));
+    let row = row(&client, LIST);
+    assert_eq!((row.inherited, row.summary.as_str()), (Some(State::Empty), "the page has a mocked answer"));
 }
 
 #[test]
@@ -48,15 +79,14 @@ fn applying_nothing_over_a_mock_turns_it_off() {
 #[test]
 fn a_recipe_comes_back_out_as_it_went_in() {
     let recipe = json!({
-        "version": 3,
+        "version": 4,
         "calls": [
             { "key": LIST, "state": "many", "count": 300, "delayMs": 0, "query": { "q": "a&b=c +%é" }, "list": "a.b" },
             { "key": LIST, "state": "error", "status": 503, "skip": 1, "times": 2, "origin": "https://api.test" },
-            { "key": "any:writes", "state": "offline" },
+            { "key": "any:writes", "state": "offline", "route": "/:id" },
         ],
         "flags": { "beta": true },
         "as": { "role": "admin" },
-        "route": "/:id",
         "request": "lots of tickets",
     });
     let mut client =
@@ -217,13 +247,13 @@ fn only_a_change_of_failures_needs_no_reload() {
 
 #[test]
 fn a_pasted_recipe_replaces_the_draft_and_a_bad_one_leaves_it() {
-    let recipe = json!({ "version": 2, "calls": [{ "key": STATS, "state": "one" }], "flags": { "a": 1 }, "route": "/x" });
+    let recipe = json!({ "version": 4, "calls": [{ "key": STATS, "state": "one", "route": "/x" }], "flags": { "a": 1 } });
     let pretty = serde_json::to_string_pretty(&recipe).unwrap().replace('\n', "\r\n");
     let linked = link::write("https://other.test/x", Some(&Recipe::parse(&pretty).unwrap()));
     for text in [format!("\u{feff}{pretty}"), format!("```json\n{pretty}\n```"), linked] {
         let mut client = open(mocked(json!([{ "key": LIST, "state": "empty" }])));
         client.update(Message::Filter(text));
-        assert_eq!(client.view().notice.unwrap().text, "Recipe pasted. It is for /x.");
+        assert_eq!(client.view().notice.unwrap().text, "Recipe pasted. It has calls for /x.");
         assert_eq!((client.view().filter.as_str(), applied(&mut client)), ("", recipe.clone()));
 
         client.update(Message::Paste(Some(

@@ -97,11 +97,14 @@ fn hundreds_of_flags_come_a_page_at_a_time_and_a_search_reaches_those_not_read()
 
 #[test]
 fn the_banner_says_who_the_page_is_shown_as_only_where_that_took_effect() {
-    let banner = |layers| {
+    let banner = |layers: Layers| {
         let recipe = json!({
             "version": 2, "calls": [], "flags": { "a": 1, "b": 2 }, "as": { "role": "barista" },
         });
-        open(Snapshot { recipe: Some(recipe.to_string()), applies: true, layers, ..page(&[]) })
+        let mut mocked = recipe.clone();
+        mocked.as_object_mut().unwrap().retain(|name, _| name != "as" || layers.shown_as);
+        let (recipe, mocked) = (Some(recipe.to_string()), Some(mocked.to_string()));
+        open(Snapshot { recipe, mocked, applies: true, layers, ..page(&[]) })
             .view()
             .banner
             .unwrap()

@@ -47,6 +47,7 @@ fn mocked(calls: Value) -> Snapshot {
     });
     Snapshot {
         report: report.collect(),
+        mocked: Some(json!({ "version": 3, "calls": calls }).to_string()),
         recipe: Some(json),
         applies: true,
         ..page(&[call(STATS), call(LIST)])

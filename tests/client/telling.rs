@@ -81,17 +81,36 @@ fn the_banner_says_what_did_not_happen() {
     let banner = open(page.clone()).view().banner.unwrap();
     assert_eq!((banner.title.as_str(), banner.state, banner.more), ("a", Some(State::Empty), 6));
     let notes = [
-        "No hit yet on a, b, c and 2 more.",
+        "No hit yet on a (empty), b (empty), c (empty) and 2 more.",
         "same is unchanged: no list found.",
         "A recording stood in for old.",
     ];
     assert_eq!(banner.notes, notes);
     assert_eq!(banner.holding.unwrap(), "Holding x, and in the same batch y and z.");
 
-    let elsewhere = open(Snapshot { applies: false, route: "/other".into(), ..page }).view();
-    assert!(elsewhere.rows.iter().all(|row| row.state.is_none()));
+    let (url, route) = (format!("{APP}/other"), "/other".into());
+    let elsewhere = open(Snapshot { applies: false, mocked: None, url, route, ..page }).view();
+    assert!(elsewhere.rows.iter().all(|row| row.state.is_none() || row.group == Group::Elsewhere));
     let banner = elsewhere.banner.unwrap();
     assert_eq!((banner.title.as_str(), banner.state), ("The mock is for another route, /tickets", None));
+}
+
+#[test]
+fn the_banner_says_what_a_rule_waits_for_and_when_it_is_spent() {
+    let spent = mocked(json!([{ "key": LIST, "state": "error", "query": { "page": 2 }, "times": 1 }]));
+    let report = vec![ReportRow { hits: 0, effect: Effect::None, ..spent.report[0].clone() }];
+    let banner = open(Snapshot { mocked: None, report, ..spent.clone() }).view().banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state), ("No answer on this page has been mocked", None));
+    assert_eq!(banner.notes, ["No hit yet on GET /api/tickets, when page=2, once (error)."]);
+    let banner = open(spent).view().banner.unwrap();
+    assert_eq!((banner.title.as_str(), banner.state), ("GET /api/tickets, when page=2, once", Some(State::Error)));
+    assert_eq!(banner.notes, ["Spent until the next reload: GET /api/tickets, when page=2, once (error)."]);
+}
+
+#[test]
+fn another_tabs_mock_has_a_banner_that_outlasts_its_alert() {
+    let banner = open(Snapshot { may_have_other_mock: true, ..page(&[]) }).view().banner.unwrap();
+    assert_eq!(banner.title, "What the server sent may have another tab's mock in it.");
 }
 
 #[test]

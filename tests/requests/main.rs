@@ -8,6 +8,7 @@ mod policy;
 mod properties;
 mod recipes;
 mod resolver;
+mod scope;
 
 use std::rc::Rc;
 
@@ -49,7 +50,16 @@ fn session(calls: &str) -> Session {
 
 /// What the page gets when the server would answer `real`; `None` if it fails or waits.
 fn exchange(session: &mut Session, request: Request, real: Response) -> Option<Response> {
-    let mut flight = match session.begin(request, HERE) {
+    exchange_at(session, HERE, request, real)
+}
+
+fn exchange_at(
+    session: &mut Session,
+    place: Situation,
+    request: Request,
+    real: Response,
+) -> Option<Response> {
+    let mut flight = match session.begin(request, place) {
         Decision::Mock(flight) => flight,
         Decision::Pass(ticket) => {
             session.heard(&ticket, real.status);

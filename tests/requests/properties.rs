@@ -1,7 +1,8 @@
 //! Seeded. `PROPTEST_CASES` raises the count.
 
-use maple_core::codec::trpc::{Lines, Slot};
+use maple_core::codec::trpc::Lines;
 use maple_core::codec::{Answer, Worth};
+use maple_core::codec::{FrameRewriter, Slot};
 use maple_core::recipe::{Entry, Recipe, State, Wanted, key, link, path};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

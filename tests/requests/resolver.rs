@@ -46,7 +46,7 @@ fn a_request_that_is_given_up_does_not_use_up_times() {
     let Decision::Mock(mut flight) = session.begin(request("GET /a"), HERE) else { panic!() };
     session.advance(&mut flight);
     session.abandon(&flight);
-    assert_eq!(session.report()[0].effect, Effect::None);
+    assert_eq!(session.report(HERE.page)[0].effect, Effect::None);
     assert_eq!(
         [0; 2].map(|_| exchange(&mut session, request("GET /a"), json(200, "")).unwrap().status),
         [500, 200]
@@ -93,7 +93,7 @@ fn an_empty_list_borrows_an_item_from_a_recording_on_every_load() {
             body(&mut session, "GET /rows?q=b", 200, r#"{"items":[],"total":0}"#),
             r#"{"items":[{"id":7}],"total":1}"#
         );
-        assert_eq!(session.report()[0].source, Some(Source::Recording));
+        assert_eq!(session.report(HERE.page)[0].source, Some(Source::Recording));
     }
 }
 
@@ -165,7 +165,7 @@ fn a_stand_in_is_reported_until_that_same_read_is_live_again() {
         ("a", 200, Source::Live),
     ] {
         body(&mut session, &format!("GET /{path}"), status, r#"[{"id":1},{"id":2}]"#);
-        assert_eq!(session.report()[0].source, Some(source));
+        assert_eq!(session.report(HERE.page)[0].source, Some(source));
     }
 }
 

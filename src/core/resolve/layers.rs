@@ -25,6 +25,8 @@ pub struct LayerState {
     pub real: Option<Identity>,
     /// The `as` that the identity call was last made under, once it has been made with a recipe on.
     told_as: Option<Option<RawJson>>,
+    /// The flags that an SDK has been given, which it keeps until it fetches again.
+    pub told_flags: Option<RawJson>,
     writes: Vec<String>,
     denied: Vec<String>,
     pub notes: Vec<String>,
@@ -155,6 +157,7 @@ impl Session {
             Layer::Flags(flags) if !live.body.is_empty() => {
                 let body =
                     flight.ticket.source.as_ref()?.write(&flight.request, live.status, &live.body, flags)?;
+                self.layers.told_flags = Some(flags.clone());
                 Some(Answer { headers: live.headers.clone(), ..Answer::new(200, body) })
             }
             Layer::Identity(shown) if has_data(stated) => {

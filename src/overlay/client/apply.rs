@@ -12,7 +12,7 @@ impl Client {
     pub(super) fn apply(&mut self) -> Option<Command> {
         let recipe = self.appliable()?;
         if says_nothing(&recipe) {
-            self.page.applies.then(|| self.turn_off())
+            self.applied.is_some().then(|| self.turn_off())
         } else if self.apply_must_reload(&recipe) {
             Some(Command::Apply(recipe.to_json()))
         } else {
@@ -47,7 +47,7 @@ impl Client {
         let Masked { value: recipe, left_out } = mask::recipe(&whole);
         // A pasted link opens whole, as it would from the address bar.
         let Some(sentence) = left_out.sentence().filter(|_| self.draft.edits > 0) else { return Some(whole) };
-        self.draft.replace(&recipe, &self.page.route);
+        self.draft.replace(&recipe);
         self.notice = Notice::of(&[&sentence, " Apply again to go on."], Tone::Warning);
         None
     }
@@ -64,9 +64,9 @@ impl Client {
     }
 
     fn apply_must_reload(&self, recipe: &Recipe) -> bool {
-        let is_rescoped = self.applied.as_ref().is_some_and(|applied| applied.route != recipe.route);
-        let changes = |line: &&Line| line.is_changed() || (is_rescoped && line.rule.state.is_some());
-        let mut changed = self.draft.lines.iter().filter(changes).peekable();
+        // A link may have kept its role and flags to one route, and the box keeps them for the tab.
+        let is_rescoped = self.applied.as_ref().is_some_and(|applied| applied.route.is_some());
+        let mut changed = self.draft.lines.iter().filter(|line| line.is_changed()).peekable();
         // To apply the same mock again is to ask for it from the start.
         changed.peek().is_none()
             || changed.any(|line| self.is_answered(line))
@@ -84,7 +84,7 @@ impl Client {
             false => call.hits > 0,
         };
         // A server that reports no calls may still have rendered the page from some.
-        line.key == key::ANY_READS
+        (line.key == key::ANY_READS && !line.is_elsewhere)
             || report.is_some_and(|row| self.is_on_screen(row))
             || self.all_calls().any(|call| may_name(&line.key, &call.key) && is_answered(call))
     }

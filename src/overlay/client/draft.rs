@@ -5,7 +5,7 @@ use super::overrides::{Layer, Overrides};
 use super::{Modifier, query};
 use maple_core::json::{Object, array};
 use maple_core::recipe::{Entry, Issue, RawJson, Recipe, State, key};
-use maple_core::status::SeenCall;
+use maple_core::status::{SeenCall, Snapshot};
 use maple_core::words::number;
 
 /// What is asked of a call: a state, or none for Real, and the text of each modifier.
@@ -16,7 +16,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    fn of(entry: &Entry) -> Self {
+    pub fn of(entry: &Entry) -> Self {
         Self { state: Some(entry.state), texts: Modifier::ALL.map(|modifier| modifier.read(entry)) }
     }
 
@@ -52,6 +52,8 @@ pub struct Line {
     pub found_in: Option<&'static str>,
     /// Whether the sentence gave it its state.
     pub planned: bool,
+    /// Whether it came from a recipe with another page's route.
+    pub is_elsewhere: bool,
 }
 
 impl Line {
@@ -67,7 +69,9 @@ impl Line {
 
     /// Whether it names one of the page's calls.
     pub fn is_about(&self, call: &SeenCall) -> bool {
-        self.key == call.key && self.seen_at.as_ref().is_none_or(|origin| *origin == call.origin)
+        !self.is_elsewhere
+            && self.key == call.key
+            && self.seen_at.as_ref().is_none_or(|origin| *origin == call.origin)
     }
 
     fn json(&self) -> Option<String> {
@@ -87,10 +91,10 @@ pub struct Fault {
 #[derive(Clone, Default)]
 pub struct Draft {
     pub lines: Vec<Line>,
-    /// Whether the recipe will name no route.
-    pub everywhere: bool,
     pub overrides: Overrides,
-    pub route: String,
+    /// The page's address, and its route pattern.
+    url: String,
+    route: String,
     /// The sentence behind it.
     pub request: Option<String>,
     /// The `reads` of the recipe that it began as.
@@ -101,33 +105,59 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// A draft of the recipe in force, or an empty one for this route.
-    pub fn new(applied: Option<&Recipe>, route: &str) -> Self {
-        let mut draft = Self { route: route.to_owned(), ..Self::default() };
+    /// A draft of the tab's recipe, with what it sets on other pages, or an empty one.
+    pub fn new(applied: Option<&Recipe>, page: &Snapshot) -> Self {
+        let mut draft = Self { url: page.url.clone(), route: page.route.clone(), ..Self::default() };
         if let Some(applied) = applied {
-            draft.replace(applied, route);
+            draft.take(applied);
             draft.overrides.mark_applied();
         }
         for (row, line) in draft.lines.iter_mut().enumerate() {
             line.applied = Some((row, line.rule.clone()));
         }
-        for any in [key::ANY_READS, key::ANY_WRITES] {
-            if !draft.lines.iter().any(|line| line.key == any) {
-                draft.add(draft.blank(any));
-            }
-        }
+        draft.offer_everything();
         draft
     }
 
-    /// Makes it say what `recipe` says and no more, on a page at `route`.
-    pub fn replace(&mut self, recipe: &Recipe, route: &str) {
+    /// Makes it say what `recipe` says and no more.
+    pub fn replace(&mut self, recipe: &Recipe) {
+        self.take(recipe);
+        self.offer_everything();
+    }
+
+    fn take(&mut self, recipe: &Recipe) {
         self.lines.iter_mut().for_each(|line| line.rule.state = None);
         self.overrides.all.clear();
-        self.overlay(recipe, false);
-        self.everywhere = recipe.route.is_none();
-        self.route = recipe.route.as_deref().unwrap_or(route).to_owned();
+        self.overlay(&recipe.with_route_on_calls(), false);
         self.request = recipe.request.clone();
         self.reads = recipe.reads.clone();
+    }
+
+    /// Adds the lines for every read of this page and for every write, unless it has them.
+    fn offer_everything(&mut self) {
+        for any in [key::ANY_READS, key::ANY_WRITES] {
+            if !self.lines.iter().any(|line| line.key == any && !line.is_elsewhere) {
+                let mut line = self.blank(any);
+                if any == key::ANY_READS {
+                    line.rule.set(Modifier::Route, self.route.clone());
+                }
+                self.add(line);
+            }
+        }
+    }
+
+    /// Whether nothing that it mocks on this page is kept to one route.
+    pub fn is_everywhere(&self) -> bool {
+        let mut here = self.lines.iter().filter(|line| line.rule.state.is_some() && !line.is_elsewhere);
+        here.all(|line| line.rule.text(Modifier::Route).trim().is_empty())
+    }
+
+    /// Keeps every line of this page to its route, or to none.
+    pub fn set_everywhere(&mut self, everywhere: bool) {
+        let route = if everywhere { "" } else { &self.route };
+        for line in self.lines.iter_mut().filter(|line| !line.is_elsewhere) {
+            line.rule.set(Modifier::Route, route.to_owned());
+        }
     }
 
     /// Sets the calls and the layers that `recipe` names, and leaves the rest.
@@ -140,20 +170,28 @@ impl Draft {
 
     /// Gives an entry's rule to the line for the same requests, which is added if there is none.
     fn put(&mut self, entry: &Entry, planned: bool) {
-        let rule = Rule::of(entry);
+        let (mut rule, is_elsewhere) = (Rule::of(entry), !entry.applies_at(&self.url));
         let same = |line: &&mut Line| {
             let agrees = |modifier| line.rule.text(modifier) == rule.text(modifier);
-            line.key == entry.key && agrees(Modifier::Query) && agrees(Modifier::Origin)
+            let is_free = !is_elsewhere && !line.is_elsewhere && (planned || line.rule.state.is_none());
+            line.key == entry.key
+                && agrees(Modifier::Query)
+                && agrees(Modifier::Origin)
+                && (is_free || agrees(Modifier::Route))
         };
-        match self.lines.iter_mut().find(same) {
-            Some(line) => (line.rule, line.planned) = (rule, planned),
-            None => self.add(Line { rule, planned, ..self.blank(&entry.key) }),
+        let Some(line) = self.lines.iter_mut().find(same) else {
+            return self.add(Line { rule, planned, is_elsewhere, ..self.blank(&entry.key) });
+        };
+        // A sentence says nothing of routes.
+        if planned {
+            rule.set(Modifier::Route, line.rule.text(Modifier::Route).to_owned());
         }
+        (line.rule, line.planned) = (rule, planned);
     }
 
     /// Adds a line for a call that a search found, unless it has one.
     pub fn offer(&mut self, key: &str, found_in: &'static str) {
-        if !self.lines.iter().any(|line| line.key == key) {
+        if !self.lines.iter().any(|line| line.key == key && !line.is_elsewhere) {
             self.add(Line { found_in: Some(found_in), ..self.blank(key) });
         }
     }
@@ -188,7 +226,7 @@ impl Draft {
         let fits = |line: &&mut Line| {
             let origin = line.rule.text(Modifier::Origin);
             let at_origin = origin == call.origin || (origin.is_empty() && !ambiguous);
-            line.key == call.key && line.seen_at.is_none() && at_origin
+            line.key == call.key && line.seen_at.is_none() && !line.is_elsewhere && at_origin
         };
         if let Some(line) = self.lines.iter_mut().find(fits) {
             line.seen_at = Some(call.origin.clone());
@@ -223,6 +261,7 @@ impl Draft {
             let origin = line.rule.text(Modifier::Origin);
             let at = |wanted: &String| origin == wanted || line.seen_at.as_ref() == Some(wanted);
             line.key == entry.key
+                && !line.is_elsewhere
                 && line.rule.text(Modifier::Query) == rule.text(Modifier::Query)
                 && entry.origin.as_ref().map_or(origin.is_empty(), at)
         };
@@ -292,7 +331,6 @@ impl Draft {
             .raw("calls", &array(&calls))
             .raw_if("flags", self.overrides.object(Layer::Flag).as_deref())
             .raw_if("as", self.overrides.shown_as().as_deref())
-            .text_if("route", (!self.everywhere).then_some(&self.route))
             .text_if("request", self.request.as_deref());
         Recipe::parse(&json.end())
             .map_err(|invalid| invalid.issues.iter().map(|one| self.fault(one)).collect())
@@ -310,7 +348,7 @@ impl Draft {
             }
             (Some(modifier), _) => format!("{} {message}.", modifier.label()),
             // A line's key is always well formed, so the validator's only objection is a repeat.
-            (None, Some(_)) => "Needs a query or an origin that sets it apart.".to_owned(),
+            (None, Some(_)) => "Needs a query, an origin or a route that sets it apart.".to_owned(),
             (None, None) => format!("The recipe {message}."),
         };
         Fault { line: line.map(|line| line.id), modifier, message }

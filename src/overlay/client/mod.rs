@@ -100,8 +100,7 @@ impl Client {
         self.is_mocked_in_place |= changed && !self.page.url.is_empty() && self.page.short_link.is_none();
         if moved || changed || page.applies != self.page.applies {
             self.applied = page.recipe.as_deref().and_then(|json| Recipe::parse(json).ok());
-            self.draft = Draft::new(self.applied.as_ref().filter(|_| page.applies), &page.route);
-            self.draft.reads = self.applied.iter().flat_map(|recipe| recipe.reads.clone()).collect();
+            self.draft = Draft::new(self.applied.as_ref(), &page);
             (self.menu, self.details, self.search) = (None, None, None);
             self.notice.take_if(|_| moved);
             self.folded &= !changed;
@@ -184,7 +183,7 @@ impl Client {
                 return self.apply().filter(|_| layer != Layer::Flag && self.rules.server.is_some());
             }
             Message::Type(key, text) => self.type_flag(&key, text),
-            Message::Everywhere(everywhere) => self.draft.everywhere = everywhere,
+            Message::Everywhere(everywhere) => self.draft.set_everywhere(everywhere),
             Message::Apply if self.sentence.is_busy() => return self.apply_once_read(),
             Message::Apply => return self.apply(),
             Message::ApplyInPlace => return self.apply_in_place(),

@@ -5,7 +5,7 @@ use percent_encoding::percent_encode_byte;
 use serde::Serialize;
 
 use super::query;
-use maple_core::json::quote;
+use maple_core::json::{array, quote};
 use maple_core::recipe::{Entry, State};
 use maple_core::words::{digits, number};
 
@@ -22,12 +22,14 @@ pub enum Modifier {
     Times,
     Query,
     List,
+    Id,
     Origin,
+    Route,
 }
 
 impl Modifier {
     /// In the order that the details show them.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Count,
         Self::Exact,
         Self::Status,
@@ -36,7 +38,9 @@ impl Modifier {
         Self::Times,
         Self::Query,
         Self::List,
+        Self::Id,
         Self::Origin,
+        Self::Route,
     ];
 
     /// Its name in a recipe, its label, and the words around its value in a row's summary.
@@ -51,6 +55,8 @@ impl Modifier {
             Self::Query => ["query", "Query", "when ", ""],
             Self::List => ["list", "List", "list ", ""],
             Self::Origin => ["origin", "Origin", "", ""],
+            Self::Id => ["id", "Id", "id ", ""],
+            Self::Route => ["route", "Only on route", "on ", ""],
         }
     }
 
@@ -72,6 +78,7 @@ impl Modifier {
         match self {
             Self::Exact if value == "true" => before.to_owned(),
             Self::Exact => "or more".to_owned(),
+            Self::Times if value == "1" => "once".to_owned(),
             _ => format!("{before}{value}{after}"),
         }
     }
@@ -87,13 +94,15 @@ impl Modifier {
             Self::Times => "always",
             Self::Query => "any, or page=2",
             Self::List => "all, or data.items",
+            Self::Id => "guessed, or uuid",
             Self::Origin => "any",
+            Self::Route => "every route, or /orders/:id",
         }
     }
 
     /// Whether it takes a whole number.
     pub fn is_number(self) -> bool {
-        !matches!(self, Self::Exact | Self::Query | Self::List | Self::Origin)
+        !matches!(self, Self::Exact | Self::Query | Self::List | Self::Id | Self::Origin | Self::Route)
     }
 
     /// Whether it means anything in a state.
@@ -101,7 +110,7 @@ impl Modifier {
         match self {
             Self::Count | Self::Exact => state == State::Many,
             Self::Status => state == State::Error,
-            Self::List => state.body().is_some(),
+            Self::List | Self::Id => state.body().is_some(),
             _ => true,
         }
     }
@@ -117,7 +126,9 @@ impl Modifier {
             Self::Skip => number(entry.skip),
             Self::Times => number(entry.times),
             Self::List => entry.list.clone(),
+            Self::Id => Some(entry.id.join(", ")),
             Self::Origin => entry.origin.clone(),
+            Self::Route => entry.route.clone(),
             Self::Query => {
                 let wanted = entry.query.iter().map(|one| [escape(&one.name), escape(&one.value)].join("="));
                 Some(wanted.collect::<Vec<_>>().join("&"))
@@ -130,6 +141,9 @@ impl Modifier {
     pub(super) fn json(self, text: &str) -> String {
         if self == Self::Query {
             return query::json(text).unwrap_or_else(|| quote(text));
+        }
+        if self == Self::Id {
+            return array(&text.split(',').map(|path| quote(path.trim())).collect::<Vec<_>>());
         }
         if self == Self::Exact && matches!(text, "true" | "false") {
             return text.to_owned();

@@ -21,6 +21,8 @@ pub enum Group {
     Seen,
     /// Calls that the recipe names, or the reviewer typed, and this route did not make.
     Named,
+    /// What the recipe sets for another route.
+    Elsewhere,
     /// The call that the filter's text spells, which a pick adds.
     Typed,
     /// `any:writes`.
@@ -130,9 +132,12 @@ impl Client {
         let report = line.report_row().and_then(|row| self.page.report.get(row));
         let (note, tone) = match (faults.first(), report) {
             (Some(fault), _) => (fault.message.clone(), Tone::Error),
-            (None, Some(report)) => proof(report),
+            (None, Some(report)) if line.is_elsewhere && report.hits == 0 => (String::new(), Tone::Plain),
+            (None, Some(report)) => proof(report, line),
             _ if line.is_changed() => ("Not applied yet".into(), Tone::Plain),
-            _ if line.key == key::ANY_READS => ("any read not set below".into(), Tone::Plain),
+            _ if line.key == key::ANY_READS && !line.is_elsewhere => {
+                ("any read not set below".into(), Tone::Plain)
+            }
             _ => made.map_or((line.found_in.unwrap_or_default().into(), Tone::Plain), traffic),
         };
         let left_out = self.sentence.left_out_of(&line.key).and_then(LeftOut::sentence);
@@ -156,8 +161,16 @@ impl Client {
         let covering = made.filter(|_| line.rule.state.is_none()).and_then(|call| self.covering(call));
         let mut summary = self.summary(line, made);
         summary.extend(covering.map(|(_, by)| format!("set by {by}")));
+        // What the page has may come from another page's row, from a mock that is off, or from another tab's.
+        let is_real = line.rule.state.is_none() && line.applied.is_none() && covering.is_none();
+        let is_taken_off = |line: &Line| line.applied.is_some() && line.rule.state.is_none();
+        let shown = made
+            .and_then(|call| call.mocked)
+            .filter(|_| is_real && !self.draft.lines.iter().any(is_taken_off));
+        summary.extend(shown.map(|_| "the page has a mocked answer".to_owned()));
         let (kind, name) = title(&line.key);
-        let name = if line.key == key::ANY_READS { "Everything on this page" } else { name };
+        let name =
+            if line.key == key::ANY_READS && !line.is_elsewhere { "Everything on this page" } else { name };
         Row {
             id: line.id,
             key: line.key.clone(),
@@ -165,7 +178,7 @@ impl Client {
             kind: kind.to_owned(),
             name: name.to_owned(),
             state: line.rule.state,
-            inherited: covering.map(|(state, _)| state),
+            inherited: covering.map(|(state, _)| state).or(shown),
             summary: summary.join(" · "),
             tags: tags(
                 made.is_some_and(|call| call.server),
@@ -194,6 +207,7 @@ impl Client {
             .is_some_and(|row| row.hits > 0);
         match made {
             _ if self.draft.line(line.id).is_none() => Group::Typed,
+            _ if line.is_elsewhere => Group::Elsewhere,
             _ if line.key == key::ANY_READS => Group::Page,
             _ if line.key.starts_with("any:") => Group::Any,
             Some(call) if call.background && line.applied.is_none() => Group::Background,
@@ -208,7 +222,14 @@ impl Client {
             Modifier::Origin => host(text).to_owned(),
             _ => modifier.phrase(text),
         };
-        let mut parts: Vec<_> = line.rule.modifiers().map(phrase).collect();
+        // That row's name says where it applies.
+        let is_this_page = line.key == key::ANY_READS && line.rule.text(Modifier::Route) == self.page.route;
+        let told =
+            line.rule.modifiers().filter(|(modifier, _)| !is_this_page || *modifier != Modifier::Route);
+        let mut parts: Vec<_> = told.map(phrase).collect();
+        if line.key == key::ANY_READS && line.rule.text(Modifier::Route).trim().is_empty() {
+            parts.push("and on every other".to_owned());
+        }
         let Some(call) = made else { return parts };
         if line.rule.text(Modifier::Origin).trim().is_empty() {
             if self.page.calls.iter().any(|other| other.key == call.key && other.origin != call.origin) {
@@ -226,7 +247,7 @@ impl Client {
         let by = |wanted: &str| {
             self.draft.lines.iter().find_map(|line| {
                 let origin = line.rule.text(Modifier::Origin).trim();
-                let whole = line.rule.text(Modifier::Query).trim().is_empty();
+                let whole = line.rule.text(Modifier::Query).trim().is_empty() && !line.is_elsewhere;
                 line.rule
                     .state
                     .filter(|_| line.key == wanted && whole && (origin.is_empty() || origin == call.origin))
@@ -273,7 +294,7 @@ fn traffic(call: &SeenCall) -> (String, Tone) {
 }
 
 /// What the state in force did to a call.
-fn proof(report: &ReportRow) -> (String, Tone) {
+fn proof(report: &ReportRow, line: &Line) -> (String, Tone) {
     if report.hits == 0 {
         return ("No hit yet".to_owned(), Tone::Warning);
     }
@@ -291,6 +312,7 @@ fn proof(report: &ReportRow) -> (String, Tone) {
         _ => "",
     };
     let hits = counted(report.hits as usize, "hit");
-    let parts = [&hits, effect, &report.note, source].into_iter().filter(|part| !part.is_empty());
+    let spent = if line.rule.text(Modifier::Times).trim() == report.hits.to_string() { "spent" } else { "" };
+    let parts = [&hits, spent, effect, &report.note, source].into_iter().filter(|part| !part.is_empty());
     (parts.collect::<Vec<_>>().join(" · "), tone)
 }

@@ -122,8 +122,7 @@ impl Client {
     }
 
     fn take_back(&mut self) {
-        if let Some(mut before) = self.sentence.before.take() {
-            before.everywhere = self.draft.everywhere;
+        if let Some(before) = self.sentence.before.take() {
             self.draft = before;
             self.draft.meet(&self.page.calls);
             self.menu = None;

@@ -136,11 +136,13 @@ impl Client {
                 self.search(None);
                 self.forget_sentence();
                 self.filter.clear();
-                self.draft.replace(&recipe, &self.page.route);
-                if recipe.applies_at(&self.page.url) {
-                    Notice::of(&["Recipe pasted."], Tone::Plain)
-                } else {
-                    Notice::of(&["Recipe pasted. It is for ", &self.draft.route, "."], Tone::Warning)
+                self.draft.replace(&recipe);
+                let mut calls = recipe.with_route_on_calls().calls.into_iter();
+                match calls.find(|entry| !entry.applies_at(&self.page.url)).and_then(|entry| entry.route) {
+                    Some(route) => {
+                        Notice::of(&["Recipe pasted. It has calls for ", &route, "."], Tone::Warning)
+                    }
+                    None => Notice::of(&["Recipe pasted."], Tone::Plain),
                 }
             }
             Err(invalid) => Notice::of(&["Nothing was pasted: ", &invalid.message(), "."], Tone::Error),

@@ -10,7 +10,7 @@ use maple_core::layers::Identity;
 use maple_core::recipe::{key, link};
 use maple_core::status::{Exposure, ShortLink};
 
-const NOT_LOADED: &str = "The shared mock could not be loaded. This page shows real data, and its writes are blocked. \
+const NOT_LOADED: &str = "The shared mock could not be loaded. The page's own calls get real data, and its writes are blocked. \
     If Retry does not bring the link's mock, it may have expired.";
 
 /// The state of the box and the banner.
@@ -53,7 +53,7 @@ pub struct View {
     pub menu: Option<u32>,
     /// Whether the `background` group is folded out.
     pub background: bool,
-    /// Whether the draft applies on every route.
+    /// Whether nothing that the draft mocks on this page is kept to one route.
     pub everywhere: bool,
     /// While a sentence is being planned, Apply and Copy wait for it.
     pub can_apply: bool,
@@ -130,10 +130,7 @@ impl Client {
         let can_retry = self.page.short_link == Some(ShortLink::Failed);
         let banner = match self.page.short_link {
             Some(ShortLink::Loading) => Some(Banner::saying("Loading the shared mock…")),
-            _ => {
-                let of_mock = self.applied.as_ref().map(|recipe| Banner::new(recipe, &self.page));
-                of_mock.or_else(|| Banner::without_mock(&self.page))
-            }
+            _ => Banner::new(self.applied.as_ref(), &self.page),
         };
         View {
             open: self.open,
@@ -155,8 +152,8 @@ impl Client {
             comments: self.comments_view(),
             menu: self.menu,
             background: self.unfolded(List::Calls) > 0 || mocks_background || !filter.is_empty(),
-            everywhere: self.draft.everywhere,
-            can_apply: self.sentence.is_busy() || says_anything || (recipe.is_ok() && self.page.applies),
+            everywhere: self.draft.is_everywhere(),
+            can_apply: self.sentence.is_busy() || says_anything || (recipe.is_ok() && self.applied.is_some()),
             can_apply_in_place: recipe.is_ok() && self.changes_only_failures(),
             can_copy: self.sentence.is_busy()
                 || says_anything

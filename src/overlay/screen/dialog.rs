@@ -117,6 +117,7 @@ fn body(view: &View) -> El {
     let calls = el("div.body")
         .child(calls)
         .maybe(titled("div.section[id=named]", "Not made on this route", Group::Named))
+        .maybe(titled("div.section[id=elsewhere]", "Set for other pages", Group::Elsewhere))
         .maybe(titled("div.section[id=typed]", "Add a call", Group::Typed))
         .maybe(titled("div.section[id=any]", "Every write not set above", Group::Any))
         .maybe(telemetry);
@@ -131,11 +132,6 @@ fn foot(view: &View) -> El {
     let action = |fixed, label, message: &Message, enabled: bool| {
         text(fixed, label).sends(message).flag("aria-disabled", !enabled)
     };
-    let scope = el("button.scope[role=switch]")
-        .sends(&Message::Everywhere(!view.everywhere))
-        .flag("aria-checked", view.everywhere)
-        .child(el("span.track"))
-        .text("span", "Keep on every route");
     let in_place =
         "button.link[title=The page stays as it is, and its next requests change (Ctrl+Shift+Enter)]";
     let copies = el("div.buttons.copies")
@@ -151,7 +147,6 @@ fn foot(view: &View) -> El {
             view.can_apply,
         ));
     el("div.foot")
-        .child(scope)
         .button(view.can_apply_in_place, in_place, "Use without reload", &Message::ApplyInPlace)
         .child(copies)
         .child(commits)

@@ -10,8 +10,8 @@ const app = copyApp("app");
 
 it("installs from git as a working, typed package", async (test) => {
   const commit = (await run(fromRoot(), "git", ["rev-parse", "HEAD"])).trim();
-  // Only the dependencies are found there already: a fresh clone's own files are newer than any build.
-  const env = { CARGO_TARGET_DIR: fromRoot("target/git-install") };
+  // The wasm modules there are used only if the clone has the very files that they were built from.
+  const env = { CARGO_TARGET_DIR: fromRoot("target") };
   await run(app, "npm", ["install", `git+${pathToFileURL(fromRoot())}#${commit}`], env);
   await typeCheck(app, "--module", "nodenext");
 

@@ -15,7 +15,7 @@ use crate::json::{Doc, Kind, Node, Object};
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
 use crate::words::{digits, mentions};
-use lines::Lines;
+pub use lines::Lines;
 
 /// The tRPC codec. Its options say what nothing on the wire does.
 #[derive(Clone, Default)]

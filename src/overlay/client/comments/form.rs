@@ -2,10 +2,10 @@
 
 use super::list::without_origin;
 use super::{Comment, Comments, is_same_page};
-use crate::client::{Banner, Client, Command, Job, Notice, Reply, Tone, string};
+use crate::client::{Client, Command, Job, Notice, Reply, Tone, banner, says_nothing, string};
 use maple_core::json::{Node, Object};
 use maple_core::mask::{self, LeftOut, Masked};
-use maple_core::recipe::link;
+use maple_core::recipe::{Entry, Recipe, link};
 use maple_core::words::listed;
 
 /// The route's limits.
@@ -125,10 +125,32 @@ impl Client {
             return place.clone();
         }
         let Masked { value: url, mut left_out } = link::page(&self.page.url);
-        let mock = self.applied.as_ref().filter(|_| self.page.applies || !self.page.copies.is_empty());
-        let mock = mock.map(|mock| mask::recipe(&self.for_others(mock.clone())));
+        let mock = self.mock_shown().map(|mock| mask::recipe(&self.for_others(mock)));
         mock.iter().for_each(|mock| left_out.extend(&mock.left_out));
         Place { url, mock: mock.map(|mock| mock.value.to_json()), left_out }
+    }
+
+    /// The recipe that shows this page again as it is: what has been done to its data, and what waits to be.
+    fn mock_shown(&self) -> Option<Recipe> {
+        let (url, mocked) =
+            (&self.page.url, self.page.mocked.as_deref().and_then(|json| Recipe::parse(json).ok()));
+        let (mocked, applied) = (mocked.unwrap_or_default(), self.applied.clone().unwrap_or_default());
+        let mut shown = Recipe {
+            calls: Vec::new(),
+            flags: mocked.flags,
+            shown_as: mocked.shown_as,
+            route: None,
+            ..applied.clone()
+        };
+        // A made-up item's page needs the mock that made it up, wherever that was.
+        let is_needed = |entry: &Entry| entry.applies_at(url) || !self.page.copies.is_empty();
+        mocked
+            .calls
+            .into_iter()
+            .chain(applied.with_route_on_calls().calls)
+            .filter(is_needed)
+            .for_each(|entry| shown.add(entry));
+        Some(shown).filter(|shown| !says_nothing(shown) || !self.page.copies.is_empty())
     }
 
     /// The sentence that says what the comment will be stored with.
@@ -137,14 +159,15 @@ impl Client {
             let mock = if mock.is_some() { "the mock that was on there" } else { "no mock" };
             return format!("Stored with {}, where you wrote it, and {mock}.", without_origin(url));
         }
-        let mock = self.applied.as_ref().filter(|_| self.page.applies);
-        let mock = mock.map_or("no mock".to_owned(), |recipe| match Banner::new(recipe, &self.page) {
-            Banner { title, state: Some(state), more, .. } => {
-                let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-                format!("the mock in force: {title} {}{more}", state.name())
-            }
-            _ => "the mock in force".to_owned(),
-        });
+        let mock =
+            self.mock_shown().map_or("no mock".to_owned(), |recipe| match recipe.calls.split_first() {
+                Some((first, rest)) => {
+                    let (title, state, more) = (banner::label(&first.key), first.state, rest.len());
+                    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                    format!("the mock in force: {title} {}{more}", state.name())
+                }
+                _ => "the mock in force".to_owned(),
+            });
         format!("Stored with this page, your viewport and {mock}.")
     }
 

@@ -7,7 +7,6 @@ use js_sys::{Array, JSON, Object};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-pub use crate::by_name::*;
 use maple_core::json;
 use maple_core::recipe::{InvalidRecipe, Recipe};
 

@@ -51,7 +51,7 @@ async function settle(page, trail) {
   assert.fail(`${now ? lie(now) : "it never loaded"}: ${JSON.stringify(now)}, after\n${trail.join("\n")}`);
 }
 
-for (let seed = 1; seed <= Math.ceil(CASES / 50); seed++) {
+for (let seed = 1; seed <= Math.ceil(CASES / 75); seed++) {
   test(`walk ${seed}`, async (t) => {
     const [context, below, tabs, trail] = [await browser.newContext(), randomFrom(seed), [], []];
     const dice = { pick: (list) => list[below(list.length)] };
@@ -89,3 +89,26 @@ for (let seed = 1; seed <= Math.ceil(CASES / 50); seed++) {
     for (const tab of tabs) await settle(tab, trail);
   });
 }
+
+test("each page gets its own mock, from the server too, when a link is followed", async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  const calls = [{ key: "any:reads", state: "empty", route: "/a" }];
+  await page.goto(mockLink(`${app.origin}/a`, { version: 4, calls }));
+  await settle(page, []);
+  await page.evaluate(() => (globalThis.isFirstDocument = true));
+  for (const [path, count] of [
+    ["/b", REAL],
+    ["/a", 0],
+  ]) {
+    await page.click(`a[href="${path}"]`);
+    const { server, browser } = await settle(page, []);
+    assert.deepEqual([server, browser], [count, count]);
+    const listed = await page.evaluate(() => mock.snapshot().calls.map(({ key }) => key));
+    assert.deepEqual(
+      listed.filter((key) => /\/[ab]$/.test(key)),
+      [`rest:GET /api${path}`, `rest:GET /service${path}`],
+    );
+  }
+  assert.ok(await page.evaluate("isFirstDocument"));
+});

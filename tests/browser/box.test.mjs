@@ -93,7 +93,6 @@ test("a copied link opens the same mock in another tab, without the address's se
   assert.deepEqual(await copyRecipe(page), {
     version: 2,
     calls: [{ key: TICKETS, state: "forbidden" }],
-    route: "/tickets",
   });
   await shown(await visit(t, link), "You don't have access");
 });
@@ -154,7 +153,7 @@ test("a call that was never made can be typed and failed", async (t) => {
   await shown(box(page), "Not made on this route");
   await button(page, "Apply").click();
   await button(page, "Close").click();
-  await shown(banner(page), "No hit yet on PATCH /api/tickets/:id.");
+  await shown(banner(page), "No hit yet on PATCH /api/tickets/:id (error).");
   await button(page, "Mark as solved").click();
   await shown(page, "We can't reach the server");
   await banner(page).getByText("No hit yet").waitFor({ state: "detached" });
@@ -177,17 +176,20 @@ test("failed calls are listed, two origins are told apart, and telemetry is fold
   await callButton(page, "POST /api/telemetry").waitFor();
 });
 
-test("the banner counts the calls, and tells of one that changed nothing and of another route", async (t) => {
+test("the banner names the call that changed, and tells of one that did not and of another route", async (t) => {
   const calls = [
     { key: "rest:GET /api/tickets/:id", state: "many" },
     { key: "rest:GET /api/tickets/:id/messages", state: "one" },
   ];
   const page = await visit(t, "/tickets/2135", { recipe: { version: 2, calls, route: "/tickets/:id" } });
-  await shown(banner(page), "and 1 more");
+  await shown(banner(page), "GET /api/tickets/:id/messages");
   await shown(banner(page), /GET \/api\/tickets\/:id is unchanged: no list found\./);
   assert.deepEqual(await banner(page).getByRole("button").allTextContents(), ["Edit", "Turn off", ""]);
   await page.getByRole("link", { name: "Customers" }).click();
-  await shown(banner(page), "The mock is for another route, /tickets/:id");
+  await shown(
+    banner(page),
+    "Not in force here, but the page may still show GET /api/tickets/:id/messages, on /tickets/:id",
+  );
 });
 
 test("Release lets a loading call go on", async (t) => {
@@ -274,7 +276,7 @@ for (const [colorScheme, width, tall] of [
     assert.ok(await hasFocus(page.getByRole("menuitemradio", { checked: true })));
     await check();
     await page.keyboard.press("Escape");
-    await button(page, "Apply").click({ trial: true });
+    await button(page, "Apply").hover();
     const [apply, around] = await Promise.all([button(page, "Apply").boundingBox(), box(page).boundingBox()]);
     assert.ok(apply.x + apply.width <= around.x + around.width);
     const scheme = await box(page).evaluate((node) => getComputedStyle(node).colorScheme);

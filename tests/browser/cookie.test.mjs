@@ -124,12 +124,23 @@ test("a new tab that was rendered under another's mock says so, and holds its wr
   await reloaded(first, (recipe) => mock.apply(recipe), EMPTY);
   const page = await tab("/orders");
   assert.deepEqual(await page.evaluate("rendered"), EMPTY);
-  await page.getByRole("alert").filter({ hasText: "Another tab's mock" }).waitFor();
+  await page.getByRole("alert").filter({ hasText: "Another tab's mock" }).getByText("Dismiss").click();
+  await page.getByRole("status").filter({ hasText: "GET /orders" }).waitFor();
   await page.evaluate(() => void fetch("/api/save", { method: "PUT" }));
   await page.getByRole("button", { name: "Block" }).waitFor();
   await page.reload();
   const { problems, guarding } = await snapshot(page);
   assert.deepEqual([await page.evaluate("rendered"), problems, guarding], [null, [], false]);
+});
+
+test("another tab's flags are no cause for an alert, unless a server says that it read them", async (t) => {
+  const { tab } = await site(t);
+  await tab("/", FLAGGED);
+  const plain = await tab("/");
+  await sent(plain);
+  assert.deepEqual([await plain.evaluate("rendered"), (await snapshot(plain)).problems], [FLAGGED, []]);
+  await tab("/", FLAGGED);
+  await (await tab("/orders")).getByRole("status").filter({ hasText: "1 flag set" }).waitFor();
 });
 
 test("the server's calls are listed, and only those go in the cookie", async (t) => {
@@ -174,7 +185,8 @@ test("a body state in the cookie holds writes on a page whose server says nothin
 
 test("markup that comes later arms the guard before the next write", async (t) => {
   const { server, tab } = await site(t);
-  const page = await tab("/", { ...FLAGGED, route: "/elsewhere" });
+  const page = await tab("/");
+  await page.evaluate((recipe) => mock.apply(recipe, { reload: false }), FLAGGED);
   assert.equal((await snapshot(page)).guarding, false);
   await page.evaluate(async () => {
     const part = await fetch("/api/part").then((response) => response.text());

@@ -18,7 +18,7 @@ import {
 
 const visit = useDesk();
 const ID = "0123456789abcdef".repeat(2);
-const RECIPE = { version: 2, calls: [{ key: TICKETS, state: "empty" }], route: "/tickets" };
+const RECIPE = { version: 2, calls: [{ key: TICKETS, state: "empty" }] };
 
 /** A page with a draft to copy, and the methods of its requests to the route. */
 async function drafted(t) {

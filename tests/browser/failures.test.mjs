@@ -83,6 +83,19 @@ test("after a trap, the answer is real, held requests are rejected, and none is 
   assert.deepEqual(app.errors, []);
 });
 
+test("a patched constructor makes what the original does, for a subclass too", async (t) => {
+  const script = await bundle(`import "../pkg/install.js";
+    import { host } from "../pkg/page/runtime.js";
+    globalThis.Patched = host.trampoline(0xffff, URL);`);
+  const { page } = await open(t, { script });
+  const seen = await page.evaluate(() => {
+    class Own extends globalThis.Patched {}
+    const [plain, own] = [new globalThis.Patched("https://a.test/x"), new Own("https://a.test/y")];
+    return [plain.constructor === URL, plain.pathname, own instanceof Own, own.pathname, globalThis.Patched.name];
+  });
+  assert.deepEqual(seen, [true, "/x", true, "/y", "URL"]);
+});
+
 for (const isAsync of [true, false]) {
   test(`a trap while reshaping gives an XMLHttpRequest (async: ${isAsync}) the real answer`, async (t) => {
     const app = await open(t, { api, calls: [{ key: "rest:GET /api/big", state: "one" }], init: keepMemories });

@@ -58,7 +58,7 @@ test("a recipe applies on its route only, a hash router's too", async (t) => {
   await app.page.evaluate(() => (location.hash = "#/settings"));
   assert.equal(await count(app), 3);
   assert.equal(await app.page.evaluate(() => mock.current()), undefined);
-  await app.page.getByRole("status").getByText("another route").waitFor();
+  await app.page.getByRole("status").getByText("Not in force here").waitFor();
 });
 
 test("Apply and Turn off reload with no prompt, and leave the address as it was", async (t) => {
@@ -124,7 +124,7 @@ test("skip, times, query, status and origin choose which requests are mocked", a
   ]) {
     statuses.push((await app.call(url)).status);
   }
-  assert.deepEqual(statuses, [200, 503, 200, 403, 404, 429, 200]);
+  assert.deepEqual(statuses, [200, 503, 429, 403, 404, 429, 200]);
   assert.deepEqual(
     (await app.report()).map(({ hits, effect }) => `${hits} ${effect}`),
     Array(4).fill("1 answered"),

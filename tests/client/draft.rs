@@ -40,7 +40,8 @@ fn a_pick_has_no_route_unless_it_is_given_one() {
 
 #[test]
 fn a_mock_adds_to_those_of_other_pages_which_are_listed_apart() {
-    let other = json!({ "version": 3, "calls": [{ "key": "any:reads", "state": "empty" }], "route": "/orders" });
+    let other =
+        json!({ "version": 3, "calls": [{ "key": "any:reads", "state": "empty" }], "route": "/orders" });
     let mut client = open(Snapshot { recipe: Some(other.to_string()), ..page(&[call(LIST)]) });
     let rows = client.view().rows;
     let elsewhere = rows.iter().find(|row| row.group == Group::Elsewhere).unwrap();
@@ -48,7 +49,10 @@ fn a_mock_adds_to_those_of_other_pages_which_are_listed_apart() {
     assert_eq!(row(&client, LIST).inherited, None);
     pick(&mut client, "any:reads", Some(State::One));
     let everything = |state, route| json!({ "key": "any:reads", "state": state, "route": route });
-    assert_eq!(applied(&mut client)["calls"], json!([everything("empty", "/orders"), everything("one", "/tickets")]));
+    assert_eq!(
+        applied(&mut client)["calls"],
+        json!([everything("empty", "/orders"), everything("one", "/tickets")])
+    );
 }
 
 #[test]
@@ -57,7 +61,8 @@ fn a_pick_applies_after_another_pages_link_is_pasted() {
     let other = json!({ "version": 2, "calls": [{ "key": LIST, "state": "empty" }], "route": "/orders" });
     client.update(Message::Paste(Some(other.to_string())));
     pick(&mut client, LIST, Some(State::One));
-    let calls = json!([{ "key": LIST, "state": "one" }, { "key": LIST, "state": "empty", "route": "/orders" }]);
+    let calls =
+        json!([{ "key": LIST, "state": "one" }, { "key": LIST, "state": "empty", "route": "/orders" }]);
     assert_eq!(applied(&mut client)["calls"], calls);
 }
 

@@ -104,10 +104,7 @@ fn the_banner_says_who_the_page_is_shown_as_only_where_that_took_effect() {
         let mut mocked = recipe.clone();
         mocked.as_object_mut().unwrap().retain(|name, _| name != "as" || layers.shown_as);
         let (recipe, mocked) = (Some(recipe.to_string()), Some(mocked.to_string()));
-        open(Snapshot { recipe, mocked, applies: true, layers, ..page(&[]) })
-            .view()
-            .banner
-            .unwrap()
+        open(Snapshot { recipe, mocked, applies: true, layers, ..page(&[]) }).view().banner.unwrap()
     };
     let shown = banner(Layers { shown_as: true, writes: 2, ..Layers::default() });
     assert_eq!(shown.title, "Showing as barista. The server still acts as you.");

@@ -93,9 +93,7 @@ impl Session {
         };
         match (&self.layers.told_as, self.server_recipe(page)) {
             (Some(told), _) => told.clone(),
-            (None, Some(theirs)) if theirs.shown_as.is_none() || self.recipe().is_none() => {
-                theirs.shown_as.clone()
-            }
+            (None, Some(theirs)) if theirs.shown_as.is_none() => None,
             _ if self.options.identity.as_ref().is_some_and(has_asked) => None,
             _ => self.allowed_as(page),
         }

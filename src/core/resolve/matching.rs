@@ -18,7 +18,7 @@ pub(super) fn any_key(call: &Call) -> Option<&'static str> {
 }
 
 impl Session {
-    /// The row of the most specific entry that names a call and that `skip` and `times` do not let it past.
+    /// The row of the most specific entry that names a call and is not spent, unless its `skip` lets the call through.
     pub(super) fn take_row(
         &mut self,
         call: &Call,
@@ -27,7 +27,10 @@ impl Session {
         page: &str,
     ) -> Option<(usize, Entry)> {
         let naming = self.naming(call, request, origin, page);
-        let row = naming.into_iter().find(|row| self.report.count_match(*row));
+        let row = naming
+            .into_iter()
+            .find(|row| !self.report.is_spent(*row))
+            .filter(|row| self.report.count_match(*row));
         self.inventory.note_row(origin, &call.key, row);
         Some((row?, self.report.entry(row?)?.clone()))
     }

@@ -31,7 +31,8 @@ impl Session {
         mocked.flags = self
             .current(page)
             .and_then(|recipe| recipe.flags.clone())
-            .or_else(|| self.layers.told_flags.clone()).or_else(|| self.server_flag_values(page));
+            .or_else(|| self.layers.told_flags.clone())
+            .or_else(|| self.server_flag_values(page));
         (mocked != Recipe::default()).then_some(mocked)
     }
 

@@ -92,11 +92,10 @@ impl Report {
 
     /// Counts a request that a row names, and says whether its state applies to this one.
     pub fn count_match(&mut self, row: usize) -> bool {
-        let is_spent = self.is_spent(row);
         let Some(row) = self.rows.get_mut(row) else { return false };
         let skip = row.entry.skip.unwrap_or(0);
         row.matches = row.matches.saturating_add(1);
-        let applies = row.matches > skip && !is_spent;
+        let applies = row.matches > skip;
         if applies {
             row.told.hits += 1;
         } else if row.told.hits == 0 {

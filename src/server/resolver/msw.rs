@@ -34,8 +34,7 @@ impl Handler {
     #[wasm_bindgen(constructor)]
     pub fn new(recipe: &JsValue, options: JsValue) -> Result<Self, JsValue> {
         // A test has no page to be on, so a recipe copied from the box applies whatever its route.
-        let recipe =
-            Recipe { route: None, ..link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)? };
+        let recipe = link::read_pasted(&js::json_text(recipe)?).map_err(js::invalid)?.without_routes();
         let setup = Setup::new(options, "identity")?;
         let mark = format!("maple-{:08x};", JsHost::default().random().map_err(plain_error)? as u32);
         Ok(Self { resolver: Rc::new(Resolver::new(setup, Some(recipe))), mark })

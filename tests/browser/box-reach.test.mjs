@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { apps } from "../support/app.mjs";
+import { until } from "../support/index.mjs";
 import {
   assertAccessible,
   banner,
@@ -143,6 +144,16 @@ test("a mouse has a launcher too, which can be hidden for the tab, and Alt+M wor
   await openBox(page);
   await page.keyboard.press("Escape");
   assert.equal(await launcher(page).count(), 0);
+});
+
+test("Alt+M opens the box from a field of the page's, and a mouse brings the launcher by moving", async (t) => {
+  const page = await visit(t, "/tickets");
+  const search = page.getByRole("searchbox");
+  await search.press("Alt+m");
+  await box(page).waitFor();
+  assert.equal(await search.inputValue(), "");
+  await page.reload();
+  await until(() => page.mouse.move(Math.random() * 99, 9).then(() => launcher(page).count()));
 });
 
 test("the banner folds to a chip, and is whole again after a reload", async (t) => {

@@ -12,7 +12,7 @@ use crate::host::JsHost;
 use crate::message::{self, Init, Message, Signal, network_error, respond};
 use crate::task::promise;
 use maple_backend::platform::Random;
-use maple_core::recipe::{Recipe, link};
+use maple_core::recipe::link;
 use maple_core::resolve::{Changes, Decision, Landing};
 use maple_web::js::{self, Outcome};
 use maple_web::plain;

@@ -147,7 +147,7 @@ test("a mouse has a launcher too, which can be hidden for the tab, and Alt+M wor
 });
 
 test("Alt+M opens the box from a field of the page's, and a mouse brings the launcher by moving", async (t) => {
-  const page = await visit(t, "/tickets");
+  const { page } = await open(t, { html: '<input type="search" autofocus>' });
   const search = page.getByRole("searchbox");
   await search.press("Alt+m");
   await box(page).waitFor();

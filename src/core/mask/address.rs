@@ -33,9 +33,7 @@ fn clean(url: &str, nesting: u8, left_out: &mut LeftOut) -> String {
         // A hash router's route.
         Some((route, query)) if !mentions(route, "=") => {
             let route = left_out.text("part of the path", route);
-            Some(
-                pairs(query, nesting, left_out).map_or(route.clone(), |query| [&route, "?", &query].concat()),
-            )
+            Some(pairs(query, nesting, left_out).map_or(route.clone(), |query| format!("{route}?{query}")))
         }
         _ if mentions(fragment, "=") => pairs(fragment, nesting, left_out),
         _ => Some(left_out.text("part of the path", fragment)),
@@ -48,7 +46,7 @@ pub fn origin(origin: &str, left_out: &mut LeftOut) -> String {
     match (origin.split_once("//"), origin.rsplit_once('@')) {
         (Some((scheme, _)), Some((_, host))) => {
             left_out.add("the user name and password");
-            [scheme, "//", host].concat()
+            format!("{scheme}//{host}")
         }
         _ => origin.to_owned(),
     }

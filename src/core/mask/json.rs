@@ -124,9 +124,8 @@ impl<'d> Masker<'d> {
         let (found, naming) = (secrets(&name), Naming::of(&name));
         if !found.is_empty() {
             // Names must stay apart, and one secret must get the same name wherever it stands.
-            let numbered = |secret: &str| {
-                [MASK, "-", &digits(SipHasher13::new().hash(secret.as_bytes()) >> 32)].concat()
-            };
+            let numbered =
+                |secret: &str| format!("{MASK}-{}", SipHasher13::new().hash(secret.as_bytes()) >> 32);
             let before = self.body.get(..member.span().start).unwrap_or_default();
             let end = before.iter().rposition(|byte| *byte == b'"').map_or(0, |quote| quote + 1);
             self.replace(end.saturating_sub(raw.len() + 2)..end, &quote(&replaced(&name, &found, &numbered)));

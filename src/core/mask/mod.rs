@@ -58,12 +58,12 @@ impl LeftOut {
 
     /// "Left out as secret: api_key, token.", unless nothing was.
     pub fn sentence(&self) -> Option<String> {
-        (!self.0.is_empty()).then(|| ["Left out as secret: ", &self.0.join(", "), "."].concat())
+        (!self.0.is_empty()).then(|| format!("Left out as secret: {}.", self.0.join(", ")))
     }
 
     /// A message, followed by [`LeftOut::sentence`] if there is one.
     pub fn after(&self, message: &str) -> String {
-        self.sentence().map_or(message.to_owned(), |sentence| [message, " ", &sentence].concat())
+        self.sentence().map_or(message.to_owned(), |sentence| format!("{message} {sentence}"))
     }
 }
 

@@ -41,7 +41,7 @@ pub fn entry(given: &Entry) -> Masked<Entry> {
     value.key = match key::rest(&given.key) {
         Some((method, path)) => {
             let path = pattern(value.origin.as_deref().unwrap_or_default(), path, &mut left_out);
-            ["rest:", method, " ", &path].concat()
+            format!("rest:{method} {path}")
         }
         // A codec's name and its colon could be taken for a secret's.
         None => {
@@ -81,7 +81,7 @@ fn flags(json: &str, left_out: &mut LeftOut) -> Option<String> {
     let (mut kept, mut is_whole) = (Object::new(), true);
     for flag in doc.root().children() {
         if is_secret_flag(&flag.key(), flag) {
-            left_out.add(&["the flag ", &flag.key()].concat());
+            left_out.add(&format!("the flag {}", flag.key()));
             is_whole = false;
         } else {
             kept = kept.raw(&flag.key(), &flag.json());

@@ -11,7 +11,6 @@ use crate::client::{Client, Layer, List, Message, Modifier};
 use crate::session::Session;
 use maple_core::recipe::State;
 use maple_core::status::Verdict;
-use maple_web::data;
 use maple_web::handle::Handle;
 use maple_web::js::{self, Outcome};
 
@@ -30,7 +29,7 @@ impl Model {
     }
 
     pub fn send(&self, action: &str, args: &JsValue) -> Outcome<()> {
-        let args = data::read::<Arguments>(args);
+        let args = js::read::<Arguments>(args);
         let message = args.map_err(|_| "arguments of the types that it declares".to_owned());
         let message = message.and_then(|args| args.message(action));
         self.0.send(message.map_err(|needs| js::error("TypeError", &format!("{action} needs {needs}")))?)

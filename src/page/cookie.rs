@@ -107,10 +107,18 @@ pub fn follow(recipe: Option<&Recipe>) -> bool {
 
 /// Sets the cookie as this tab wants it.
 pub fn assert() {
+    aim();
+    write();
+}
+
+/// Gives the cookie another page's part of the recipe, if the server is now being asked about another page.
+pub fn aim() {
     let has_moved = AIMED_AT.with_borrow(|aimed| aimed.as_ref().is_some_and(|page| *page != heading::page()));
-    match has_moved.then(|| session::read(|session| session.recipe().cloned())).flatten() {
-        Some(recipe) if !kept().is_reloading() => _ = follow(recipe.as_ref()),
-        _ => write(),
+    if let Some(recipe) = (has_moved && !kept().is_reloading())
+        .then(|| session::read(|session| session.recipe().cloned()))
+        .flatten()
+    {
+        follow(recipe.as_ref());
     }
 }
 

@@ -22,6 +22,10 @@ extern "C" {
     pub fn target(this: &Event) -> EventTarget;
     #[wasm_bindgen(method, getter)]
     pub fn key(this: &Event) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = ctrlKey)]
+    pub fn has_control(this: &Event) -> bool;
+    #[wasm_bindgen(method, getter, js_name = metaKey)]
+    pub fn has_meta(this: &Event) -> bool;
     #[wasm_bindgen(method, js_name = composedPath)]
     pub fn path(this: &Event) -> Array;
     #[wasm_bindgen(method, catch, js_name = preventDefault)]
@@ -56,6 +60,8 @@ extern "C" {
     pub fn is_used(this: &Response) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn body(this: &Response) -> Option<Stream>;
+    #[wasm_bindgen(method, getter, catch, js_name = status)]
+    fn status_of_any(this: &Response) -> Outcome<u16>;
     #[wasm_bindgen(method, catch, js_name = arrayBuffer)]
     pub fn buffer(this: &Response) -> Outcome<Promise>;
 
@@ -112,6 +118,11 @@ pub fn cookies() -> String {
 }
 
 impl Response {
+    /// What `fetch` resolved with, if its members can be read. Those of a bare `Proxy` of a response cannot.
+    pub fn of(value: &JsValue) -> Option<&Self> {
+        Some(value.unchecked_ref::<Self>()).filter(|response| response.status_of_any().is_ok())
+    }
+
     /// Whether its stream has a reader.
     pub fn is_locked(&self) -> bool {
         self.body().is_some_and(|stream| stream.locked())

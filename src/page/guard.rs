@@ -42,7 +42,7 @@ extern "C" {
 }
 
 /// How often a tab in use tells the others that its mock is still on.
-const HEARTBEAT_MS: f64 = 60_000.0;
+const HEARTBEAT_MS: u64 = 60_000;
 
 const MEMORY: Memory<Browser> = Memory(Browser);
 
@@ -51,7 +51,7 @@ thread_local! {
     static SAVED_GUARD: Cell<u32> = const { Cell::new(0) };
     static SAVED_IDS: Cell<u32> = const { Cell::new(0) };
     /// When it last told the other tabs that its mock is on.
-    static HEARTBEAT: Cell<f64> = const { Cell::new(0.0) };
+    static HEARTBEAT: Cell<u64> = const { Cell::new(0) };
 }
 
 struct Browser;
@@ -73,8 +73,8 @@ impl Storage for Browser {
         dom::cookies()
     }
 
-    fn now(&self) -> f64 {
-        js_sys::Date::now()
+    fn now(&self) -> u64 {
+        js_sys::Date::now() as u64
     }
 }
 
@@ -176,7 +176,7 @@ fn touched(call: &Invocation, _: &str) -> Outcome {
         kept().set_is_touched(true);
         session::change(|session| session.set_untouched(false));
     }
-    if !session::is_idle() && Browser.now() - HEARTBEAT.get() > HEARTBEAT_MS {
+    if !session::is_idle() && Browser.now().saturating_sub(HEARTBEAT.get()) > HEARTBEAT_MS {
         HEARTBEAT.set(Browser.now());
         publish();
         refresh(memory::IDS);

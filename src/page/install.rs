@@ -69,6 +69,7 @@ fn after_change(change: Change) {
             return;
         };
         guard::save_changes();
+        cookie::aim();
         if session::read(|session| session.wants_shapes()) == Some(true) {
             shapes::load();
         }

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use crate::dom::{self, Element, Observer};
 use crate::hook::{Hook, Invocation};
 use crate::kept::{kept, page_options};
-use crate::{address, body, cookie, identity, overlay, session, storage};
+use crate::{address, body, cookie, heading, identity, overlay, session, storage};
 use maple_core::json::{Doc, Node};
 use maple_core::layers::{SERVER_ATTRIBUTE, header};
 use maple_core::recipe::{Recipe, link};
@@ -207,7 +207,8 @@ pub fn hear_servers() {
 /// Reloads, once, a page that the server rendered before the cookie had the mock: one opened by a
 /// link that the server did not read.
 pub fn catch_server_up() {
-    if kept().is_in_place() || kept().is_reloading() {
+    // While a link is being followed, the server has rightly rendered for another page.
+    if kept().is_in_place() || kept().is_reloading() || heading::page() != dom::address() {
         return;
     }
     let (page, wanted) = (dom::address(), cookie::wanted().unwrap_or_default());

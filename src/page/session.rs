@@ -118,6 +118,7 @@ pub fn begin(request: Request, can_wait: bool, can_stream: bool) -> Option<Decis
     }
     restore(false);
     let page = dom::address();
+    heading::sending(&request);
     change(|session| {
         session.heading = heading::of_request();
         session.begin(request, Situation { page: &page, can_wait, can_stream })

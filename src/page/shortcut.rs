@@ -27,10 +27,6 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn code(this: &Event) -> JsValue;
-    #[wasm_bindgen(method, getter, js_name = ctrlKey)]
-    fn has_control(this: &Event) -> bool;
-    #[wasm_bindgen(method, getter, js_name = metaKey)]
-    fn has_meta(this: &Event) -> bool;
     #[wasm_bindgen(method, getter, js_name = altKey)]
     fn has_alt(this: &Event) -> bool;
     #[wasm_bindgen(method, getter)]
@@ -57,7 +53,9 @@ pub fn stop() {
 /// Loads the overlay for its launcher: now on a touch screen, and otherwise once the mouse is used.
 pub fn offer_launcher() {
     let window: EventTarget = dom::window();
-    if match_media("(hover: none) and (pointer: coarse)").is_ok_and(|query| query.matches()) {
+    if match_media("(hover: none) and (pointer: coarse)")
+        .is_ok_and(|query| query.is_object() && query.matches())
+    {
         load_launcher();
     } else {
         drop(window.listen("pointermove", &ON_POINTER.function(), true));

@@ -151,7 +151,7 @@ pub fn fetched(promise: &JsValue, ticket: Later, signal: Option<AbortSignal>) ->
 
 /// Records a response's body when the page reads it, if it is of any use.
 pub fn watch(response: &JsValue, ticket: Later, signal: Option<AbortSignal>) -> Option<Rc<Answer>> {
-    let native = Some(response).filter(|response| response.is_object())?.unchecked_ref::<Response>();
+    let native = Response::of(response)?;
     let answer = Answer::new(ticket, native.status(), native.headers());
     if let Some(signal) = signal {
         answer.signal.get_or_init(|| signal);

@@ -3,7 +3,7 @@
 use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
-use crate::data::read;
+use crate::js::read;
 use crate::js::{self, Outcome};
 use crate::seen::SeenFlag;
 use maple_core::status::{Comparison, SeenCall, Snapshot, Verdict};

@@ -5,6 +5,7 @@
 
 use js_sys::{Array, JSON, Object};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use maple_core::json;
@@ -86,6 +87,13 @@ pub fn is_named(thrown: &JsValue, name: &str) -> bool {
 /// Plain data as JSON would carry it: objects, arrays and `null`.
 pub fn data<T: Serialize + ?Sized>(value: &T) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+/// Reads plain data, by way of its JSON. `undefined` is read as `null`.
+pub fn read<T: DeserializeOwned>(value: &JsValue) -> Outcome<T> {
+    let text = JSON::stringify(value)?.as_string().unwrap_or_else(|| "null".to_owned());
+    let data = json::Doc::parse(text.as_bytes()).ok().and_then(|doc| json::read(doc.root()));
+    data.ok_or_else(|| error("TypeError", "Maple Mock was given data of the wrong type"))
 }
 
 /// `JSON.parse`, for JSON of our own.

@@ -1,6 +1,5 @@
 //! The bindings to JavaScript, and the conversions, that the wasm modules share.
 
-pub mod data;
 pub mod handle;
 pub mod js;
 pub mod options;

@@ -106,9 +106,22 @@ test("each page gets its own mock, from the server too, when a link is followed"
     assert.deepEqual([server, browser], [count, count]);
     const listed = await page.evaluate(() => mock.snapshot().calls.map(({ key }) => key));
     assert.deepEqual(
-      listed.filter((key) => /\/[ab]$/.test(key)),
+      listed.filter((key) => /\w\/[ab]$/.test(key)),
       [`rest:GET /api${path}`, `rest:GET /service${path}`],
     );
   }
   assert.ok(await page.evaluate("isFirstDocument"));
+});
+
+test("a write carries its own page's mock to the server, wherever the pointer or the last click was", async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  const calls = [{ key: "rest:POST /service/save", state: "error", route: "/a" }];
+  await page.goto(mockLink(`${app.origin}/a`, { version: 4, calls }));
+  await settle(page, []);
+  await page.evaluate(() => (document.links[1].onclick = () => false));
+  await page.click('a[href="/b"]');
+  const sent = page.waitForRequest("**/api/save");
+  await page.evaluate(() => fetch("/api/save", { method: "POST" }));
+  assert.match((await (await sent).allHeaders()).cookie, /maple-mock=ey/);
 });

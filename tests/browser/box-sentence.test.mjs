@@ -80,7 +80,7 @@ test("a large page goes in batches that a firewall lets through, and the reading
   const { page, call, plans } = await openOn(t, { api, options: ROUTE });
   for (const path of paths) await call(path);
   await field(page).fill("everything fails once");
-  for (const path of ["/api/orders", paths.at(-1)]) await callButton(page, `GET ${path}, only 1×: error`).waitFor();
+  for (const path of ["/api/orders", paths.at(-1)]) await callButton(page, `GET ${path}, once: error`).waitFor();
   const sizes = plans().map(({ headers }) => Number(headers["content-length"]));
   assert.ok(sizes.length > 1 && sizes.every((size) => size <= 6144), String(sizes));
 });

@@ -153,7 +153,7 @@ test("a call that was never made can be typed and failed", async (t) => {
   await shown(box(page), "Not made on this route");
   await button(page, "Apply").click();
   await button(page, "Close").click();
-  await shown(banner(page), "No hit yet on PATCH /api/tickets/:id (error).");
+  await shown(banner(page), "No hit yet on PATCH /api/tickets/:id (offline).");
   await button(page, "Mark as solved").click();
   await shown(page, "We can't reach the server");
   await banner(page).getByText("No hit yet").waitFor({ state: "detached" });

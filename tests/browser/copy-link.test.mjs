@@ -78,7 +78,7 @@ test("Copy link and Apply, clicked while a sentence is being planned, wait for i
 test("a short link that fails says that the data is real, until Retry loads it", async (t) => {
   const page = await visit(t, `/tickets?maple-mock-id=${ID}`);
   const alert = page.getByRole("alert");
-  await shown(alert, "The shared mock could not be loaded. This page shows real data");
+  await shown(alert, "The shared mock could not be loaded. The page's own calls get real data");
   await shown(page, "137 tickets");
   assert.deepEqual(await alert.getByRole("button").allTextContents(), ["Turn off", "Retry"]);
   await page.route(`**/api/maple/mock/recipes/${ID}`, (route) => route.fulfill({ json: RECIPE }));

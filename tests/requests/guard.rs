@@ -65,8 +65,8 @@ impl Storage for &Tab<'_> {
         self.0.cookies.borrow().clone()
     }
 
-    fn now(&self) -> f64 {
-        1.8e12 + self.0.now.get()
+    fn now(&self) -> u64 {
+        (1.8e12 + self.0.now.get()) as u64
     }
 }
 

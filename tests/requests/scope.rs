@@ -93,7 +93,7 @@ fn an_entrys_id_names_the_field_that_copies_renew() {
 fn a_call_fetched_for_a_link_is_under_that_page() {
     let mut session = under(json!([{ "key": "any:reads", "state": "empty", "route": "/invoices" }]));
     assert_eq!(count(&mut session, ORDERS, "/api/poll"), 3);
-    session.heading = Heading::Link(INVOICES.into());
+    session.heading = Heading::Pointed(INVOICES.into());
     assert_eq!(["/api/poll", "/api/invoices"].map(|path| count(&mut session, ORDERS, path)), [3, 0]);
     session.arrive(INVOICES);
     assert_eq!(listed(&mut session, ORDERS), [("rest:GET /api/poll".into(), None)]);

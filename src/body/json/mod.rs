@@ -5,6 +5,7 @@ mod build;
 mod edits;
 mod index;
 mod node;
+mod read;
 mod text;
 
 pub use build::{Object, array};
@@ -17,3 +18,4 @@ pub use text::{quote, unescape};
 pub fn write(data: &impl serde::Serialize) -> String {
     serde_json::to_string(data).unwrap_or_default()
 }
+pub use read::read;

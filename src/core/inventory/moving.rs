@@ -4,10 +4,13 @@
 use super::Inventory;
 
 impl Inventory {
-    /// Whether a call that was just made on one route is another's: it is new to the first, or known to the other.
+    /// Whether a call was new to the route that it was made on, and seemed meant for this one.
     pub fn is_meant_for(&self, route: &str, origin: &str, key: &str) -> bool {
-        let mut listed = self.seen.iter().filter(|seen| seen.is(origin, key));
-        listed.any(|seen| seen.route == route || seen.meant_for.as_deref() == Some(route))
+        self.seen.iter().any(|seen| seen.is(origin, key) && seen.meant_for.as_deref() == Some(route))
+    }
+
+    pub fn is_listed(&self, route: &str, origin: &str, key: &str) -> bool {
+        self.on_route(route).any(|seen| seen.is(origin, key))
     }
 
     /// Keeps the calls that followed an earlier click where they are.

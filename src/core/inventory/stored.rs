@@ -68,7 +68,7 @@ fn row(seen: &Seen) -> Object {
 }
 
 fn read_row(row: Node, same_page: bool) -> Option<Seen> {
-    let mut call = serde_json::from_slice::<SeenCall>(row.get("call")?.raw()).ok()?;
+    let mut call = crate::json::read::<SeenCall>(row.get("call")?)?;
     call.hits *= u32::from(same_page);
     let [data, error] = ["data", "error"].map(|name| row.get(name).and_then(read_recording));
     let used = u32::try_from(row.get("used")?.as_u64()?).ok()?.into();

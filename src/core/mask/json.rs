@@ -13,7 +13,7 @@ use super::text::{holds_secret, replaced, secrets};
 use super::values::{is_message, is_opaque, is_placeholder};
 use crate::json::{Doc, Kind, Node, quote};
 use crate::reshape::Dialect;
-use crate::words::{digits, listed, split};
+use crate::words::{listed, split};
 
 /// Last words of the members that only describe the secret whose object they are in.
 const DESCRIPTIVE: &str = "id ids uuid name label description typename type kind status at created expires";

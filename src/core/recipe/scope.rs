@@ -40,10 +40,8 @@ impl Recipe {
 
     /// The same calls, each with the recipe's route unless it has its own. The role and the flags lose that route.
     pub fn with_route_on_calls(&self) -> Self {
-        let mut recipe = Self { route: None, calls: Vec::new(), ..self.clone() };
-        for entry in &self.calls {
-            recipe.add(Entry { route: entry.route.clone().or(self.route.clone()), ..entry.clone() });
-        }
+        let mut recipe = Self { route: None, ..self.clone() };
+        recipe.calls.iter_mut().for_each(|entry| entry.route = entry.route.take().or(self.route.clone()));
         recipe
     }
 

@@ -11,8 +11,19 @@ pub enum Heading {
     Nowhere,
     /// Something was clicked, which may lead to another page.
     Unknown,
-    /// A link with this address was clicked or pointed at.
-    Link(String),
+    /// A link with this address was clicked.
+    Clicked(String),
+    /// The pointer is on a link with this address.
+    Pointed(String),
+}
+
+impl Heading {
+    pub fn link(&self) -> Option<&str> {
+        match self {
+            Self::Clicked(url) | Self::Pointed(url) => Some(url),
+            _ => None,
+        }
+    }
 }
 
 impl Session {
@@ -32,17 +43,21 @@ impl Session {
         match &self.heading {
             Heading::Nowhere => None,
             Heading::Unknown => Some(String::new()),
-            Heading::Link(url) => Some(path::route(url, &self.options.paths)).filter(|ahead| ahead != route),
+            Heading::Clicked(url) | Heading::Pointed(url) => {
+                Some(path::route(url, &self.options.paths)).filter(|ahead| ahead != route)
+            }
         }
     }
 
     /// The address of the page that listed calls are fetched for, if that is not the one shown.
     pub(super) fn page_ahead(&self, calls: &[Call], ticket: &Ticket) -> Option<String> {
-        let (Heading::Link(url), Some(route)) = (&self.heading, self.route_ahead(&ticket.route)) else {
-            return None;
+        let (url, route) = self.heading.link().zip(self.route_ahead(&ticket.route))?;
+        // A call that both pages make is the present one's until the link is clicked.
+        let is_clicked = matches!(self.heading, Heading::Clicked(_));
+        let is_ahead = |call: &Call| {
+            self.inventory.is_meant_for(&route, &ticket.origin, &call.key)
+                || (is_clicked && self.inventory.is_listed(&route, &ticket.origin, &call.key))
         };
-        let is_ahead =
-            |call: &Call| !call.is_write() && self.inventory.is_meant_for(&route, &ticket.origin, &call.key);
-        calls.iter().all(is_ahead).then(|| url.clone())
+        calls.iter().all(|call| !call.is_write() && is_ahead(call)).then(|| url.to_owned())
     }
 }

@@ -7,13 +7,13 @@ use crate::codec::{Answer, Worth};
 use crate::http::Url;
 use crate::json::quote;
 use crate::layers::{Identity, Rules, ShownAs};
-use crate::recipe::{RawJson, key};
+use crate::recipe::{RawJson, State, key};
 use crate::status::Layers;
 
 const NO_RULES: &str = "No identity rules were given, so the page is told who you really are.";
 
 const STALE_ROLE: &str =
-    "The app learnt who you are under another role than the mock has here. Reload to change that.";
+    "The app has not been told of the mock's role for this page. A reload makes it ask again.";
 
 #[derive(Default)]
 pub struct LayerState {
@@ -85,6 +85,14 @@ impl Session {
         self.shown(page).0.and(self.current(page)?.shown_as.clone())
     }
 
+    /// Notes that a call failed. If it is the identity call, the page has been told no role.
+    pub(super) fn note_failure(&mut self, call: &str) {
+        let path = key::rest(call).unwrap_or_default().1;
+        if self.options.identity.as_ref().is_some_and(|rules| rules.is_identity(call, path)) {
+            self.layers.told_as = Some(None);
+        }
+    }
+
     /// Who this document has been told the reviewer is. An app asks once, so that may not be the recipe's `as`.
     pub(super) fn told_as(&self, page: &str) -> Option<RawJson> {
         let has_asked = |rules: &Rules| {
@@ -117,10 +125,12 @@ impl Session {
     /// Decides what the layers do to each call of a flight. A call that the recipe names keeps its state.
     pub(super) fn plan_layers(&mut self, flight: &mut Flight, page: &str, is_listed: bool) {
         let path = Url::new(&flight.request.url).path;
-        let is_identity =
-            |rules: &Rules| flight.calls.iter().any(|planned| rules.is_identity(&planned.call.key, path));
-        if is_listed && self.options.identity.as_ref().is_some_and(is_identity) {
-            self.layers.told_as = Some(self.allowed_as(page));
+        let asking =
+            |rules: &Rules| flight.calls.iter().find(|planned| rules.is_identity(&planned.call.key, path));
+        if let Some(planned) = self.options.identity.as_ref().filter(|_| is_listed).and_then(asking) {
+            let is_failed =
+                planned.state().is_some_and(|state| state == State::Offline || state.status().is_some());
+            self.layers.told_as = Some(self.allowed_as(page).filter(|_| !is_failed));
         }
         let Some(recipe) = self.current(page) else { return };
         flight.is_shown_as = recipe.shown_as.is_some();

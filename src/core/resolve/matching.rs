@@ -30,7 +30,7 @@ impl Session {
         let row = naming
             .into_iter()
             .find(|row| !self.report.is_spent(*row))
-            .filter(|row| self.report.count_match(*row));
+            .filter(|row| self.report.count_match(*row, call.is_write()));
         self.inventory.note_row(origin, &call.key, row);
         Some((row?, self.report.entry(row?)?.clone()))
     }

@@ -169,6 +169,9 @@ impl Session {
         if let Some(seen) = self.inventory.find(&ticket.route, &ticket.origin, &call.key) {
             seen.call.status = Some(status);
         }
+        if status == 0 || status >= 400 {
+            self.note_failure(&call.key);
+        }
         if status == 401 {
             self.forget(Some(&ticket.origin));
         }

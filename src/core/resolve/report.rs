@@ -26,6 +26,8 @@ pub struct Report {
 
 struct Row {
     entry: Entry,
+    /// Whether it has named any call that reads.
+    has_read: bool,
     /// Requests that it named, those that `skip` and `times` let through included.
     matches: u32,
     /// The read that `told` is about.
@@ -57,7 +59,7 @@ impl Report {
                     source: None,
                     note: String::new(),
                 };
-                self.rows.push(Row { entry: entry.clone(), matches: 0, about: None, told });
+                self.rows.push(Row { entry: entry.clone(), has_read: false, matches: 0, about: None, told });
             }
         }
         if next.is_none() {
@@ -75,9 +77,12 @@ impl Report {
         self.rows.get(row).map(|row| &row.entry)
     }
 
-    /// A row's entry, if that has given the page anything but the server's own answer.
+    /// A row's entry, if that has given the page anything but the server's own answer. A save that was failed
+    /// leaves no data behind, so it counts only while its entry is in force.
     pub fn acting(&self, row: usize) -> Option<&Entry> {
-        self.rows.get(row).filter(|row| row.told.has_acted()).map(|row| &row.entry)
+        let lasts =
+            |held: &Row| held.has_read || held.entry.state.body().is_some() || self.current.contains(&row);
+        self.rows.get(row).filter(|row| row.told.has_acted() && lasts(row)).map(|row| &row.entry)
     }
 
     /// Every entry that has acted, of this recipe and then of earlier ones.
@@ -91,8 +96,9 @@ impl Report {
     }
 
     /// Counts a request that a row names, and says whether its state applies to this one.
-    pub fn count_match(&mut self, row: usize) -> bool {
+    pub fn count_match(&mut self, row: usize, is_write: bool) -> bool {
         let Some(row) = self.rows.get_mut(row) else { return false };
+        row.has_read |= !is_write;
         let skip = row.entry.skip.unwrap_or(0);
         row.matches = row.matches.saturating_add(1);
         let applies = row.matches > skip;

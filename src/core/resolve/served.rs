@@ -2,7 +2,7 @@
 //! of its own session, and the page takes that in as if the calls had been its own.
 
 use super::Session;
-use crate::json::{Doc, Node};
+use crate::json::{self, Doc, Node};
 use crate::layers::cookie;
 use crate::recipe::{Entry, RawJson, Recipe, path};
 use crate::status::{Effect, ReportRow, SeenCall, ShortLink, Snapshot};
@@ -79,8 +79,7 @@ impl Session {
         let doc = Doc::parse(told.as_bytes()).ok();
         let root = doc.as_ref().map(Doc::root);
         let member = |name| root.and_then(|root| root.get(name));
-        let session: Option<Snapshot> =
-            member("session").and_then(|session| serde_json::from_slice(session.raw()).ok());
+        let session: Option<Snapshot> = member("session").and_then(json::read);
         let is_told = session.is_some();
         let Snapshot { recipe, guarding, calls, report, problems, .. } = session.unwrap_or_default();
         if guarding {

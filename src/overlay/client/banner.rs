@@ -69,7 +69,10 @@ impl Banner {
         }
         let current = recipe.map(Recipe::with_route_on_calls).unwrap_or_default();
         let is_current = |entry: &Entry| {
-            current.calls.iter().any(|held| held.state == entry.state && held.applies_at(&page.url))
+            current
+                .calls
+                .iter()
+                .any(|held| held.without_route() == entry.without_route() && held.applies_at(&page.url))
         };
         let left = acted.iter().filter(|entry| !entry.applies_at(&page.url) || !is_current(entry));
         notes.extend(sentence(

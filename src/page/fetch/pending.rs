@@ -39,6 +39,11 @@ impl PendingFetch {
         self.deferred().settle(outcome);
     }
 
+    /// Has `listener` called if the page aborts the request.
+    pub fn on_abort(&self, listener: &Function) -> Outcome<()> {
+        self.abort_signal().map_or(Ok(()), |signal| signal.listen("abort", listener, false))
+    }
+
     /// Calls the original.
     pub fn send(&self, request: &JsRequest) -> Outcome {
         self.original().call1(&dom::window::<JsValue>(), request)
@@ -85,7 +90,7 @@ fn remade(source: &JsRequest, url: &str, body: &JsValue) -> Outcome<JsRequest> {
 
 /// Takes the head of what the original resolved with.
 pub fn heard(source: JsValue) -> Real {
-    let Some(response) = source.is_object().then(|| source.unchecked_ref::<Response>()) else {
+    let Some(response) = Response::of(&source) else {
         return Real { source, ..Real::default() };
     };
     let (status, headers) = (response.status(), response.headers());

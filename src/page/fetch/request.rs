@@ -21,11 +21,12 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn method(this: &JsRequest) -> String;
     #[wasm_bindgen(method, getter)]
-    pub fn mode(this: &JsRequest) -> String;
+    pub fn mode(this: &JsRequest) -> JsValue;
     #[wasm_bindgen(method, getter)]
     pub fn keepalive(this: &JsRequest) -> bool;
+    /// A polyfill may have none.
     #[wasm_bindgen(method, getter)]
-    pub fn signal(this: &JsRequest) -> AbortSignal;
+    pub fn signal(this: &JsRequest) -> Option<AbortSignal>;
     #[wasm_bindgen(method, getter)]
     pub fn headers(this: &JsRequest) -> RequestHeaders;
     /// Firefox has no such member. In WebKit, to read it turns any body into a stream, which cannot be sent.

@@ -94,9 +94,9 @@ impl Facts {
     /// Those of the server's response, or those that its answer to this request would have.
     fn new(fetch: &PendingFetch, real: Option<&Response>) -> Self {
         let (facts, asked) = (js::blank::<Self>(), fetch.request().url());
-        let made_kind = || match fetch.request().mode().as_str() {
+        let made_kind = || match fetch.request().mode() {
             _ if body::is_own_origin(&asked) => "basic",
-            "no-cors" => "opaque",
+            mode if mode == "no-cors" => "opaque",
             _ => "cors",
         };
         let redirected = real.filter(|real| real.redirected());
@@ -170,11 +170,7 @@ pub fn open_stream(fetch: &PendingFetch, on_cancel: Option<&Function>) -> Outcom
         source.set_kind("bytes");
     }
     let (stream, controller) = (ReadableStream::new(&source)?, started.take());
-    fetch.request().signal().listen(
-        "abort",
-        ABORT_BODY.function().bind0(&controller).unchecked_ref(),
-        false,
-    )?;
+    fetch.on_abort(ABORT_BODY.function().bind0(&controller).unchecked_ref())?;
     Ok((stream.into(), controller.unchecked_into()))
 }
 

@@ -79,7 +79,7 @@ impl Stream {
         let on_stop = Callback::new(move |_| stopped.take().iter().for_each(|stream| stream.stop()));
         let built =
             response::open_stream(fetch, Some(&on_stop.function)).and_then(|(content, controller)| {
-                fetch.request().signal().listen("abort", &on_stop.function, false)?;
+                fetch.on_abort(&on_stop.function)?;
                 Ok((response::build(fetch, &content, 200, &plain::pairs(headers), real)?, controller))
             });
         let (response, controller) = built.map_err(|error| fetch.settle(Err(error))).ok()?;

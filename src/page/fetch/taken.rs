@@ -10,7 +10,7 @@ use super::arguments::Arguments;
 use super::pending::{self, PendingFetch};
 use super::request::{JsRequest, Settings};
 use super::{response, stream};
-use crate::dom::Response;
+use crate::dom::{AbortSignal, Response};
 use crate::engine::network_error;
 use crate::exchange::{self, Edge, Exchange, Landing, Real};
 use crate::hook::{Hook, Invocation};
@@ -46,7 +46,7 @@ impl Taken {
         }
         let (request, fetch) = (JsRequest::new(&call.arg(0), &call.arg(1))?, js::blank::<PendingFetch>());
         fetch.set_original(call.original());
-        fetch.set_abort_signal(args.signal().map(|_| request.signal()));
+        fetch.set_abort_signal(args.signal().and_then(|_| request.signal()));
         fetch.set_request(request);
         fetch.set_deferred(host().defer());
         call.set_result(&fetch.promise());
@@ -76,24 +76,25 @@ impl Taken {
 
     pub fn fly(self: &Rc<Self>, flight: Flight) {
         let (exchange, taken) = (Exchange::new(flight, self.clone(), true), self.clone());
-        let (on_abort, signal) = (Callback::new(move |_| taken.abort()), self.fetch.request().signal());
+        let on_abort = Callback::new(move |_| taken.abort());
         let listener = on_abort.function.clone();
         self.flying.replace(Some((exchange.clone(), on_abort)));
-        if signal.aborted() {
+        if let Some(signal) = self.fetch.abort_signal().filter(AbortSignal::aborted) {
             // Browsers leave the body alone if the signal was aborted before the call.
             self.give_up(signal.reason());
         } else {
-            drop(signal.listen("abort", &listener, false));
+            drop(self.fetch.on_abort(&listener));
             exchange.start();
         }
     }
 
     fn abort(&self) {
-        let (request, was_held) = (self.fetch.request(), self.is_held.get());
-        self.give_up(request.signal().reason());
+        let reason = self.fetch.abort_signal().map(|signal| signal.reason()).unwrap_or_default();
+        let was_held = self.is_held.get();
+        self.give_up(reason.clone());
         // Once the request is sent, the browser sees to its body.
         if was_held {
-            request.cancel_body(&request.signal().reason());
+            self.fetch.request().cancel_body(&reason);
         }
     }
 
@@ -110,8 +111,8 @@ impl Taken {
 
     fn let_go(&self) {
         self.is_held.set(false);
-        if let Some((_, on_abort)) = self.flying.take() {
-            drop(self.fetch.request().signal().unlisten("abort", &on_abort.function, false));
+        if let Some(((_, on_abort), signal)) = self.flying.take().zip(self.fetch.abort_signal()) {
+            drop(signal.unlisten("abort", &on_abort.function, false));
         }
     }
 }

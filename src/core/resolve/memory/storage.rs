@@ -17,7 +17,7 @@ pub const KEYS: [&str; 4] = [TAB, SITE, IDS, READS];
 
 /// A mock counts as on for this long after its tab was last used, since a tab that is closed says nothing.
 /// Once it is off, what the app stored is watched for as long again.
-const HOUR_MS: f64 = 3_600_000.0;
+const HOUR_MS: u64 = 3_600_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Area {
@@ -37,7 +37,7 @@ pub trait Storage {
     /// `document.cookie`.
     fn cookies(&self) -> String;
     /// Milliseconds since 1970.
-    fn now(&self) -> f64;
+    fn now(&self) -> u64;
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ struct TabRecord {
     /// Whether the origin's record tells of this tab's mock.
     is_source: bool,
     /// When the mock was turned off, if the app had written to the tab's storage by then.
-    watched_since: Option<f64>,
+    watched_since: Option<u64>,
     answers: Vec<Standing>,
     /// The hash of the recipe that the answers were given under.
     answers_for: Option<u64>,
@@ -57,7 +57,7 @@ struct TabRecord {
 #[derive(Clone, Serialize, Deserialize)]
 struct SiteRecord {
     /// When a tab with mocked data was last used, or when its mock was turned off.
-    used: f64,
+    used: u64,
     is_off: bool,
     /// The fingerprints of `localStorage` and of the cookies when the first tab was given mocked data.
     before: u64,
@@ -70,7 +70,7 @@ pub struct Memory<S>(pub S);
 
 impl<S: Storage> Memory<S> {
     fn read<T: DeserializeOwned>(&self, area: Area, key: &str) -> Option<T> {
-        serde_json::from_slice(self.0.read(area, key)?.as_bytes()).ok()
+        json::read(json::Doc::parse(self.0.read(area, key)?.as_bytes()).ok()?.root())
     }
 
     fn tab(&self) -> TabRecord {
@@ -96,7 +96,7 @@ impl<S: Storage> Memory<S> {
     }
 
     fn is_live(&self, site: &SiteRecord) -> bool {
-        !site.is_off && self.0.now() - site.used < HOUR_MS
+        !site.is_off && self.0.now().saturating_sub(site.used) < HOUR_MS
     }
 
     fn fingerprint(&self, area: Area) -> u64 {
@@ -250,7 +250,9 @@ impl<S: Storage> Memory<S> {
             self.save_site(&SiteRecord { before: self.fingerprint(Area::Site), ..site.clone() });
         }
         if page.exposure == Exposure::Stored && !page.is_unsettled {
-            let is_over = |since: f64| page.has_sent || (page.is_touched && self.0.now() - since > HOUR_MS);
+            let is_over = |since: u64| {
+                page.has_sent || (page.is_touched && self.0.now().saturating_sub(since) > HOUR_MS)
+            };
             self.end_watch(
                 self.tab().watched_since.is_none_or(is_over),
                 site.is_none_or(|site| is_over(site.used)),

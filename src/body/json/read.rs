@@ -1,21 +1,17 @@
-//! Reads plain JavaScript data into a serde type, by way of its JSON.
+//! Reads an indexed value into a serde type.
 //!
-//! serde-wasm-bindgen would do, but its error messages format floats, which costs the overlay some 10 KB gzipped.
+//! serde_json would do, but it reads and formats floats, which costs a module well over 10 KB gzipped.
 //! This reads what our own types have: structs, lists, options, text, booleans, whole numbers from 0 up, and enums
 //! without fields.
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Expected, Unexpected, Visitor};
-use wasm_bindgen::JsValue;
 
-use crate::js::{self, Outcome};
-use maple_core::json::{Children, Doc, Kind, Node};
+use super::{Children, Kind, Node};
 
-/// `undefined` is read as `null`.
-pub fn read<T: DeserializeOwned>(value: &JsValue) -> Outcome<T> {
-    let json = js_sys::JSON::stringify(value)?.as_string().unwrap_or_else(|| "null".to_owned());
-    let data = Doc::parse(json.as_bytes()).ok().and_then(|doc| T::deserialize(Reader(doc.root())).ok());
-    data.ok_or_else(|| js::error("TypeError", "Maple Mock was given data of the wrong type"))
+/// Gives `None` for a value of another type.
+pub fn read<T: DeserializeOwned>(node: Node) -> Option<T> {
+    T::deserialize(Reader(node)).ok()
 }
 
 #[derive(Debug, thiserror::Error)]

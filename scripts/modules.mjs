@@ -5,17 +5,23 @@ import { resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { BUILDS, output, run, step, TARGET } from "./tools.mjs";
 
-// The stack is halved, which makes every address above it a byte shorter; no path of the builder's is kept.
-const RUSTC = ["-Clink-arg=-zstack-size=524288", `--remap-path-prefix=${homedir()}=~`];
+// No path of the builder's is kept.
+const RUSTFLAGS = `--remap-path-prefix=${homedir()}=~`;
 // The lowest kilobyte is the far end of the stack. The two passes that are skipped remove repeats that gzip removes
 // better, and it finds more of them when functions of like names lie together.
 const FOR_GZIP = "--low-memory-unused --zero-filled-memory --skip-pass=merge-similar-functions --skip-pass=local-cse";
 const BY_NAME = "--reorder-functions-by-name";
 
-const SMALL = { profile: "release", wasmOpt: `${FOR_GZIP} -Oz --flatten --rereloop -Oz -Oz --strip-target-features` };
+// Half the usual stack makes every address above it a byte shorter. The server's parsers recurse deeply.
+const [SMALL_STACK, LARGE_STACK] = [512 * 1024, 2048 * 1024];
+const SMALL = {
+  stack: SMALL_STACK,
+  profile: "release",
+  wasmOpt: `${FOR_GZIP} -Oz --flatten --rereloop -Oz -Oz --strip-target-features`,
+};
 const TUNING = {
-  page: { profile: "release", wasmOpt: `${FOR_GZIP} -Os ${BY_NAME}` },
-  server: { profile: "server", wasmOpt: "-O2" },
+  page: { stack: SMALL_STACK, profile: "release", wasmOpt: `${FOR_GZIP} -Os ${BY_NAME}` },
+  server: { stack: LARGE_STACK, profile: "server", wasmOpt: "-O2" },
 };
 
 /** Writes the module's files into the folder `into`. With `dev`, it is unoptimised and quick to build. */
@@ -25,7 +31,8 @@ export async function buildModule(name, into, dev) {
   const profile = dev ? "quick" : tuning.profile;
   const out = resolve(BUILDS, "bindgen", name);
   const cargo = `rustc --package=maple-${name} --crate-type=cdylib --target=${TARGET} --profile=${profile}`;
-  await run("cargo", cargo.split(" "), { CARGO_ENCODED_RUSTFLAGS: RUSTC.join("\x1f") });
+  const stack = `-Clink-arg=-zstack-size=${tuning.stack}`;
+  await run("cargo", [...cargo.split(" "), "--", stack], { CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS });
   const built = resolve(BUILDS, TARGET, profile, `maple_${name}.wasm`);
   await run("wasm-bindgen", [
     "--target=web",

@@ -127,7 +127,7 @@ test("skip, times, query, status and origin choose which requests are mocked", a
   assert.deepEqual(statuses, [200, 503, 429, 403, 404, 429, 200]);
   assert.deepEqual(
     (await app.report()).map(({ hits, effect }) => `${hits} ${effect}`),
-    Array(4).fill("1 answered"),
+    [1, 1, 1, 2].map((hits) => `${hits} answered`),
   );
 });
 

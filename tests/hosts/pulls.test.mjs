@@ -172,12 +172,14 @@ it("judges the event's own pull request, for a fork and in a merge queue", async
   const queued = { merge_group: { head_ref: queue, head_sha: group } };
   assert.deepEqual(await gate({ pull_request: { number: 2 } }, target), [3, `in_progress on ${head}`]);
   assert.deepEqual(await gate({ issue: { number: 2, pull_request: {} } }), [3, `in_progress on ${head}`]);
-  assert.deepEqual(await gate({ pull_request: { number: 9 } }, target), [0]);
+  assert.deepEqual(await gate({ pull_request: { number: 9 } }, target), [1]);
   assert.deepEqual(await gate(queued), [3, `in_progress on ${group}`]);
   await store.setStatus("gh_2_1", "resolved");
   await store.approve(approval(head));
   assert.deepEqual(await gate(queued), [0, `success on ${group}`]);
   assert.deepEqual(await gate({}, { GITHUB_REF: queue, GITHUB_SHA: group }), [0, `success on ${group}`]);
+  const unnamed = await run("gate --store file", queued);
+  assert.deepEqual([unnamed.code, /Give --branch/.test(unnamed.stderr)], [1, true]);
   const mistyped = await run("gate --branch pacth-1", {});
   assert.match(mistyped.stdout, /^neutral/);
   assert.match(mistyped.stderr, /has no review\. These have one: fork:patch-1\n/);

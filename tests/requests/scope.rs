@@ -129,3 +129,10 @@ fn a_servers_calls_stay_listed_while_the_page_does() {
     assert_eq!(listed(&mut session, ORDERS), [("rest:GET /service".into(), None)]);
     assert_eq!(listed(&mut session, INVOICES), []);
 }
+
+#[test]
+fn only_the_arguments_that_choose_a_page_are_listed_with_their_values() {
+    let mut session = session("");
+    get(&mut session, ORDERS, "/api/rows?from_account=12345678&next_otp=123456&page[number]=2&per_page=10");
+    assert_eq!(session.snapshot(ORDERS).calls[0].paging, ["page[number]=2", "per_page=10"]);
+}

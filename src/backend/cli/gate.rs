@@ -68,5 +68,7 @@ pub async fn run(environment: &impl Environment, args: &ArgMatches) -> CommandRe
         true => printable_json(&json!(verdict)),
         false => printable(&format!("{word}: {} ({place})\n\n{}\n", verdict.title, details.trim_end())),
     };
-    Ok(Exit { code: if failure.is_none() { code } else { 1 }, stdout, stderr })
+    let is_unpublished =
+        matches!(publication, Publication::NoCommit) && verdict.reason != GateReason::NoReview;
+    Ok(Exit { code: if failure.is_none() && !is_unpublished { code } else { 1 }, stdout, stderr })
 }

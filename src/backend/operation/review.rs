@@ -65,6 +65,8 @@ pub enum ReviewError {
     UnknownCommit(String),
     #[error("no commit was found for {0}. Give --sha")]
     NoCommit(String),
+    #[error("a merge queue does not say which branch it holds, and this store needs that. Give --branch")]
+    NoQueuedBranch,
     #[error("say who approves, with --as")]
     NoApprover,
     #[error("this store cannot {action}: it has no {} method", .method.name())]
@@ -91,6 +93,7 @@ pub struct Review<'a, E: Environment> {
     pub(super) environment: &'a E,
     pub(super) store: E::Connector,
     pub(super) naming: Naming,
+    head_commit: Option<String>,
     pub(super) queue_commit: Option<String>,
 }
 
@@ -99,12 +102,16 @@ impl<'a, E: Environment> Review<'a, E> {
         let repository = input.repository.or_else(|| environment.variable("GITHUB_REPOSITORY"));
         let is_on_github = repository.is_some() || input.pull.is_some();
         let store = input.store.as_deref().unwrap_or(if is_on_github { "github" } else { "file" });
-        let Workflow { pull, branch, queue_commit } = match (input.pull, input.branch) {
-            (None, None) => Workflow::read(environment).await?,
-            (pull, branch) => Workflow { pull, branch, queue_commit: None },
+        let workflow = Workflow::read(environment).await?;
+        let Workflow { pull, branch, head_commit, queue_commit } = match (input.pull, input.branch) {
+            (None, None) => workflow,
+            (pull, branch) => Workflow { pull, branch, head_commit: None, ..workflow },
         };
         // Another store knows a review by its branch, which the workflow may have checked out. A queue's is not that one.
-        let by_number = pull.filter(|_| store == "github" || input.pull.is_some() || queue_commit.is_some());
+        let by_number = pull.filter(|_| store == "github" || input.pull.is_some());
+        if queue_commit.is_some() && branch.is_none() && by_number.is_none() {
+            return Err(ReviewError::NoQueuedBranch);
+        }
         let (branch, naming) = match branch.or(by_number.map(|pull| format!("pull/{pull}"))) {
             Some(stated) => (stated, Naming::Stated),
             None => match environment.checked_out(".").await {
@@ -131,7 +138,7 @@ impl<'a, E: Environment> Review<'a, E> {
             path => StoreChoice::Module(path.to_owned()),
         };
         let store = environment.connect(&STORE, &choice).await?;
-        Ok(Self { choice, branch, environment, store, naming, queue_commit })
+        Ok(Self { choice, branch, environment, store, naming, head_commit, queue_commit })
     }
 
     /// The commit that `sha` names or, for a store that has no head, the branch's own. An approval
@@ -145,6 +152,7 @@ impl<'a, E: Environment> Review<'a, E> {
                 self.resolve(sha).await.map(Some).ok_or_else(|| ReviewError::UnknownCommit(sha.to_owned()))
             }
             None if self.store.has(Method::Head) => Ok(None),
+            None if self.head_commit.is_some() => Ok(self.head_commit.clone()),
             None => Ok(self.resolve(&self.branch).await),
         }
     }

@@ -13,6 +13,8 @@ pub struct Workflow {
     pub pull: Option<u64>,
     /// The pull request's branch.
     pub branch: Option<String>,
+    /// The pull request's latest commit, which the workflow may not have fetched.
+    pub head_commit: Option<String>,
     /// In a merge queue, the temporary commit that the queue waits for a check on.
     pub queue_commit: Option<String>,
 }
@@ -40,6 +42,7 @@ impl Workflow {
         Ok(Self {
             pull,
             branch: environment.variable("GITHUB_HEAD_REF").or(text("/pull_request/head/ref")),
+            head_commit: text("/pull_request/head/sha"),
             queue_commit: text("/merge_group/head_sha").or(queued.and(environment.variable("GITHUB_SHA"))),
         })
     }

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use maple_core::http::Url;
-use maple_core::recipe::{Recipe, key, link};
+use maple_core::recipe::{Recipe, key, link, path};
 
 /// How many of a recipe's calls, flags or permissions a line names.
 const NAMED: usize = 3;
@@ -185,7 +184,7 @@ impl Context {
 
     /// The path, with a hash router's route.
     pub fn page(&self) -> String {
-        page_of(&self.url)
+        path::page(&self.url)
     }
 
     /// One line, such as "1280×720, dark, mocked as admin: GET /api/orders empty".
@@ -199,14 +198,6 @@ impl Context {
             [size.map(|(width, height)| format!("{width}×{height}")), self.color_scheme.clone(), mocked];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
-}
-
-fn page_of(url: &str) -> String {
-    let url = Url::new(url);
-    let hash = url.fragment.unwrap_or_default().trim_start_matches('!');
-    let hash = if hash.starts_with('/') { Url::new(hash).path.trim_end_matches('/') } else { "" };
-    let path = url.path.trim_matches('/');
-    if hash.is_empty() { format!("/{path}") } else { format!("/{path}#{hash}") }
 }
 
 fn mocked(recipe: &Recipe, mock: &Value) -> String {
@@ -238,7 +229,7 @@ impl Comment {
     }
 
     pub fn is_on(&self, url: &str) -> bool {
-        self.context.page() == page_of(url)
+        self.context.page() == path::page(url)
     }
 
     /// Equal for two sendings of one comment.

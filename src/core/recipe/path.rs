@@ -26,6 +26,13 @@ pub fn route(url: &str, templates: &[String]) -> String {
     if hash.is_empty() { route } else { format!("{route}#{}", pattern(hash, templates)) }
 }
 
+/// The page that an address is of: its path, and a hash router's. A query or an anchor makes no other page.
+pub fn page(url: &str) -> String {
+    let (path, hash) = route_parts(url);
+    let path = path.trim_matches('/');
+    if hash.is_empty() { format!("/{path}") } else { format!("/{path}#{hash}") }
+}
+
 /// Whether an address is on a route.
 pub fn route_matches(route: &str, url: &str) -> bool {
     let ((path_pattern, hash_pattern), (path, hash)) = (route_parts(route), route_parts(url));

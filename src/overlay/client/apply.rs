@@ -22,7 +22,7 @@ impl Client {
 
     pub(super) fn turn_off(&mut self) -> Command {
         let has_layers = |recipe: &Recipe| recipe.flags.is_some() || recipe.shown_as.is_some();
-        let has_left_no_mark = self.is_mocked_in_place
+        let has_left_no_mark = self.began_unmocked
             && self.applied.as_ref().is_some_and(|recipe| !has_layers(recipe))
             && self.page.exposure != Exposure::Mocked
             && !self.page.report.iter().any(|row| self.is_on_screen(row));
@@ -97,7 +97,7 @@ impl Client {
                 row.key == key::ANY_WRITES || key::rest(&row.key).is_some_and(|(method, _)| !is_safe(method))
             }
         };
-        let is_save = is_write && (self.is_mocked_in_place || !may_be_read(&row.key));
+        let is_save = is_write && (self.began_unmocked || !may_be_read(&row.key));
         row.hits > 0 && (row.effect == Effect::Changed || !is_save)
     }
 

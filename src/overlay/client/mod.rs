@@ -54,8 +54,8 @@ pub struct Client {
     rungs: Vec<(String, String)>,
     /// The tab's recipe, whichever route it is for.
     applied: Option<Recipe>,
-    /// Whether that recipe was put in force after the page had loaded.
-    is_mocked_in_place: bool,
+    /// Whether the page loaded with no mock on, so that any recipe was put in force in place.
+    began_unmocked: bool,
     draft: Draft,
     open: bool,
     /// Whether a host draws it, with controls that need not wait for `open`.
@@ -97,7 +97,7 @@ impl Client {
     pub fn observe(&mut self, page: Snapshot) {
         self.leave_comments_for(&page.url);
         let (moved, changed) = (page.route != self.page.route, page.recipe != self.page.recipe);
-        self.is_mocked_in_place |= changed && !self.page.url.is_empty() && self.page.short_link.is_none();
+        self.began_unmocked |= self.page.url.is_empty() && page.recipe.is_none() && page.short_link.is_none();
         if moved || changed || page.applies != self.page.applies {
             self.applied = page.recipe.as_deref().and_then(|json| Recipe::parse(json).ok());
             self.draft = Draft::new(self.applied.as_ref(), &page);
@@ -119,6 +119,7 @@ impl Client {
             self.menu = self.typed_line().map(|line| line.id);
         }
         self.page = page;
+        self.follow_place();
         self.list_results();
     }
 
@@ -198,7 +199,7 @@ impl Client {
             Message::Paste(Some(text)) => return self.paste(&text),
             Message::Comments(open) => self.comments.show(open),
             Message::Write(text) => return self.write_comment(text),
-            Message::Attach(image) => return self.comments.attach(image),
+            Message::Attach(image) => return self.comments.attach(image).inspect(|_| self.note_place()),
             Message::SendComment => return self.comments.send(),
             Message::Resolve(id) => return self.comments.set_resolved(&id, true),
             Message::Reopen(id) => return self.comments.set_resolved(&id, false),

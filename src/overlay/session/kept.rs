@@ -17,6 +17,8 @@ const NAME: &str = "maple-mock-comment";
 
 #[derive(Default)]
 pub struct Kept {
+    /// The place that was last stored with the comment.
+    place: Option<String>,
     /// Names the draft, here and to the route. Blank while there is none.
     pub key: String,
     pub image: Option<Blob>,
@@ -34,7 +36,16 @@ impl Kept {
         Some(stored.root().get("screenshot").is_some())
     }
 
+    /// Keeps the comment again if its page or its mock has changed, since a new document may come at any time.
+    pub fn follow(&mut self, client: &Client) {
+        let (text, screenshot) = client.comment_draft();
+        if (!text.is_empty() || screenshot.is_some()) && client.comment_place() != self.place {
+            self.keep(client);
+        }
+    }
+
     pub fn keep(&mut self, client: &Client) -> Option<()> {
+        self.place = client.comment_place();
         let (text, screenshot) = client.comment_draft();
         let has_image = screenshot.is_some();
         let offered = self.offered.take();
@@ -53,10 +64,8 @@ impl Kept {
             change_image(self.key.clone(), offered.clone());
             self.image = offered;
         }
-        let stored = Object::new()
-            .text("key", &self.key)
-            .text("text", text)
-            .raw_if("place", client.comment_place().as_deref());
+        let stored =
+            Object::new().text("key", &self.key).text("text", text).raw_if("place", self.place.as_deref());
         let stored = stored.raw_if("screenshot", has_image.then_some("true")).end();
         browser::tab_storage()?.set_item(NAME, &stored).ok()
     }

@@ -87,6 +87,7 @@ impl Session {
     fn refresh(&self) -> Outcome<()> {
         let snapshot = self.handle.snapshot()?;
         self.client.borrow_mut().observe(snapshot);
+        self.kept.borrow_mut().follow(&self.client.borrow());
         self.has_current_layers.set(false);
         Ok(())
     }

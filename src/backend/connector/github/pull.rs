@@ -60,12 +60,11 @@ impl<P: Clock + Http + TokenSource + PullSearch> GitHub<P> {
     async fn find(&self, identifier: &str) -> StoreResult<Option<u64>> {
         let hints = &self.options.pull;
         if let Some(stated) = hints.pull_request {
-            let response = self.send("GET", &format!("/pulls/{stated}"), None, &[404]).await?;
+            // GitHub also gives a 404 for a repository that is mistyped, or that the token cannot see.
+            let allowed: &[u16] = if hints.is_exact { &[] } else { &[404] };
+            let response = self.send("GET", &format!("/pulls/{stated}"), None, allowed).await?;
             if response.status == 200 && (hints.is_exact || is_open(&data(&response)?)) {
                 return Ok(Some(stated));
-            }
-            if hints.is_exact {
-                return Ok(None);
             }
         }
         if let Some(branch) = &hints.branch

@@ -109,9 +109,16 @@ impl Client {
     }
 
     /// A comment follows the address and the mock while its page is open, and keeps the last of them afterwards.
-    pub(super) fn note_place(&mut self) {
+    pub(in crate::client) fn note_place(&mut self) {
         let is_begun = !self.comments.text.is_empty() || self.comments.screenshot.is_some();
         self.comments.place = is_begun.then(|| self.place());
+    }
+
+    /// Takes a change of the address or the mock. A restored comment that awaits its screenshot keeps its place.
+    pub(in crate::client) fn follow_place(&mut self) {
+        if !self.comments.text.is_empty() || self.comments.screenshot.is_some() {
+            self.note_place();
+        }
     }
 
     /// The comment's place, if the reviewer has left it.

@@ -141,7 +141,9 @@ impl Client {
     /// The request for this page's comments, if the box is open and has not asked for them.
     pub fn wanted_comments(&mut self) -> Option<Command> {
         let comments = &mut self.comments;
-        let is_wanted = (comments.open || self.open) && !self.page.endpoint.is_empty();
+        // An app with no route would log a 404, so one that the host has not named is asked only for the reviewer.
+        let is_wanted =
+            (comments.open || (self.open && self.page.endpoint_known)) && !self.page.endpoint.is_empty();
         if !is_wanted || comments.has_no_store || comments.is_asked {
             return None;
         }

@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::{Client, Notice};
 pub use form::Setting;
 pub use list::Comment;
-use maple_core::http::Url;
 use maple_core::mask::LeftOut;
+use maple_core::recipe::path;
 
 /// The comments' part of the box.
 #[derive(Clone, Default, Serialize)]
@@ -69,8 +69,7 @@ impl Comments {
 }
 
 fn is_same_page(one: &str, other: &str) -> bool {
-    let (one, other) = (Url::new(one), Url::new(other));
-    (one.path, one.fragment) == (other.path, other.fragment)
+    path::page(one) == path::page(other)
 }
 
 impl Client {

@@ -10,7 +10,7 @@ const LISTED: &str = r#"{"comments":[],"screenshots":true,"resolves":true}"#;
 fn writing(status: u16, list: &str) -> Client {
     let mut client =
         open(Snapshot { endpoint: "/api/maple".into(), ..mocked(json!([{ "key": LIST, "state": "one" }])) });
-    assert!(client.wanted_comments().is_some());
+    assert!(client.wanted_comments().is_none());
     client.update(Message::Comments(true));
     assert!(client.wanted_comments().is_some() && client.wanted_comments().is_none());
     client.answered(Job::Comments, status, list);

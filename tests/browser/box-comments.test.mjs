@@ -96,13 +96,18 @@ test("a draft and its screenshot outlive a lost answer and a reload, and are sto
   assert.deepEqual([await text(page).inputValue(), await page.locator("canvas").count()], ["", 0]);
 });
 
-test("with no store there is no Comment, whether or not the host named the route", async (t) => {
-  for (const setup of [{ api: routed({}), options: ROUTE }, {}]) {
-    const { page, reached } = await open(t, setup);
-    await openBox(page);
-    await button(page, "Comment").waitFor({ state: "detached" });
-    assert.equal(reached().filter((request) => request.includes("/mock/comments")).length, 1);
-  }
+test("with no store there is no Comment, and a route that the host did not name is asked only on a click", async (t) => {
+  const named = await open(t, { api: routed({}), options: ROUTE });
+  await openBox(named.page);
+  await button(named.page, "Comment").waitFor({ state: "detached" });
+
+  const { page, reached } = await open(t);
+  await openBox(page);
+  assert.deepEqual(reached(), []);
+  await button(page, "Comment").click();
+  await shown(box(page), "This preview keeps no comments");
+  await text(page).fill("Hello");
+  assert.ok(await button(page, "Send comment").isDisabled());
 });
 
 test("a draft stays with its page, where a second reviewer finds it and replays its 14 KB mock", async (t) => {

@@ -101,13 +101,13 @@ fn the_banner_says_what_a_rule_waits_for_and_when_it_is_spent() {
     let report = vec![ReportRow { hits: 0, effect: Effect::None, ..spent.report[0].clone() }];
     let banner = open(Snapshot { mocked: None, report, ..spent.clone() }).view().banner.unwrap();
     assert_eq!((banner.title.as_str(), banner.state), ("No answer on this page has been mocked", None));
-    assert_eq!(banner.notes, ["No hit yet on GET /api/tickets, when page=2, once (error)."]);
+    assert_eq!(banner.notes, ["No hit yet on GET /api/tickets, once, when page=2 (error)."]);
     let banner = open(spent).view().banner.unwrap();
     assert_eq!(
         (banner.title.as_str(), banner.state),
-        ("GET /api/tickets, when page=2, once", Some(State::Error))
+        ("GET /api/tickets, once, when page=2", Some(State::Error))
     );
-    assert_eq!(banner.notes, ["Spent until the next reload: GET /api/tickets, when page=2, once (error)."]);
+    assert_eq!(banner.notes, ["Spent until the next reload: GET /api/tickets, once, when page=2 (error)."]);
 }
 
 #[test]

@@ -111,7 +111,7 @@ test("with no store there is no Comment, and a route that the host did not name 
 });
 
 test("a draft stays with its page, where a second reviewer finds it and replays its 14 KB mock", async (t) => {
-  const { page, tab } = await open(t, { api: routed({ store: memoryStore() }), at: "/orders" });
+  const { page, tab } = await open(t, { api: routed({ store: memoryStore() }), options: ROUTE, at: "/orders" });
   const many = Array.from({ length: 250 }, (_, at) => ({ key: `rest:GET /api/a-long-name-${at}x`, state: "error" }));
   await page.evaluate((calls) => globalThis.mock.apply({ version: 2, calls }, { reload: false }), many);
   await openComments(page);

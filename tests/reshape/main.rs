@@ -9,6 +9,7 @@ mod keys;
 mod long;
 mod pages;
 mod properties;
+mod references;
 mod scale;
 mod shapes;
 mod shared;

@@ -25,6 +25,7 @@ mod name;
 mod opened;
 mod padding;
 mod records;
+mod references;
 mod related;
 mod renew;
 mod request;
@@ -47,7 +48,7 @@ use headers::PageHeaders;
 use job::Job;
 use lend::Samples;
 pub use opened::{open, real_keys};
-pub use records::identities;
+pub use references::Payload;
 use request::Request;
 use superjson::Types;
 
@@ -152,7 +153,13 @@ pub fn sample(shape: &[u8]) -> Option<(Vec<u8>, Dialect)> {
 }
 
 fn run(body: &[u8], state: BodyState, options: &Options, sampling: bool) -> Result<Reshaped, Error> {
-    let doc = Doc::parse(body)?;
+    let doc = Doc::parse(body);
+    if options.dialect == Dialect::Json
+        && let Some(payload) = references::to_reshape(body, doc.as_ref().ok())
+    {
+        return references::reshape(payload, state, options);
+    }
+    let doc = doc?;
     let unchanged = |note: &str| {
         let headers = options.headers.cloned().unwrap_or_default();
         Ok(Reshaped { headers, note: note.into(), ..Reshaped::default() })
@@ -210,6 +217,12 @@ fn run(body: &[u8], state: BodyState, options: &Options, sampling: bool) -> Resu
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
     let note = job.take_note();
     Ok(Reshaped { body, headers, changed, note, made_up: job.made_up, shared: job.shared.texts, sampled })
+}
+
+/// The identifying values of every record in a body, each unescaped. None if it is not JSON.
+pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
+    let in_part = |part: &[u8]| records::identities(part, Dialect::Superjson);
+    references::gather(body, &in_part).unwrap_or_else(|| records::identities(body, dialect))
 }
 
 /// Puts the count that a HEAD request asks for into the state that its GET is in.

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::name::{Name, WIDTH, is_own};
+use super::references::{Payload, gather, page_url};
 use super::superjson::{self, Types};
 use super::vocabulary::{HANDLE, KEY, LOCATOR};
 use super::{Dialect, MadeUp, data_of};
@@ -26,6 +27,11 @@ struct Asked<'a> {
 
 /// `url` is the page's own request, with any input as its query. `None` if nothing is to change.
 pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Option<Vec<u8>> {
+    if let Some(payload) = Payload::of(body) {
+        let mut open_part =
+            |part: &[u8], _: Option<&[u8]>| open(part, &page_url(url), Dialect::Superjson, made_up);
+        return payload.ok()?.edit_data(None, &mut open_part).ok()?;
+    }
     let url = Url::new(url);
     // An id earlier in the path names what the answer belongs to, which keeps its real references.
     let last = url.segments().next_back().map(|last| (false, decode(last)));
@@ -88,6 +94,9 @@ pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Opt
 
 /// The other keys of each record in an answer that has a made-up id. They are still the real record's.
 pub fn real_keys(opened: &[u8], made_up: &[MadeUp]) -> Vec<String> {
+    if let Some(keys) = gather(opened, &|part| real_keys(part, made_up)) {
+        return keys;
+    }
     let Ok(doc) = Doc::parse(opened) else { return Vec::new() };
     let ids: BTreeSet<_> = made_up.iter().map(|made_up| made_up.id.as_str()).collect();
     let mut keys = Vec::new();

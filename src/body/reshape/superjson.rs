@@ -24,13 +24,25 @@ impl<'d> Types<'d> {
         }
     }
 
+    /// Annotates each value of a document with the item of `marks` that has its position, unless that is null.
+    pub fn mark(&mut self, root: Node<'d>, marks: Node<'d>) {
+        for (index, mark) in root.extent().zip(marks.children()).filter(|(_, mark)| mark.kind() != Kind::Null)
+        {
+            self.put(root.peer(index), mark);
+        }
+    }
+
+    fn put(&mut self, value: Node, annotation: Node<'d>) {
+        self.places.insert(address(value), self.annotations.len() as u64);
+        self.annotations.push(annotation);
+    }
+
     /// A tree is `[type]`, `[type, { path: tree }]` or `{ path: tree }`.
     fn attach(&mut self, value: Node<'d>, tree: Node<'d>, escapes: bool) {
         let mut paths = Some(tree);
         if tree.kind() == Kind::Array {
             let mut parts = tree.children();
-            self.places.insert(address(value), self.annotations.len() as u64);
-            self.annotations.push(parts.next().unwrap_or(tree));
+            self.put(value, parts.next().unwrap_or(tree));
             paths = parts.next();
         }
         for subtree in paths.iter().flat_map(|paths| paths.children()) {
@@ -69,24 +81,34 @@ impl<'d> Types<'d> {
         }
     }
 
-    fn of(&self, node: Node) -> Option<Node<'d>> {
+    pub fn of(&self, node: Node) -> Option<Node<'d>> {
         let place = if self.places.is_empty() { None } else { self.places.get(&address(node)) };
         self.annotations.get(*place? as usize).copied()
     }
 
-    /// Whether a value only looks like text or a list: a Date, a Map, a typed array. A Set is a list.
+    /// Whether a value only looks like text or a list: a Date, a Map, a typed array. A Set is a list, and a
+    /// number only marks where in a table of references a value came from.
     #[inline(always)]
     pub fn is_opaque(&self, node: Node) -> bool {
-        !self.places.is_empty() && self.of(node).is_some_and(|annotation| annotation.text() != b"set")
+        let is_type = |annotation: Node| annotation.kind() != Kind::Number && annotation.text() != b"set";
+        !self.places.is_empty() && self.of(node).is_some_and(is_type)
     }
 
     /// Gives an edited envelope its `meta`. `envelope` is what `edits` wrote.
     pub fn annotate(&self, envelope: &[u8], edits: &Edits) -> Result<Vec<u8>, Error> {
         let doc = Doc::parse(envelope)?;
-        let origins = &edits.origins();
         let root = doc.root();
         let json = root.get("json").unwrap_or(root);
         let escapes = escapes_backslashes(root) || root.get("meta").is_none();
+        Ok(self.envelope(json, &edits.origins(), escapes))
+    }
+
+    /// One value, with the annotations inside it, as an envelope of its own.
+    pub fn wrap(&self, value: Node) -> Vec<u8> {
+        self.envelope(value, &[], true)
+    }
+
+    fn envelope(&self, json: Node, origins: &[Node], escapes: bool) -> Vec<u8> {
         let mut writer = Writer { types: self, origins, escapes, path: String::new(), out: String::new() };
         match writer.annotation(json) {
             Some(annotation) => writer.tree(json, annotation),
@@ -98,7 +120,7 @@ impl<'d> Types<'d> {
             out.extend_from_slice(format!(",\"meta\":{{\"values\":{}{version}", writer.out).as_bytes());
         }
         out.push(b'}');
-        Ok(out)
+        out
     }
 }
 
@@ -109,6 +131,7 @@ fn escapes_backslashes(envelope: Node) -> bool {
 
 struct Writer<'w, 'd> {
     types: &'w Types<'d>,
+    /// The value that each came from. Empty if nothing was edited.
     origins: &'w [Node<'w>],
     escapes: bool,
     /// The way from the nearest annotated container, with a dot before each step.
@@ -119,7 +142,7 @@ struct Writer<'w, 'd> {
 impl<'d> Writer<'_, 'd> {
     /// A value that was nulled, or set where it was undefined, has lost its type.
     fn annotation(&self, node: Node) -> Option<Node<'d>> {
-        let origin = *self.origins.get(node.index())?;
+        let origin = self.origins.get(node.index()).copied().unwrap_or(node);
         self.types.of(origin).filter(|_| origin.kind() == node.kind())
     }
 
@@ -172,7 +195,7 @@ impl<'d> Writer<'_, 'd> {
     }
 }
 
-const PAST_LIMITS: &str = "with its references written out, the answer would be too large or too deep";
+pub const PAST_LIMITS: &str = "with its references written out, the answer would be too large or too deep";
 const CYCLIC: &str = "the answer refers to itself, so it is left as it is";
 
 /// With `dedupe`, a second mention of an object is sent as `null`. Gives the envelope with each

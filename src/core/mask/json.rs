@@ -12,7 +12,7 @@ use super::names::{Naming, is_secret_name};
 use super::text::{holds_secret, replaced, secrets};
 use super::values::{is_message, is_opaque, is_placeholder};
 use crate::json::{Doc, Kind, Node, quote};
-use crate::reshape::Dialect;
+use crate::reshape::{Dialect, Payload};
 use crate::words::{listed, split};
 
 /// Last words of the members that only describe the secret whose object they are in.
@@ -22,13 +22,22 @@ const MAX_QUOTINGS: u8 = 3;
 /// No shorter text holds a secret and the name or prefix that gives it away.
 const SHORTEST: usize = 5;
 
-/// The body without its secrets; `None` if it is not JSON, and so cannot be vouched for.
+/// The body without its secrets; `None` if it cannot be vouched for: it is not JSON, or is a table of references
+/// that cannot be read.
 pub fn json(body: &[u8], dialect: Dialect) -> Option<String> {
     masked(body, dialect, 0)
 }
 
 /// The values that [`json`] takes out of a body.
 pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
+    if let Some(Ok(payload)) = Payload::of(body) {
+        let mut secrets = Vec::new();
+        let read = payload.edit_whole(&mut |whole| {
+            secrets = secrets_in(whole, Dialect::Superjson);
+            None
+        });
+        return read.map(|_| secrets).unwrap_or_default();
+    }
     let values = |body: &[u8]| -> BTreeSet<String> {
         let Ok(doc) = Doc::parse(body) else { return BTreeSet::new() };
         doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).map(String::from).collect()
@@ -40,7 +49,11 @@ pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
 }
 
 fn masked(body: &[u8], dialect: Dialect, quotings: u8) -> Option<String> {
-    let doc = Doc::parse(body).ok()?;
+    let doc = Doc::parse(body).ok();
+    if let Some(payload) = Payload::read(body, doc.as_ref()) {
+        return masked_table(&payload.ok()?, quotings);
+    }
+    let doc = doc?;
     let mut masker =
         Masker { body, out: Vec::new(), copied: 0, names: Vec::new(), reads_names: true, quotings };
     if dialect == Dialect::Superjson && doc.root().get("json").is_some() {
@@ -54,6 +67,13 @@ fn masked(body: &[u8], dialect: Dialect, quotings: u8) -> Option<String> {
     }
     masker.replace(body.len()..body.len(), "");
     Some(String::from_utf8_lossy(&masker.out).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// A table of references keeps each name apart from its value, so it is masked as what it stands for. It is
+/// always written afresh, which leaves out any row that the masker was not shown.
+fn masked_table(payload: &Payload, quotings: u8) -> Option<String> {
+    let mut mask = |whole: &[u8]| masked(whole, Dialect::Superjson, quotings).map(String::into_bytes);
+    String::from_utf8(payload.edit_whole(&mut mask).ok()??).ok()
 }
 
 struct Masker<'d> {

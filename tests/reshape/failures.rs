@@ -107,3 +107,54 @@ fn a_form_has_fields_too() {
         assert_eq!(invalid["errors"], expected("{'first name':[!]}"));
     }
 }
+
+#[test]
+fn errors_that_were_nested_are_nested_as_the_request_is() {
+    let request = expand("{'name':'a','address':{'city':'b'},'lines':[{'id':1,'count':2}],'tags':['a']}");
+    for recorded in [
+        "{'address':{'zip':['This field is required.']}}",
+        "{'title':['Taken'],'status':{'code':['Taken']},'non_field_errors':['No']}",
+        "{'rows':[{},{'count':['This field may not be null.']}]}",
+    ] {
+        let recorded = expand(recorded);
+        let hints = Hints {
+            recorded: Some(recorded.as_bytes()),
+            request_body: Some(request.as_bytes()),
+            ..Hints::default()
+        };
+        let wanted = "{'name':[!],'address':{'city':[!]},'lines':[{'count':[!]}],'tags':[!]}";
+        assert_eq!(failure(422, hints).1, expected(wanted), "{recorded}");
+        assert_eq!(failure(403, hints).1, parse("{'detail':'Forbidden'}"), "{recorded}");
+    }
+    for name in ["errors", "message", "fieldErrors"] {
+        let recorded = expand(&format!("{{'{name}':{{'name':['Taken']}}}}"));
+        let (_, invalid) = failure(422, Hints { recorded: Some(recorded.as_bytes()), ..Hints::default() });
+        assert_eq!(invalid, expected(&format!("{{'{name}':{{'email':[!],'age':[!]}}}}")));
+    }
+}
+
+#[test]
+fn an_api_of_plain_words_fails_in_plain_words() {
+    let recorded = |body: &'static str, media_type| Hints {
+        recorded: Some(body.as_bytes()),
+        recorded_type: Some(media_type),
+        ..Hints::default()
+    };
+    let (text, json) = ("text/plain", "application/json");
+    for (hints, media_type, wanted) in [
+        (recorded("no such ticket\n", text), text, "Forbidden"),
+        (recorded(r#""No such ticket""#, json), json, r#""Forbidden""#),
+        (recorded(r#"{"Error":"No such ticket"}"#, json), json, r#"{"Error":"Forbidden"}"#),
+        (recorded(r#"{"Error":"No such ticket"}"#, text), text, r#"{"Error":"Forbidden"}"#),
+        (recorded(r#"[{"_1":2},"error","No way"]"#, json), json, r#"{"message":"Forbidden"}"#),
+        (Hints { template: Some(br#""Try again""#), ..Hints::default() }, text, "Try again"),
+        (
+            Hints { shape: Some(br#"{"error":{"type":"string"}}"#), ..Hints::default() },
+            json,
+            r#""Forbidden""#,
+        ),
+        (Hints { accept: "text/plain,,", ..Hints::default() }, text, "Forbidden"),
+    ] {
+        assert_eq!(body(403, &hints), (media_type.into(), wanted.into()), "{wanted}");
+    }
+}

@@ -1,17 +1,19 @@
 //! The body of a failed REST call, in the shape that the API's client reads.
 
+use self::fields::{INVALID, fields, is_field_map, is_nested_field_map, messages, mirror};
+use super::Payload;
 use super::form::{day, is_constant, is_digits, path_start};
 use super::name::{Name, scalar_in};
 use super::rules::Rules;
 use super::vocabulary::*;
-use crate::http::{decode_form, is_json, pairs, reason};
-use crate::json::{Doc, Kind, MAX_DEPTH, Node, quote};
+use crate::http::{is_json, reason};
+use crate::json::{Doc, Kind, MAX_DEPTH, Node, Object, quote};
 use crate::shape::{Branch, Dialect, SAMPLE_TEXT, Schema, sample_value};
-use crate::words::{number, split};
+use crate::words::{mentions, number, split};
 
-const INVALID: &str = "This value is not valid.";
-/// How many of a request's fields get an error.
-const FIELDS: usize = 50;
+mod fields;
+
+const TEXT: &str = "text/plain";
 
 /// What is known of the API's errors.
 #[derive(Clone, Copy, Default)]
@@ -49,16 +51,59 @@ pub fn body(status: u16, hints: &Hints) -> (String, Vec<u8>) {
     let fields = if status == 422 { fields(hints.request_body.unwrap_or_default()) } else { Vec::new() };
     let shape = if fields.is_empty() || invalid.is_empty() { shape } else { invalid };
 
-    let recorded_type = hints.recorded_type.filter(|recorded| is_json(recorded)).unwrap_or(plain.0);
-    let write = |model: Option<&[u8]>, authored| {
-        write(status, &fields, Doc::parse(model?).ok()?.root(), authored, &Rules::default())
+    let write = |model: &[u8], authored| {
+        write(status, &fields, Doc::parse(model).ok()?.root(), authored, &Rules::default())
     };
-    let written = write(hints.recorded, false)
-        .map(|body| (recorded_type, body))
+    let from_template = || {
+        let template = Doc::parse(hints.template?).ok()?;
+        let text = template.root().as_str().map(|text| (TEXT, text.into_owned()));
+        text.or_else(|| Some((plain.0, write(hints.template?, true)?)))
+    };
+    let asks_for_text = hints.accept.starts_with(TEXT) && !mentions(hints.accept, "json");
+    let written = like_recorded(status, &fields, hints)
         .or_else(|| Some((media_type, described(status, &fields, hints.shape?)?)))
-        .or_else(|| Some((plain.0, write(hints.template, true)?)))
-        .or_else(|| Some((media_type, write(Some(shape.as_bytes()), false)?)));
+        .or_else(from_template)
+        .or_else(|| asks_for_text.then(|| (TEXT, reason(status).into())))
+        .or_else(|| Some((media_type, write(shape.as_bytes(), false)?)));
     written.map(|(media_type, body)| (media_type.to_owned(), body.into_bytes())).unwrap_or_default()
+}
+
+/// A failure like the real one that was recorded, if that can say it.
+fn like_recorded<'h>(status: u16, fields: &[String], hints: &Hints<'h>) -> Option<(&'h str, String)> {
+    let (recorded, given_type) = (hints.recorded?, hints.recorded_type.unwrap_or_default());
+    let Ok(doc) = Doc::parse(recorded) else {
+        return given_type.starts_with(TEXT).then(|| (TEXT, reason(status).into()));
+    };
+    // The structure of a table of references is not that of its JSON.
+    if Payload::read(recorded, Some(&doc)).is_some() {
+        return None;
+    }
+    let root = doc.root();
+    let is_nested = is_nested_field_map(root, fields);
+    let write = |model| write(status, fields, model, false, &Rules::default());
+    let body = match () {
+        () if is_nested && !fields.is_empty() => Some(mirror(hints.request_body?, fields)),
+        () if is_nested => None,
+        () => write(root),
+    };
+    // Django REST framework, known by its words, says every other failure under `detail`.
+    let is_django = || mentions(recorded, "\"non_field_errors\"") || mentions(recorded, "[\"This field ");
+    let body = body.or_else(|| is_django().then(|| Object::new().text("detail", reason(status)).end()))?;
+    let is_kept = is_json(given_type) || given_type.starts_with(TEXT);
+    Some((if is_kept { given_type } else { "application/json" }, body))
+}
+
+/// A failure of a SvelteKit form action, which its client reads by `type`.
+pub fn of_form_action(status: u16, request_body: &[u8]) -> Vec<u8> {
+    let fields = if status == 422 { fields(request_body) } else { Vec::new() };
+    let message = quote(reason(status));
+    if fields.is_empty() {
+        return format!(r#"{{"type":"error","error":{{"message":{message}}}}}"#).into();
+    }
+    // `{ message, errors: { field: [text] } }` as devalue's table.
+    let errors = fields.iter().fold(Object::new(), |errors, field| errors.raw(field, "3")).end();
+    let table = quote(&format!(r#"[{{"message":1,"errors":2}},{message},{errors},[4],"{INVALID}"]"#));
+    format!(r#"{{"type":"failure","status":422,"data":{table}}}"#).into()
 }
 
 /// A failure in the structure of `model`, if that can say it.
@@ -85,37 +130,6 @@ fn described(status: u16, fields: &[String], shape: &[u8]) -> Option<String> {
     Some(written.unwrap_or_else(|| sample.clone()))
 }
 
-/// The names of the fields that a request sends, as JSON or as a form.
-fn fields(body: &[u8]) -> Vec<String> {
-    let Ok(doc) = Doc::parse(body) else {
-        let text = String::from_utf8_lossy(body);
-        return if text.starts_with("--") {
-            let name = |line: &str| {
-                Some(line.strip_prefix("Content-Disposition: form-data; name=\"")?.split('"').next()?.into())
-            };
-            text.split('\n').filter_map(name).take(FIELDS).collect()
-        } else {
-            pairs(&text)
-                .filter(|_| text.contains('='))
-                .map(|(name, _)| decode_form(name))
-                .take(FIELDS)
-                .collect()
-        };
-    };
-    // `{ user: { … } }` and `{ data: { type, attributes: { … } } }` wrap the fields.
-    let mut record = doc.root();
-    while let Some(inner) = record
-        .get("attributes")
-        .or_else(|| record.children().next().filter(|_| record.len() == 1))
-        .filter(|inner| inner.kind() == Kind::Object)
-    {
-        record = inner;
-    }
-    let members =
-        record.children().filter(|member| !member.raw_key().is_empty() && !Name::of(*member).is(OWN));
-    members.take(FIELDS).map(|member| member.key().into_owned()).collect()
-}
-
 /// Writes a failure in the structure of another.
 struct Writer<'w, 'd> {
     status: u16,
@@ -134,14 +148,17 @@ struct Writer<'w, 'd> {
 impl Writer<'_, '_> {
     /// Answers `false` for a shape that cannot say this failure.
     fn failure(&mut self, root: Node) -> bool {
-        if root.is_empty() && !self.authored {
+        if root.is_empty() && root.kind() != Kind::String && !self.authored {
             return false;
         }
         if is_field_map(root) && root.children().all(|member| member.kind() == Kind::Array) {
             self.field_map(root.children().next());
             return !self.fields.is_empty();
         }
-        self.value(root, &Name::default());
+        match root.as_str().filter(|_| !self.authored) {
+            Some(_) => self.out = quote(reason(self.status)),
+            None => self.value(root, &Name::default()),
+        }
         if !self.placed
             && !self.fields.is_empty()
             && !root.is_empty()
@@ -157,7 +174,9 @@ impl Writer<'_, '_> {
     }
 
     fn value(&mut self, node: Node, name: &Name) {
-        let lists_errors = name.ends(ERRORS) && self.field.is_none();
+        // Flask's libraries list the fields under `message`.
+        let in_lists = || name.is(MESSAGE) && node.children().all(|member| member.kind() == Kind::Array);
+        let lists_errors = (name.ends(ERRORS) || in_lists()) && self.field.is_none();
         match node.kind() {
             Kind::Object
                 if lists_errors && is_field_map(node) && !(self.authored && self.fields.is_empty()) =>
@@ -249,7 +268,7 @@ impl Writer<'_, '_> {
             self.field = Some(field);
             match model {
                 Some(model) => self.value(model, &Name::new(b"message")),
-                None => self.out.push_str(&format!("[\"{INVALID}\"]")),
+                None => self.out.push_str(&messages()),
             }
         }
         (self.field, self.placed) = (None, true);
@@ -322,16 +341,6 @@ fn respell(phrase: &str, code: &str) -> String {
         [b'A'..=b'Z', ..] => phrase.replace(' ', ""),
         _ => words.join(if code.contains('-') { "-" } else { "_" }),
     }
-}
-
-/// Whether an object's names are those of a request's fields, not those of an error's parts.
-fn is_field_map(object: Node) -> bool {
-    let part = |member: Node| {
-        let name = Name::of(member);
-        name.ends(ERRORS) && member.raw_key() != b"non_field_errors"
-            || member.kind() != Kind::Array && name.is(MESSAGE | PROGRAM)
-    };
-    object.kind() == Kind::Object && !object.is_empty() && !object.children().any(part)
 }
 
 fn names_a_field(error: Node) -> bool {

@@ -1,9 +1,8 @@
 // Random schemas, with Ajv as the judge: it must accept every sample, and every state of a valid answer.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import Ajv from "ajv/dist/2020.js";
-import formats from "ajv-formats";
 import { reshape } from "../../pkg/index.js";
+import { compile } from "../support/ajv.mjs";
 import { CASES, randomFrom } from "../support/random.mjs";
 
 const STATES = ["empty", "one", "many", "long", "sparse", "mixed"];
@@ -90,8 +89,6 @@ function generate(random) {
   const [schema, make] = pick([record, record, list])(3);
   return { schema, $defs, make };
 }
-
-const compile = (schema) => formats(new Ajv({ strict: false, meta: false, validateSchema: false })).compile(schema);
 
 function assertValid(validate, body, context) {
   if (validate(JSON.parse(body))) return;

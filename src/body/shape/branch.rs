@@ -374,8 +374,18 @@ impl<'d> Branch<'d> {
         whole.into_iter().chain(others).find(fits)
     }
 
-    /// Its lower bound, if it has one.
-    pub(super) fn minimum(&self) -> Option<f64> {
-        Some(self.low.0).filter(|low| *low > f64::MIN)
+    /// Its lower bound, or the least number of all.
+    pub(super) fn minimum(&self) -> f64 {
+        self.low.0
+    }
+
+    /// Whether it is a number that may also be sent in quotes, as ASP.NET describes every number.
+    pub(super) fn is_quotable_number(&self) -> bool {
+        self.takes("integer") && !self.takes("object") && !self.takes("array") && self.format != "date-time"
+    }
+
+    /// The `pattern` of each of its parts.
+    pub(super) fn patterns(&self) -> Vec<String> {
+        self.parts.iter().filter_map(|part| Some(part.string("pattern")?.into())).collect()
     }
 }

@@ -5,7 +5,8 @@ const FORMATS: &str = "date-time 2026-01-1#T09:30:00.000Z|date 2026-01-1#|time 0
     email team#@example.com|idn-email team#@example.com|hostname host#.example.com|ipv4 192.0.2.#|\
     ipv6 2001:db8::#|uri https://example.com/#|url https://example.com/#|iri https://example.com/#|\
     uri-reference /#|uri-template https://example.com/#|json-pointer /#|\
-    uuid 3f2b8c1e-7d4a-4e6b-9a5c-00000000000#|byte dGV#dA==|int64 #|decimal #";
+    uuid 3f2b8c1e-7d4a-4e6b-9a5c-00000000000#|byte dGV#dA==|base64 dGV#dA==|base64url dGV#dA|emoji 🍁|\
+    cidrv4 192.0.#.0/24|cidrv6 2001:db8:#::/48|e164 +1202555010#|jwt eyJhbGciOiJIUzI1NiJ9.e30.dGV#dA|int64 #|decimal #";
 
 /// A value of a format, if it is a known one.
 pub fn sample(format: &str, nth: usize) -> Option<String> {

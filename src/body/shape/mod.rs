@@ -7,10 +7,12 @@ mod format;
 mod pattern;
 mod sample;
 mod schema;
+mod text;
 
 pub use branch::Branch;
-pub use sample::{SAMPLE_TEXT, sample, sample_value};
+pub use sample::{sample, sample_value};
 pub use schema::Schema;
+pub use text::SAMPLE_TEXT;
 
 /// What a body is wrapped in, and what its client does with it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -1,20 +1,15 @@
 //! A value made from a schema alone. It is the same every time: a `const`, else the first of an `enum`,
 //! else an example or a default, else the least that the type needs.
 
-use super::pattern::matching;
-use super::{Branch, Dialect, Schema, decimal, format};
+use super::{Branch, Dialect, Schema, decimal, text};
 use crate::json::{Doc, Kind, Node, Object, array, quote};
 
-/// The text of a string that nothing describes.
-pub const SAMPLE_TEXT: &str = "text";
 /// How deep optional members and list items go.
 const DEPTH: usize = 8;
 /// How deep required ones go. A schema that needs more has no end.
 const DEEPEST: usize = 32;
 /// How many values a sample may have. A schema that would give more is sampled less deeply.
 const VALUES: usize = 4000;
-/// The longest text that is made up.
-const LONGEST: usize = 10_000;
 
 /// An answer made from a shape, if its schema allows any value.
 pub fn sample(shape: &[u8]) -> Option<(Vec<u8>, Dialect)> {
@@ -93,16 +88,12 @@ impl Sampler {
         }
         let json = match self.example(branch).filter(|_| nth == 0) {
             Some(example) => example.json().into(),
-            None if branch.takes("string") => quote(&text(branch, nth)?),
+            None if branch.takes("string") && !branch.is_quotable_number() => {
+                quote(&text::sample(branch, nth)?)
+            }
             None if branch.takes("object") => return self.object(branch, nth),
             None if branch.takes("array") => return self.array(branch),
-            None if branch.takes("integer") => {
-                let first = branch.nearest(branch.minimum().unwrap_or(1.0))?;
-                let further = (1..).map_while(|step| branch.nearest(first + f64::from(step))).take(nth * 100);
-                let mut distinct: Vec<_> = [first].into_iter().chain(further).collect();
-                distinct.dedup();
-                decimal::write(*distinct.get(nth).unwrap_or(&first))
-            }
+            None if branch.takes("integer") => number(branch, nth)?,
             None if branch.takes("boolean") => (nth % 2 == 1).to_string(),
             None => return None,
         };
@@ -127,7 +118,7 @@ impl Sampler {
                 Kind::Null => false,
                 // An empty list shows nothing, and a Date inside an example would go unmarked.
                 Kind::Array | Kind::Object => !example.is_empty() && !self.superjson,
-                _ => true,
+                _ => example.as_str().is_none_or(|given| !text::is_refused(&branch.patterns(), &given)),
             };
             usable && branch.accepts(*example, DEPTH)
         })
@@ -200,20 +191,15 @@ impl Sampler {
     }
 }
 
-fn text(branch: &Branch, nth: usize) -> Option<String> {
-    let (least, most) = (*branch.length.start(), *branch.length.end());
-    if least > LONGEST {
-        return None;
+/// The `nth` number from the plainest one, counting up and then down.
+fn number(branch: &Branch, nth: usize) -> Option<String> {
+    // A bound well below zero is the limit of a type, such as -9007199254740991, and no ordinary value.
+    let first = branch.nearest(Some(branch.minimum()).filter(|low| *low > -1.0).unwrap_or(1.0))?;
+    let mut distinct = vec![first];
+    for direction in [1.0, -1.0] {
+        let further = (1..).map_while(|step| branch.nearest(first + direction * f64::from(step)));
+        distinct.extend(further.take(nth * 100).filter(|number| *number != first));
     }
-    if let Some(formatted) = format::sample(&branch.format, nth) {
-        return Some(formatted);
-    }
-    if let Some(pattern) = &branch.pattern {
-        let shortest = matching(pattern, 0, nth).chars().count();
-        return Some(matching(pattern, least.max(1).min(most).saturating_sub(shortest), nth));
-    }
-    let mark = if nth == 0 { String::new() } else { (nth + 1).to_string() };
-    let length = (SAMPLE_TEXT.len() + mark.len()).max(least).min(most);
-    let stem = SAMPLE_TEXT.chars().cycle().take(length.saturating_sub(mark.len()));
-    Some(stem.chain(mark.chars()).take(length).collect())
+    distinct.dedup();
+    Some(decimal::write(*distinct.get(nth).unwrap_or(&first)))
 }

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { guard } from "../wasm/server.js";
 
 export const CONFIG_FILES = ["maple.config.json", "maple.config.js"] as const;
 
@@ -13,10 +14,8 @@ export function readJsonConfig(root: string): object {
   const file = join(root, CONFIG_FILES[0]);
   if (!existsSync(file)) return {};
   try {
-    // A decoder drops a byte order mark.
-    const options: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
-    if (options && typeof options === "object" && !Array.isArray(options)) return options;
-    throw new Error("it must hold an object of options");
+    const bytes = readFileSync(file);
+    return JSON.parse(guard((server) => server.readConfig("it", bytes))) as object;
   } catch (error) {
     throw new Error(`Maple Mock: cannot read ${file}: ${(error as Error).message}`, { cause: error });
   }

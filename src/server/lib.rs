@@ -5,6 +5,7 @@
 mod member;
 
 mod classifier;
+mod config;
 mod connector;
 mod convert;
 mod descriptions;

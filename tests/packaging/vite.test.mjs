@@ -115,6 +115,11 @@ describe("the config file", () => {
     await opensWith(page, "k");
   });
 
+  it("may have comments", async (t) => {
+    const config = await project({ "maple.config.json": '// Ours\n{ "shortcut": "k" /* not m */ }' });
+    await opensWith(await open(t, await addressOf(t, vite.createServer(config))), "k");
+  });
+
   for (const text of ['{ "reads": [ }', "", "[]", "null"]) {
     it(`is named in the error for ${JSON.stringify(text)}`, async () => {
       const config = await project({ "maple.config.json": text });

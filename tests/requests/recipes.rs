@@ -156,3 +156,23 @@ fn reads_and_copies_need_version_4() {
         ["reads.0", "copies.7"]
     );
 }
+
+#[test]
+fn a_recipe_may_have_comments_a_fence_or_floats() {
+    let plain = r#"{"version":3,"request":"a // b /* \" */","calls":[{"key":"rest:GET /a","state":"many","count":5}]}"#;
+    for given in [
+        plain.replace('3', "3.0").replace('5', "5.00"),
+        format!(
+            "// Don't \"quote\" é\r\n{}/* end */",
+            plain.replace(r#""calls""#, "/* a\n * b */ // c\n\"calls\"")
+        ),
+        format!("```jsonc\n// a\n{plain}\n```"),
+        format!("Run \"this:\n```sh\nls\n```\nwith {{this}}:\n\n  ~~~JSON\n{plain}\n  ~~~\nThanks."),
+    ] {
+        assert_eq!(Recipe::parse(&given), Ok(Recipe::parse(plain).unwrap()), "{given}");
+        assert_eq!(link::read_pasted(&given), Recipe::parse(plain), "{given}");
+    }
+    let broken = Recipe::parse("```\n// a\n{\"version\":3,\n}\n```").unwrap_err().message();
+    assert!(broken.contains("a trailing comma at line 4"), "{broken}");
+    assert_eq!(problems(r#"{"version":3.5,"calls":[]}"#), ["version"]);
+}

@@ -15,7 +15,7 @@ use crate::platform::Reader;
 use error::DocumentResult;
 pub use error::{CatalogError, DocumentError};
 use maple_core::words::listed;
-pub(crate) use text::decode;
+pub use text::decode;
 use text::{Parsed, parse};
 
 /// The most bytes in a document, counting the files that it refers to.

@@ -5,11 +5,12 @@ use serde_json::Value;
 use super::{SweepError, SweepResult};
 use crate::describe::decode;
 use crate::platform::Reader;
+use maple_core::recipe::bare_json;
 
 const MAX_BYTES: usize = 64 << 20;
 
 /// A file's text, however it was saved.
-pub(super) async fn text(files: &impl Reader, path: &str) -> SweepResult<String> {
+pub async fn text(files: &impl Reader, path: &str) -> SweepResult<String> {
     let bytes = files.read(path, MAX_BYTES).await?.ok_or_else(|| SweepError::NoFile(path.to_owned()))?;
     if bytes.len() > MAX_BYTES {
         return Err(SweepError::FileTooLarge(path.to_owned()));
@@ -18,7 +19,12 @@ pub(super) async fn text(files: &impl Reader, path: &str) -> SweepResult<String>
 }
 
 pub async fn object(files: &impl Reader, path: &str) -> SweepResult<Value> {
-    match serde_json::from_str(&text(files, path).await?) {
+    parse_object(path, &text(files, path).await?)
+}
+
+/// The object in the text of the file at `path`, which may have comments or be in a Markdown fence.
+pub fn parse_object(path: &str, text: &str) -> SweepResult<Value> {
+    match serde_json::from_str(&bare_json(text)) {
         Ok(object @ Value::Object(_)) => Ok(object),
         Ok(_) => Err(SweepError::NotAnObject(path.to_owned())),
         Err(error) => Err(SweepError::NotJson(path.to_owned(), error)),

@@ -4,7 +4,7 @@ mod accept;
 mod error;
 mod findings;
 mod folder;
-pub(crate) mod input;
+pub mod input;
 mod page;
 mod plan;
 mod report;
@@ -44,7 +44,7 @@ pub enum Progress<'a> {
     Visiting { label: &'a str },
     /// A person's answer about a call was added to a list in the config file.
     AnswerSaved { key: &'a str, list: &'a str, path: &'a str },
-    /// The config file is a module, so its author has to add the answer.
+    /// The config file is a module or has comments, so its author has to add the answer.
     AnswerNotSaved { key: &'a str, list: &'a str, path: &'a str },
 }
 

@@ -80,12 +80,11 @@ fn param<'a>(url: &'a str, name: &str) -> Option<&'a str> {
 
 /// Reads whatever a person pastes: JSON, a whole link, or the parameter's value.
 pub fn read_pasted(text: &str) -> Result<Recipe, InvalidRecipe> {
-    let text = unwrapped(text);
-    if text.starts_with(['{', '[']) {
-        Recipe::parse(text)
-    } else {
-        read(text).unwrap_or_else(|| decode(text))
+    if unwrapped(&super::bare_json(text)).starts_with(['{', '[']) {
+        return Recipe::parse(text);
     }
+    let text = unwrapped(text);
+    read(text).unwrap_or_else(|| decode(text))
 }
 
 /// An address with this recipe in it, or with none.

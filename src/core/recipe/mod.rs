@@ -3,12 +3,14 @@
 pub mod key;
 pub mod link;
 mod parse;
+mod pasted;
 pub mod path;
 mod scope;
 mod write;
 
 pub use maple_body::state::{BodyState, State};
 pub use parse::{InvalidRecipe, Issue};
+pub use pasted::bare_json;
 
 /// The most bytes of JSON in a recipe.
 pub const MAX_BYTES: usize = 256 * 1024;

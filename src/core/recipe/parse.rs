@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::{Entry, MAX_BYTES, MAX_CALLS, MAX_COUNT, MAX_DELAY_MS, Recipe, State, Wanted, key};
+use super::{Entry, MAX_BYTES, MAX_CALLS, MAX_COUNT, MAX_DELAY_MS, Recipe, State, Wanted, bare_json, key};
 use crate::json::{Doc, Kind, Node, Object};
-use crate::words::digits;
+use crate::words::{digits, number};
 
 /// One thing wrong with a recipe.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,8 +46,18 @@ impl Recipe {
         if json.len() > MAX_BYTES {
             return Err(InvalidRecipe::whole(TOO_LARGE));
         }
-        let doc = Doc::parse(unwrapped(json).as_bytes())
-            .map_err(|error| InvalidRecipe::whole(&format!("cannot be read: {}", error.message())))?;
+        let bare;
+        let doc = match Doc::parse(unwrapped(json).as_bytes()) {
+            Ok(doc) => Ok(doc),
+            Err(_) => {
+                bare = bare_json(json);
+                let is_wrapped =
+                    !bare.trim_ascii_start().starts_with('{') || !bare.trim_ascii_end().ends_with('}');
+                Doc::parse(if is_wrapped { unwrapped(&bare) } else { &bare }.as_bytes())
+            }
+        };
+        let doc =
+            doc.map_err(|error| InvalidRecipe::whole(&format!("cannot be read: {}", error.message())))?;
         if doc.root().kind() != Kind::Object {
             return Err(InvalidRecipe::whole("must be an object with a version and calls"));
         }
@@ -63,6 +73,12 @@ pub(super) fn unwrapped(text: &str) -> &str {
         |mark: char| mark.is_whitespace() || "\u{feff}\u{200b}\"'`“”‘’<>".chars().any(|held| held == mark);
     let text = text.trim_matches(wrapping);
     text.strip_prefix("json").unwrap_or(text).trim_start_matches(wrapping)
+}
+
+/// A number such as `3`, or `3.0` as a program with only floats writes it.
+fn whole_number(node: Node) -> Option<u64> {
+    let mut parts = node.raw().splitn(2, |byte| *byte == b'.');
+    number(parts.next()?).filter(|_| parts.flatten().all(|digit| *digit == b'0'))
 }
 
 #[derive(Default)]
@@ -81,7 +97,7 @@ impl Check {
     }
 
     fn recipe(&mut self, root: Node) -> Recipe {
-        let version = root.get("version").and_then(|version| version.as_u64());
+        let version = root.get("version").and_then(whole_number);
         match version {
             Some(1..=4) => {}
             Some(5..) => {
@@ -295,7 +311,7 @@ impl Check {
     }
 
     fn number(&mut self, parent: Node, field: &str, range: RangeInclusive<u32>) -> Option<u32> {
-        let number = parent.get(field)?.as_u64().and_then(|number| u32::try_from(number).ok());
+        let number = whole_number(parent.get(field)?).and_then(|number| u32::try_from(number).ok());
         let number = number.filter(|number| range.contains(number));
         if number.is_none() {
             let (low, high) = (digits(*range.start()), digits(*range.end()));

@@ -46,6 +46,10 @@ fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
             "{'tag_name':'v2.#','name':'Kiln ~','_links':{'self':'https://a.test/r/v2.#'}}",
             "/tag_name",
         ),
+        ("items", "{'id':#,'name':'kiln-~'}", "/name"),
+        ("items", "{'info':{'id':'n#','name':'zone-~'},'open':true}", "/info/name"),
+        ("items", "{'id':#,'a':{'b':{'c':{'d':{'traceId':'4f9a7c#e~'}}}}}", "/a/b/c/d/traceId"),
+        ("items", "{'id':#,'digest':'9f86d081884c7d659a2feaa0c55ad01#'}", "/digest"),
         ("items", "{'id':#,'branch':'fix-~','web_url':'https://a.test/tree/fix-~/'}", "/branch"),
     ] {
         let (list, made_up) = fifty(name, row);
@@ -138,5 +142,33 @@ fn a_copy_that_is_opened_by_its_path_keeps_that_path() {
             expand("{'name':'a-7.txt','path':'docs/a-7.txt','parent_path':'a.txt'}").as_bytes(),
             "{url}"
         );
+    }
+}
+
+#[test]
+fn a_series_of_dates_goes_on_in_its_own_spelling() {
+    for [first, second, third, last] in [
+        ["27 Feb 2024", "28 Feb 2024", "29 Feb 2024", "16 Apr 2024"],
+        [
+            "Friday, March 6th, 2026",
+            "Saturday, March 7th, 2026",
+            "Sunday, March 8th, 2026",
+            "Friday, April 24th, 2026",
+        ],
+        ["30.01.2026", "31.01.2026", "01.02.2026", "20.03.2026"],
+        ["3/4/2026", "3/5/2026", "3/6/2026", "4/22/2026"],
+        ["04/03/2026", "05/03/2026", "06/03/2026", "22/04/2026"],
+        ["DEC 2025", "NOV 2025", "OCT 2025", "NOV 2021"],
+        ["2025-11", "2025-12", "2026-01", "2029-12"],
+        ["Mar 30", "Mar 31", "Apr 1", "May 18"],
+    ] {
+        for id in ["", "'id':1,"] {
+            let rows = format!("[{{{id}'date':'{first}'}},{{{}'date':'{second}'}}]", id.replace('1', "2"));
+            let dates = column(&shaped(&rows, Many), "/date");
+            assert_eq!(
+                (distinct(&dates), text(&dates[2]), text(&dates[49])),
+                (50, third.into(), last.into())
+            );
+        }
     }
 }

@@ -55,8 +55,8 @@ fn amounts_and_tallies_widen() {
 
 #[test]
 fn text_grows_in_the_shape_it_has() {
-    assert_eq!(grown("'name':'ada'"), ["ada"; 11].join(" "));
-    assert_eq!(grown("'categoryName':'books'"), ["books"; 7].join(" "));
+    assert_eq!(grown("'name':'ada'"), ["ada"; 11].join("-"));
+    assert_eq!(grown("'categoryName':'books'"), ["books"; 7].join("-"));
     assert_eq!(grown("'title':'hi'"), ["hi"; 16].join(" "));
     assert_eq!(grown("'label':'IBM'"), ["IBM"; 11].join(" "));
     assert_eq!(grown("'x':'It stops halfway.'"), ["It stops halfway."; 4].join(" "));

@@ -2,11 +2,13 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod collections;
+mod columns;
 mod dialects;
 mod failures;
 mod identity;
 mod keys;
 mod long;
+mod neighbours;
 mod pages;
 mod properties;
 mod references;

@@ -88,7 +88,9 @@ fn dates_that_carry_a_series_on_are_shared() {
 #[test]
 fn the_copies_that_mixed_makes_share_too() {
     let body = "{'data':{'teams':{'edges':[{'node':{'id':'t1','name':'Web','open':true}}]}}}";
-    assert_eq!(shared(body, Mixed, &Options { dialect: Dialect::Graphql, ..asking() }), ["Web"]);
+    let graphql = Options { dialect: Dialect::Graphql, ..asking() };
+    assert!(shared(body, Mixed, &graphql).is_empty(), "its one copy has a long name");
+    assert_eq!(shared(&body.replace("true", "false"), Mixed, &graphql), ["Web"]);
     let varied_in_place = "[{'id':1,'name':'Al','on':true},{'id':2,'name':'Bo','on':true}]";
     assert!(shared(varied_in_place, Mixed, &asking()).is_empty());
 }

@@ -82,3 +82,47 @@ fn mixed_gives_one_entity_one_value() {
     assert_eq!(distinct(&column(&mixed["items"], "/owner")), 1);
     assert!(column(&mixed["items"], "/name").iter().any(|name| name.as_str().unwrap().len() > 30));
 }
+
+#[test]
+fn sparse_nulls_cells_and_leaves_each_item_one_of_its_alternatives() {
+    let either = "[{'id':1,'userId':7},{'id':2,'teamId':8},{'id':3,'userId':9},{'id':4,'userId':7}]";
+    check(
+        Sparse,
+        &Options::default(),
+        &[
+            ("[[1,'a','x'],[2,null,'y',3]]", "[[1,null,'x'],[2,null,'y',3]]"),
+            ("[{'to':{'mail':'a','sms':null}},{'to':{'mail':null,'sms':'b'}}]", "="),
+            ("[{'id':1,'valueText':'a'},{'id':2,'valueFlag':true}]", "="),
+            (either, "="),
+            (
+                "[{'id':1,'a':null,'b':1},{'id':2,'a':1,'b':null}]",
+                "[{'id':1,'a':null,'b':null},{'id':2,'a':null,'b':null}]",
+            ),
+        ],
+    );
+    for row in shaped(&either.replace("}", ",'on':true}"), Mixed).as_array().unwrap() {
+        assert_ne!(row["userId"].is_null(), row["teamId"].is_null(), "{row}");
+    }
+}
+
+#[test]
+fn mixed_unsets_together_the_fields_that_are_unset_together() {
+    let body = "[{'id':1},{'id':2,'closedBy':{'id':5},'reason':'Too old','late':true},{'id':3},{'id':4}]";
+    let rows = shaped(body, Mixed);
+    let set = |pointer| column(&rows, pointer).iter().map(|value| !value.is_null()).collect::<Vec<_>>();
+    assert!(set("/reason").contains(&true) && set("/reason").contains(&false));
+    assert_eq!([set("/closedBy"), set("/late")], [set("/reason"), set("/reason")]);
+}
+
+#[test]
+fn mixed_reaches_the_record_that_a_row_wraps_but_not_one_that_rows_share() {
+    let wrapped = "[{'at':1,'track':{'id':1,'on':true}},{'at':2,'track':{'id':2,'on':true}}]";
+    assert_eq!(column(&shaped(wrapped, Mixed), "/track/on"), [true, false]);
+    check(Mixed, &Options::default(), &[(&wrapped.replace("'id':2", "'id':1"), "=")]);
+}
+
+#[test]
+fn a_row_that_mixed_adds_shows_a_new_case() {
+    let names = column(&shaped("[{'properties':{'name':'Fen'}}]", Mixed), "/properties/name");
+    assert!(names.len() == 2 && names[1].as_str().unwrap().len() > 30, "{names:?}");
+}

@@ -151,6 +151,14 @@ impl<'d> Edits<'d> {
         self.slot(node) != 0
     }
 
+    /// The JSON that has been written in place of a value.
+    pub fn replacement(&self, node: Node) -> Option<&[u8]> {
+        match self.edits.get(self.slot(node).checked_sub(1)?)? {
+            Edit::Text(text) => self.text.get(text.clone()),
+            _ => None,
+        }
+    }
+
     fn slot(&self, node: Node) -> usize {
         self.slots.get(node.index().wrapping_sub(self.top.index())).map_or(0, |slot| *slot as usize)
     }

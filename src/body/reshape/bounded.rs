@@ -1,7 +1,7 @@
 //! A long value inside its schema: text ends at its `maxLength` exactly, and a number at its bound.
 
-use super::form::email_at;
-use super::grow::{LONGEST, grow};
+use super::form::{email_at, is_constant};
+use super::grow::{LONGEST, Reading, grow};
 use super::name::Name;
 use super::rules::Rules;
 use crate::json::{Kind, Node, quote, unescape};
@@ -12,13 +12,16 @@ const WIDE: f64 = 1_234_567.0;
 
 /// Appends the longest form of a value that its schema allows, or answers `false`.
 #[inline]
-pub fn grow_within(rules: &Rules, node: Node, name: &Name, out: &mut Vec<u8>) -> bool {
+pub fn grow_within(rules: &Rules, node: Node, name: &Name, reading: Reading, out: &mut Vec<u8>) -> bool {
     let Some((rule, branch)) = rules.of(node).and_then(|rule| Some((rule, rule.branch()?))) else {
-        return grow(node, name, false, out);
+        return grow(node, name, reading, out);
     };
     let most = Some(*branch.length.end()).filter(|most| *most < usize::MAX);
     let mut grown = Vec::new();
-    if rule.is_fixed() || branch.pattern.is_some() || !grow(node, name, most.is_some(), &mut grown) {
+    // A limit on its length shows a value to be text, unless it is a code such as `USD`.
+    let is_text = most.is_some() && reading == Reading::Unknown && !is_constant(node.text());
+    let reading = if is_text { Reading::Words } else { reading };
+    if rule.is_fixed() || branch.pattern.is_some() || !grow(node, name, reading, &mut grown) {
         return false;
     }
     let fitted = match (node.as_str(), most) {

@@ -65,7 +65,7 @@ impl<'d> Gatherer<'_, 'd> {
             } else if node.kind() != Kind::Object {
                 let stands_in = outer.filter(|_| name.ends(ID | HANDLE));
                 self.all.push(Candidate { node, name: stands_in.unwrap_or(name), owner });
-            } else if depth < 3 && !self.job.is_fixed(node) {
+            } else if depth < 6 && !self.job.is_fixed(node) {
                 // An item with an id of its own may have a `source` or an `item` that is another record.
                 let body = name.is(LIST | META) || node.raw_key().starts_with(b"_");
                 let namesake = name.words == 1 && name.shares_noun(self.subject);

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::MadeUp;
 use super::candidates::counterpart;
-use super::form::{day, is_moment, path_start};
+use super::date::{Date, is_date};
+use super::form::{is_moment, path_start};
 use super::identity::Identifier;
 use super::job::Job;
 use super::list::{List, SAMPLE};
@@ -114,7 +115,7 @@ impl<'l, 'd> Copier<'l, 'd> {
             let mut json = Vec::new();
             self.write_site(*node, span, &mut json);
             let fresh = json.get(1..json.len() - 1).unwrap_or_default();
-            if matches!(id.form, Form::Step(_)) {
+            if matches!(id.form, Form::Step { .. }) {
                 job.share(fresh);
             } else if let Entry::Vacant(unused) = job.ids.entry(hash(fresh)) {
                 unused.insert(0);
@@ -126,10 +127,10 @@ impl<'l, 'd> Copier<'l, 'd> {
     /// Notes what the reviewer should know about the copies.
     pub fn finish(self, job: &mut Job) {
         if self.twins {
-            job.remark(Some(self.list), &["no id found, so copies are identical"]);
+            job.notes.remark(Some(self.list), "no id found, so copies are identical");
         }
         if self.cramped {
-            job.remark(Some(self.list), &["its schema leaves no room for more distinct items"]);
+            job.notes.remark(Some(self.list), "its schema leaves no room for more distinct items");
         }
     }
 
@@ -152,7 +153,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 narrower.get_or_insert(form);
                 continue;
             }
-            if matches!(id.form, Form::Step(_)) && narrower.is_none() {
+            if matches!(id.form, Form::Step { .. }) && narrower.is_none() {
                 // The series may really go on, so this is not known to be made up.
                 job.share(&self.fresh);
                 return true;
@@ -177,7 +178,7 @@ impl<'l, 'd> Copier<'l, 'd> {
         let mut ids = Vec::new();
         if self.list.node.kind() == Kind::Object {
             let text = item.raw_key();
-            let step = self.step(&|other| Some(other.raw_key())).filter(|_| day(text).is_some());
+            let step = self.step(&|other| Some(other.raw_key())).filter(|_| is_date(text));
             ids.push(Id::new(text, step.unwrap_or_else(|| Form::of(text, false)), true));
         }
         for value in &values {
@@ -191,7 +192,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 continue;
             }
             let name = Name::of(*value);
-            let moment = day(text).is_some()
+            let moment = is_date(text) && !name.ends(OWN)
                 || value.as_u64().is_some_and(is_moment)
                     && !name.ends(ID | HANDLE)
                     && (*value != item || self.list.parallel);
@@ -212,7 +213,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 matches!(id.form, Form::Number(_))
                     && ["d+$", "d*$", "9]+$", "9]*$"].iter().any(|end| pattern.ends_with(end))
             };
-            if pattern.is_some_and(|pattern| !open(pattern)) && !matches!(id.form, Form::Step(_)) {
+            if pattern.is_some_and(|pattern| !open(pattern)) && !matches!(id.form, Form::Step { .. }) {
                 id.form = Form::within(id.text, None);
             }
         }
@@ -225,17 +226,28 @@ impl<'l, 'd> Copier<'l, 'd> {
 
     /// How far a date or a time moves each round, so that a series carries on where it ended.
     fn step(&self, value: &dyn Fn(Node<'d>) -> Option<&'d [u8]>) -> Option<Form> {
-        let read = |item: &Node<'d>| {
-            value(*item)
-                .and_then(|text| day(text).or_else(|| i64::try_from(crate::words::number(text)?).ok()))
+        let step = |day_first| {
+            let place = |text| match Date::read(text, day_first) {
+                Some(date) => Some(date.place()),
+                None => i64::try_from(crate::words::number(text)?).ok(),
+            };
+            let texts =
+                self.list.sample().iter().chain(self.list.items.last()).filter_map(|item| value(*item));
+            let (mut low, mut high, mut ends, mut unread) = (i64::MAX, i64::MIN, None, 0);
+            for text in texts {
+                let Some(at) = place(text) else {
+                    unread += 1;
+                    continue;
+                };
+                (low, high, ends) =
+                    (low.min(at), high.max(at), Some((ends.map_or(at, |(first, _)| first), at)));
+            }
+            let (span, (first, last)) = (high.checked_sub(low)?, ends?);
+            let by = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
+            Some(((unread, span), Form::Step { by: if last < first { -by } else { by }, day_first }))
         };
-        let mut moments = self.list.sample().iter().chain(self.list.items.last()).filter_map(read);
-        let first = moments.next()?;
-        let (low, high, last) =
-            moments.fold((first, first, first), |(low, high, _), at| (low.min(at), high.max(at), at));
-        let span = high.checked_sub(low)?;
-        let step = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
-        Some(Form::Step(if last < first { -step } else { step }))
+        // `03/04` is read the way that makes every item a date, and puts them closest together.
+        [false, true].into_iter().filter_map(step).min_by_key(|(fit, _)| *fit).map(|(_, form)| form)
     }
 }
 

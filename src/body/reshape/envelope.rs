@@ -1,9 +1,10 @@
 //! The fields that describe a page of a list: which they are, and which list they belong to. A field
 //! is known by the words of its name, its type and its place, and the whole must look like a page.
 
+use super::form::{cents, path_start};
 use super::job::Job;
 use super::list::{List, Standing};
-use super::name::{Name, WIDTH, scalar_in};
+use super::name::{Name, WIDTH, says, scalar_in};
 use super::request::FURTHEST;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -11,6 +12,8 @@ use crate::words::number;
 
 /// An envelope has at most this many fields.
 const FIELDS: usize = 48;
+/// Words that make a `next` the way to a page, whatever else its name says.
+const PAGE_WORDS: &str = "page cursor token offset marker batch has more max min after start continuation";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -200,14 +203,15 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
         let adopted = |field: &Field| {
             let total = field.name.has(SUM) && !field.name.ends(SUM) && !field.name.has(MONEY | MEASURE);
             let fits = field.about == job.request.subject.stem || total && !has_count && !surroundings.record;
-            list.name.is(LIST) && fits
+            let follows = field.role == Role::Count && list.len > 1 && field.number == Some(list.len as u64);
+            list.name.is(LIST) && (fits || follows && !has_count && !field.name.has(MONEY))
         };
         let mut own: Vec<_> = fields
             .iter()
             .filter(|field| named(field) || owns && (field.about == 0 || adopted(field)))
             .copied()
             .collect();
-        settle(&mut own, list, job.sampling);
+        settle(&mut own, list, job);
         let paged = surroundings.make_a_page(&mut own, list);
         list.paged |= paged && owns;
         if list.fields.is_empty() {
@@ -219,7 +223,7 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
 }
 
 /// Decides what `size` means, and drops numbers that cannot be what their names suggest.
-fn settle(fields: &mut Vec<Field>, list: &List, sampling: bool) {
+fn settle(fields: &mut Vec<Field>, list: &List, job: &Job) {
     let len = list.len as u64;
     let has = |role| fields.iter().chain(&list.fields).any(|field| field.role == role);
     let beside = |size: &Field| {
@@ -233,8 +237,15 @@ fn settle(fields: &mut Vec<Field>, list: &List, sampling: bool) {
         let is_size = !sized && (counted || size && (placed || field.number != Some(len)));
         field.role = if is_size { Role::Size } else { Role::Count };
     }
+    let pages = |field: &Field| match field.role {
+        Role::Count => field.number > Some(len),
+        Role::Next | Role::Previous => !numbers_a_record(field),
+        _ => true,
+    };
+    let paged = job.request.limit.is_some() || fields.iter().chain(&list.fields).any(pages);
     fields.retain(|field| match field.role {
-        Role::Count => field.number.is_some_and(|count| count >= len || sampling),
+        Role::Next | Role::Previous if numbers_a_record(field) => paged && field.name.ends(ID),
+        Role::Count => field.number.is_some_and(|count| count >= len || job.sampling),
         Role::Offset | Role::To | Role::Page | Role::Pages => {
             field.number.is_some_and(|position| position < FURTHEST)
         }
@@ -244,6 +255,13 @@ fn settle(fields: &mut Vec<Field>, list: &List, sampling: bool) {
         }
         _ => true,
     });
+}
+
+/// Whether a `next` or a `previous` may be about one record, as `nextInvoiceNumber` and `nextId` are.
+fn numbers_a_record(field: &Field) -> bool {
+    let plain =
+        matches!(field.node.kind(), Kind::Number | Kind::String) && path_start(field.node.text()).is_none();
+    plain && (field.about != 0 || says(field.node, "id number num")) && !says(field.node, PAGE_WORDS)
 }
 
 /// What the object around a list is, apart from its page fields.
@@ -272,6 +290,8 @@ impl<'d> Surroundings<'d> {
     fn make_a_page(&self, fields: &mut Vec<Field<'d>>, list: &List) -> bool {
         let navigates = |field: &Field| match field.role {
             Role::Links => field.node.children().any(|link| super::turn::relation(link).has(NEXT)),
+            // A book has pages too.
+            Role::Pages if self.record && fields.len() == 1 => false,
             Role::Next | Role::Pages | Role::Size | Role::Page | Role::Offset => {
                 let counted = fields.iter().any(|field| field.role == Role::Count);
                 field.name.words > 1
@@ -305,12 +325,7 @@ impl<'d> Surroundings<'d> {
 
 /// Whether a `total` is what the items' amounts add up to, each times its quantity or not.
 fn is_sum(total: &Field, list: &List) -> bool {
-    let cents = |node: Node| {
-        let mut parts = node.text().split(|byte| *byte == b'.');
-        let whole = number(parts.next()?)?.checked_mul(100)?;
-        let fraction = parts.next().unwrap_or_default().iter().chain(b"00").take(2);
-        whole.checked_add(fraction.fold(0, |cents, digit| cents * 10 + u64::from(digit & 15)))
-    };
+    let cents = |node: Node| cents(node.text());
     let (mut plain, mut times) = (0_u64, 0_u64);
     for item in &list.items {
         let member =

@@ -2,7 +2,7 @@
 
 use self::fields::{INVALID, fields, is_field_map, is_nested_field_map, messages, mirror};
 use super::Payload;
-use super::form::{day, is_constant, is_digits, path_start};
+use super::form::{is_constant, is_digits, is_iso_date, path_start};
 use super::name::{Name, scalar_in};
 use super::rules::Rules;
 use super::vocabulary::*;
@@ -314,7 +314,7 @@ impl Writer<'_, '_> {
             () if self.is_status(bytes, name) => self.status.to_string(),
             // These say "this is an error", or when, and a client may parse them.
             () if self.authored
-                || day(bytes).is_some()
+                || is_iso_date(bytes)
                 || Name::new(bytes).is(VERDICT)
                 || old == "about:blank" =>
             {

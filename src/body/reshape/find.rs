@@ -1,31 +1,36 @@
 //! Finds the collections that a state applies to: every list in reach, and never one inside an item.
 
 use super::envelope::{self, Role};
+use super::facets;
 use super::job::Job;
 use super::list::{List, SAMPLE, Standing, is_compound, is_map, is_tuple};
-use super::name::{Name, scalar_in};
+use super::name::{Name, says, scalar_in};
 use super::related;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 
 /// How many objects may enclose a list.
 const REACH: usize = 8;
+/// Objects whose lists say how the app works, and are not what it shows.
+const SETTINGS: &str = "option setting config configuration default preference pref";
 
 /// The collections of a body, in document order, each with its page fields. Whatever only describes
 /// them is kept, so that `long` and `sparse` leave it too.
 pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
     let mut finder = Finder { job, lists: Vec::new(), asides: Vec::new() };
-    let data = finder.job.data;
-    finder.value(data, data, finder.job.request.subject, Standing::Data, 0);
+    for part in finder.job.parts.clone() {
+        finder.value(part, part, finder.job.request.subject, Standing::Data, 0);
+    }
     let Finder { mut lists, asides, .. } = finder;
     related::settle(&mut lists);
+    let alone = lists.iter().filter(|list| list.len > 0).nth(1).is_none();
     let headers = job.headers;
     envelope::attach(job, headers, &mut lists);
 
     if job.options.list.is_some() {
         lists.retain(|list| is_target(job, list.node));
         lists.iter_mut().for_each(|list| list.standing = Standing::Data);
-    } else if lists.iter().any(|list| matches!(list.standing, Standing::Data | Standing::Index)) {
+    } else if lists.iter().any(|list| !matches!(list.standing, Standing::Aside | Standing::Referred)) {
         asides.into_iter().for_each(|aside| job.keep(aside));
         related::drop_bystanders(&mut lists);
     } else {
@@ -34,8 +39,11 @@ pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
         lists.retain(|list| list.standing == Standing::Aside || !has_data);
         lists.iter_mut().for_each(|list| list.standing = Standing::Data);
     }
-    let alone = lists.iter().filter(|list| list.standing != Standing::Referred).count() == 1;
-    lists.iter_mut().for_each(|list| list.alone = alone);
+    let alone = alone && lists.len() == 1;
+    for list in &mut lists {
+        list.alone = alone
+            && (list.paged || list.name.is(LIST) || list.node.extent().len() * 8 > job.data.extent().len());
+    }
     lists
 }
 
@@ -71,7 +79,9 @@ impl<'d> Finder<'_, 'd> {
             None => is_map(node),
         };
         if is_list {
-            return self.lists.push(List::new(node, holder, name, standing));
+            let mut list = List::new(node, holder, name, standing);
+            list.set_extras_apart();
+            return self.lists.push(list);
         }
         let first = self.lists.len();
         for child in node.children().filter(|child| matches!(child.kind(), Kind::Array | Kind::Object)) {
@@ -83,6 +93,7 @@ impl<'d> Finder<'_, 'd> {
         }
         let inside = self.lists.get_mut(first..).unwrap_or_default();
         envelope::attach(self.job, node, inside);
+        facets::attach(self.job, node, inside);
     }
 
     fn member(&mut self, node: Node<'d>, holder: Node<'d>, mut standing: Standing, depth: usize) {
@@ -105,6 +116,8 @@ impl<'d> Finder<'_, 'd> {
         {
             standing = Standing::Aside;
             self.asides.push(node);
+        } else if standing == Standing::Data && !is_array && !records && says(node, SETTINGS) {
+            standing = Standing::Aside;
         }
         self.value(node, holder, name, standing, depth);
     }

@@ -2,7 +2,8 @@
 
 use super::name::{is_listed, word_in};
 use super::vocabulary::CALENDAR;
-use crate::words::{number, pieces};
+use crate::json::unescape;
+use crate::words::{mentions, number, pieces};
 
 pub fn is_digits(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(u8::is_ascii_digit)
@@ -25,6 +26,34 @@ pub fn is_figure(text: &[u8]) -> bool {
 /// Whether a number could be a year, or a Unix time in seconds or milliseconds.
 pub fn is_moment(number: u64) -> bool {
     matches!(number, 1900..2100 | 900_000_000..2_200_000_000 | 900_000_000_000..2_200_000_000_000)
+}
+
+/// A decimal with no sign, in hundredths.
+pub fn cents(text: &[u8]) -> Option<u64> {
+    let mut parts = text.split(|byte| *byte == b'.');
+    let whole = number(parts.next()?)?.checked_mul(100)?;
+    let fraction = parts.next().unwrap_or_default().iter().chain(b"00").take(2);
+    whole.checked_add(fraction.fold(0, |cents, digit| cents * 10 + u64::from(digit & 15)))
+}
+
+/// Whether a text is words as a person writes them: `Elmford`, `Zürich`, `left at the door`.
+pub fn is_written(text: &[u8]) -> bool {
+    let text = unescape(text);
+    let mut letters = text.bytes();
+    let small = |byte: u8| byte.is_ascii_lowercase() || !byte.is_ascii();
+    let word = text.len() > 2
+        && letters.next().is_some_and(|first| first.is_ascii_uppercase() || !first.is_ascii())
+        && letters.all(small);
+    (word || text.contains(' ')) && !is_figure(text.as_bytes())
+}
+
+/// `wrench`, `ArrowLeft`, `Europe/Paris`, `btn btn-primary`: not words as a person would write them.
+pub fn is_symbol(text: &[u8]) -> bool {
+    let word = matches!(text, [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase));
+    text.is_ascii()
+        && !mentions(text, "\\u")
+        && !word
+        && (!text.contains(&b' ') || text.contains(&b'-') && !text.iter().any(u8::is_ascii_uppercase))
 }
 
 /// A member of an enum: `ACTIVE`, `READ_ONLY`.
@@ -99,35 +128,10 @@ pub fn find_token(text: &[u8], token: &[u8], from: usize) -> Option<usize> {
     })
 }
 
-/// The day of a text that begins `YYYY-MM-DD`, counted from 1 March of the year 0.
-pub fn day(text: &[u8]) -> Option<i64> {
-    let [year @ .., b'-', m1, m2, b'-', d1, d2] = text.get(..10)? else {
-        return None;
-    };
-    let (year, month, day) = (number(year)? as i64, number(&[*m1, *m2])? as i64, number(&[*d1, *d2])? as i64);
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    Some(days_before(year) + (153 * month + 2) / 5 + day - 1)
-}
-
-/// Appends the `YYYY-MM-DD` of a day that [`day`] counts.
-pub fn write_day(day: i64, out: &mut Vec<u8>) {
-    let mut year = day * 400 / 146_097 + 1;
-    while days_before(year) > day {
-        year -= 1;
-    }
-    let day = day - days_before(year);
-    let month = (5 * day + 2) / 153;
-    let day = day - (153 * month + 2) / 5 + 1;
-    let (year, month) = if month < 10 { (year, month + 3) } else { (year + 1, month - 9) };
-    write_number(year as u64, 4, out);
-    for part in [month, day] {
-        out.push(b'-');
-        write_number(part as u64, 2, out);
-    }
-}
-
-fn days_before(year: i64) -> i64 {
-    year * 365 + year / 4 - year / 100 + year / 400
+/// Whether a text begins `YYYY-MM-DD`.
+pub fn is_iso_date(text: &[u8]) -> bool {
+    let fits = |(byte, form): (&u8, &u8)| if *form == b'-' { *byte == b'-' } else { byte.is_ascii_digit() };
+    text.len() >= 10 && text.iter().zip(b"YYYY-MM-DD").all(fits)
 }
 
 /// Appends a number, with zeros before it up to `width`.

@@ -1,7 +1,7 @@
 //! Makes one value long, from its own characters and in the shape that it already has. Only what a
 //! person reads grows; in doubt, a value stays. Text is repeated whole, so no character is split.
 
-use super::form::{email_at, is_constant, is_digits, is_figure, is_hex, is_token, path_start};
+use super::form::{email_at, is_constant, is_digits, is_figure, is_hex, is_symbol, is_token, path_start};
 use super::name::{Name, word_in};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -13,12 +13,27 @@ pub const LONGEST: usize = 10_000;
 const LOCAL_PART: usize = 64;
 const WIDE: &[u8] = b"1234567";
 
-/// Appends the long form of a value, or answers `false`. `measured` says that a schema limits its
-/// length, which shows it to be text.
-pub fn grow(node: Node, name: &Name, measured: bool, out: &mut Vec<u8>) -> bool {
+/// Who reads a value, as far as more than the value and its name shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Reading {
+    #[default]
+    Unknown,
+    Program,
+    /// A person, and it may have spaces.
+    Words,
+    /// A person, but it never has a space.
+    Handle,
+    Amount,
+}
+
+/// Appends the long form of a value, or answers `false`.
+pub fn grow(node: Node, name: &Name, reading: Reading, out: &mut Vec<u8>) -> bool {
     let text = node.text();
-    if node.kind() == Kind::Number {
-        return is_amount(name) && widen(text, name, out);
+    let amount = reading == Reading::Amount || is_amount(name);
+    if reading == Reading::Program {
+        return false;
+    } else if node.kind() == Kind::Number {
+        return amount && widen(text, name, out);
     }
     let shown = name.ends(NAME | DISPLAY);
     // `eventName` may be `user.created` or `Spring fair`.
@@ -31,24 +46,16 @@ pub fn grow(node: Node, name: &Name, measured: bool, out: &mut Vec<u8>) -> bool 
         return false;
     }
     out.push(b'"');
-    let grown = is_amount(name) && widen(text, name, out) || lengthen(text, name, shown || measured, out);
+    let grown = amount && widen(text, name, out) || lengthen(text, name, reading, out);
     out.push(b'"');
     grown
 }
 
-fn is_amount(name: &Name) -> bool {
+pub fn is_amount(name: &Name) -> bool {
     (name.has(MONEY) || name.ends(TALLY) || name.has(TOTAL) && name.words > 1)
         && (name.has(MONEY) || !name.has(SYMBOL))
         && !name.ends(MEASURE | ID | PROGRAM | HANDLE)
         && !name.is(PAGES | SIZE)
-}
-
-/// `wrench`, `ArrowLeft`, `Europe/Paris`, `btn btn-primary`: not words as a person would write them.
-pub fn is_symbol(text: &[u8]) -> bool {
-    let word = matches!(text, [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase));
-    text.is_ascii()
-        && !word
-        && (!text.contains(&b' ') || text.contains(&b'-') && !text.iter().any(u8::is_ascii_uppercase))
 }
 
 /// Gives a number seven digits before its point, keeping its sign and its fraction.
@@ -68,7 +75,7 @@ fn widen(text: &[u8], name: &Name, out: &mut Vec<u8>) -> bool {
     true
 }
 
-fn lengthen(text: &[u8], name: &Name, shown: bool, out: &mut Vec<u8>) -> bool {
+fn lengthen(text: &[u8], name: &Name, reading: Reading, out: &mut Vec<u8>) -> bool {
     let spaced = text.contains(&b' ');
     if !spaced {
         if let Some(path) = path_start(text) {
@@ -82,7 +89,8 @@ fn lengthen(text: &[u8], name: &Name, shown: bool, out: &mut Vec<u8>) -> bool {
             };
         }
     }
-    if !shown && !is_prose(text, spaced) || is_data(text, name, spaced) {
+    let shown = name.ends(NAME | DISPLAY) || reading == Reading::Words;
+    if !shown && !is_prose(text, spaced) || is_data(text, name, reading, spaced) {
         return false;
     }
     let most = if text.len() * (TIMES + 1) < LONGEST {
@@ -94,15 +102,16 @@ fn lengthen(text: &[u8], name: &Name, shown: bool, out: &mut Vec<u8>) -> bool {
         return markup(text, most.min(TIMES), out);
     }
     let cjk = !spaced && is_cjk(text);
-    let wanted =
-        if text.len() > SHORTEST * 3 { TIMES } else { SHORTEST.div_ceil(characters(text)).max(TIMES) };
-    let run = !spaced && (name.ends(RUN) || text.iter().any(|byte| b"-_/".contains(byte)));
+    let run = !spaced
+        && (reading == Reading::Handle || name.ends(RUN) || text.iter().any(|byte| b"-_/".contains(byte)));
     // A file keeps its extension.
     let dot = text
         .iter()
         .rposition(|byte| *byte == b'.')
         .filter(|dot| !spaced && *dot > 0 && (3..=5).contains(&(text.len() - dot)));
     let (stem, extension) = dot.and_then(|dot| text.split_at_checked(dot)).unwrap_or((text, b""));
+    let wanted =
+        if text.len() > SHORTEST * 3 { TIMES } else { SHORTEST.div_ceil(characters(stem)).max(TIMES) };
     let separator: &[u8] = if cjk {
         b""
     } else if run || dot.is_some() {
@@ -110,13 +119,13 @@ fn lengthen(text: &[u8], name: &Name, shown: bool, out: &mut Vec<u8>) -> bool {
     } else {
         b" "
     };
-    let grown = repeat(stem, separator, (wanted + usize::from(dot.is_some()) * 2).min(most), out);
+    let grown = repeat(stem, separator, wanted.min(most), out);
     out.extend_from_slice(extension);
     grown
 }
 
 /// Whether a text under a name that says nothing is still plainly for reading.
-fn is_prose(text: &[u8], spaced: bool) -> bool {
+pub fn is_prose(text: &[u8], spaced: bool) -> bool {
     if !spaced {
         return is_cjk(text) && characters(text) > 5;
     }
@@ -132,7 +141,7 @@ fn is_prose(text: &[u8], spaced: bool) -> bool {
 }
 
 /// Whether a text is something that a program parses or compares, whatever it is called.
-fn is_data(text: &[u8], name: &Name, spaced: bool) -> bool {
+fn is_data(text: &[u8], name: &Name, reading: Reading, spaced: bool) -> bool {
     let always = name.ends(NAME);
     match text {
         [b'{', .., b'}']
@@ -140,10 +149,14 @@ fn is_data(text: &[u8], name: &Name, spaced: bool) -> bool {
         | [b'd', b'a', b't', b'a', b':', ..] => true,
         _ if is_figure(text) => !always || text.len() > 4,
         _ if spaced => false,
-        _ if is_constant(text) => !always || text.contains(&b'_'),
+        _ if is_constant(text) => !always && reading != Reading::Words || text.contains(&b'_'),
         _ if is_hex(text) => true,
         _ if is_token(text) => !name.ends(RUN) && (!always || text.len() >= 24),
-        _ => !always && (text.contains(&b':') || word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
+        // A URN, a resource's path or a reversed domain.
+        _ if text.contains(&b':') || text.iter().filter(|byte| b"./".contains(byte)).nth(2).is_some() => {
+            !is_cjk(text)
+        }
+        _ => !always && (word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
     }
 }
 

@@ -156,13 +156,15 @@ pub fn head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped 
     let at = Standpoint::new(&job, list);
     let wanted = options.count.unwrap_or(DEFAULT_COUNT).into();
     match (state, at.total) {
-        (_, None) => job.remark(None, &["no count found"]),
+        (_, None) => job.notes.remark(None, "no count found"),
         (BodyState::Empty, _) => turn::apply(&mut job, list, &at, Turn::Only(0), None),
         (BodyState::One, _) => turn::apply(&mut job, list, &at, Turn::Only(1), None),
         (BodyState::Many, Some(total)) if options.exact || total <= wanted => {
             turn::apply(&mut job, list, &at, Turn::Only(wanted), None)
         }
-        (_, Some(total)) => job.tally(None, ["the count stays at", " "], total, "item"),
+        (_, Some(total)) => job
+            .notes
+            .remark(None, &format!("the count stays at {}", crate::words::counted(total as usize, "item"))),
     }
     let note = job.take_note();
     let rewritten = page.rewrite(&job.header_edits, job.header_turn);

@@ -1,10 +1,11 @@
 //! Works out which fields tell a list's items apart, and so must differ in a copy.
 
 use super::candidates::{Candidate, Owner, counterpart, gather, is_distinct, is_scalar};
-use super::form::{day, is_constant, is_digits, is_figure, is_moment};
+use super::date;
+use super::form::{is_constant, is_digits, is_figure, is_moment};
 use super::job::{Job, resolve};
 use super::keys::{add_keys, key_names};
-use super::list::{List, Standing};
+use super::list::{List, Standing, own_key};
 use super::name::{Name, WIDTH};
 use super::request::FURTHEST;
 use super::rules::Rule;
@@ -98,7 +99,7 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
     let is_id = |c: &Candidate| c.is_own() && c.name.ends(OWN | KEY) && !c.name.has(MEDIA);
     let is_nested_id = |c: &Candidate| c.owner != Owner::Role && c.name.ends(OWN) && !c.name.has(MEDIA);
     let is_date = |c: &Candidate| {
-        day(c.node.text()).is_some()
+        date::is_date(c.node.text())
             || c.node.as_u64().is_some_and(|at| is_moment(at) && (at > FURTHEST || c.name.ends(MEASURE)))
     };
 
@@ -133,6 +134,18 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
             pick(limit, test, &mut found);
         }
     }
+    // The object that has the item's id is the item's own, whatever it is called.
+    let body = item
+        .children()
+        .find(|member| !member.is_empty() && found.first().is_some_and(|id| member.holds(*id)));
+    for candidate in all.iter_mut().filter(|c| c.owner != Owner::Role) {
+        if body.is_some_and(|body| {
+            body.holds(candidate.node) && body.children().any(|member| member == candidate.node)
+        }) {
+            candidate.owner = Owner::Item;
+        }
+    }
+    found.extend(own_key(item).filter(|own| list.is_keyed() && usable(*own) && !found.contains(own)));
     add_keys(job, list, item, &subject, &all, &mut found);
     found
 }

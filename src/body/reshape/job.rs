@@ -1,7 +1,9 @@
 //! One run of one state: what it may not touch, the edits so far, and what it has to report.
 
+use super::batch;
 use super::list::List;
 use super::name::Name;
+use super::notes::Notes;
 use super::request::Request;
 use super::rules::{Rule, Rules};
 use super::shared::Shared;
@@ -13,14 +15,13 @@ use crate::shape::Schema;
 use crate::table::{Table, mix};
 use std::ops::RangeInclusive;
 
-/// How many remarks a note spells out.
-const REMARKS: usize = 4;
-
 pub struct Job<'d> {
     pub options: &'d Options<'d>,
     pub request: Request,
     /// The part of the body that the state applies to.
     pub data: Node<'d>,
+    /// The data, or the data of each answer if it is a batch.
+    pub parts: Vec<Node<'d>>,
     /// The values that the `list` option names.
     pub targets: Vec<Node<'d>>,
     /// The page headers, as a JSON object.
@@ -42,8 +43,7 @@ pub struct Job<'d> {
     kept: Table,
     /// A bit for each kept value, by its position, which spares most values the table.
     maybe_kept: u64,
-    note: String,
-    remarks: usize,
+    pub notes: Notes<'d>,
 }
 
 /// A key for a value that holds across documents.
@@ -64,6 +64,7 @@ impl<'d> Job<'d> {
             options,
             request: Request::new(options.url),
             data,
+            parts: batch::answers(data).unwrap_or_else(|| vec![data]),
             targets: Vec::new(),
             headers,
             types,
@@ -78,8 +79,7 @@ impl<'d> Job<'d> {
             ids: Table::default(),
             kept: Table::default(),
             maybe_kept: 0,
-            note: String::new(),
-            remarks: 0,
+            notes: Notes::new(data),
         };
         if let Some(path) = options.list {
             resolve(data, path, &mut job.targets);
@@ -116,7 +116,7 @@ impl<'d> Job<'d> {
 
     /// Where `long` and `sparse` start.
     pub fn roots(&self) -> Vec<Node<'d>> {
-        if self.options.list.is_some() { self.targets.clone() } else { vec![self.data] }
+        if self.options.list.is_some() { self.targets.clone() } else { self.parts.clone() }
     }
 
     /// How many items a list may have.
@@ -152,37 +152,11 @@ impl<'d> Job<'d> {
         }
     }
 
-    /// Adds to the note. With several lists, a remark begins with the name of the one it is about.
-    pub fn remark(&mut self, about: Option<&List>, parts: &[&str]) {
-        self.remarks += 1;
-        if self.remarks > REMARKS + 1 {
-            return;
-        }
-        self.note.reserve(64);
-        self.note.push_str(if self.remarks > 1 { "; " } else { "" });
-        if self.remarks > REMARKS {
-            return self.note.push_str("and more");
-        }
-        if let Some(name) =
-            about.filter(|list| !list.alone).map(|list| list.node.key()).filter(|name| !name.is_empty())
-        {
-            self.note.extend([&name, ": "]);
-        }
-        self.note.extend(parts.iter().copied());
-    }
-
-    /// Makes a remark that ends with a count: "… 1 item", "… 2 items".
-    pub fn tally(&mut self, about: Option<&List>, lead: [&str; 2], count: u64, noun: &str) {
-        let [before, word] = lead;
-        self.remark(about, &[before, word, &count.to_string(), " ", noun, if count == 1 { "" } else { "s" }]);
-    }
-
     /// What happened, or why nothing did.
     pub fn take_note(&mut self) -> String {
         match self.options.list {
             Some(path) if self.targets.is_empty() => format!("no list found at {path}"),
-            _ if self.remarks == 0 => "no list found".into(),
-            _ => std::mem::take(&mut self.note),
+            _ => self.notes.take().unwrap_or_else(|| "no list found".into()),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What else a program could find an item by: a path, a slug, an e-mail address, its own link. A copy
 //! that kept one would pass a write on to the real item, so each is renewed with the id.
 
-use super::candidates::{Candidate, is_distinct, is_scalar};
+use super::candidates::{Candidate, Owner, counterpart, is_distinct, is_scalar};
+use super::date::is_date;
 use super::form::{
-    email_at, extension_at, find_token, is_digits, is_figure, is_media, path_start, without_query,
+    email_at, extension_at, find_token, is_digits, is_figure, is_hex, is_media, is_symbol, is_token,
+    path_start, without_query,
 };
 use super::job::Job;
 use super::list::List;
@@ -46,6 +48,13 @@ pub fn add_keys<'d>(
     let named = own()
         .filter(|c| is_key(c) || locates(c) && looks_like_a_key(c) || is_file(c) && is_free(job, c.node));
     extend(found, named.filter(|c| distinct(c)));
+
+    if list.items.len() > 1 {
+        let unnamed = all.iter().filter(|c| {
+            c.owner <= Owner::Part && looks_unique(c, list, item, subject) && is_free(job, c.node)
+        });
+        extend(found, unnamed.filter(|c| distinct(c)));
+    }
 
     // Whatever a path or a link ends with is a key too: a file's name, an issue's number.
     let paths: Vec<_> =
@@ -123,6 +132,26 @@ fn looks_like_a_key(candidate: &Candidate) -> bool {
         let file = text.contains(&b'/') || extension_at(text).is_some();
         let remote = path_start(text).is_some_and(|path| path > 0);
         candidate.node.kind() == Kind::String && !remote && (file || unbroken && !is_figure(text))
+    }
+}
+
+/// Whether a program could key rows on a value at any depth, should no two rows share it: a token that is no
+/// other record's, a name that no person would write, or the day that a point of a series is for.
+fn looks_unique<'d>(candidate: &Candidate<'d>, list: &List<'d>, item: Node<'d>, subject: &Name) -> bool {
+    let Candidate { node, name, .. } = *candidate;
+    if node.kind() != Kind::String || name.has(MEDIA | PERSON) {
+        false
+    } else if name.ends(ID) {
+        name.ends(OWN) && (is_own(node, subject) || !candidate.is_own() && is_token(node.text()))
+    } else if name.is(NAME) {
+        let is_handle =
+            |name: Node| name.text().first().is_some_and(u8::is_ascii_lowercase) && is_symbol(name.text());
+        let mut column = list.sample().iter().filter_map(|other| counterpart(item, node, *other));
+        candidate.is_own() && is_listed("name", node.raw_key()) && column.all(is_handle)
+    } else if is_listed("date day week month period", node.raw_key()) {
+        candidate.is_own() && !node.text().contains(&b':') && is_date(node.text())
+    } else {
+        is_hex(node.text()) && !name.ends(PROGRAM | DISPLAY)
     }
 }
 

@@ -1,13 +1,22 @@
 //! A collection in a body, and what tells one from an array or an object that only looks like it.
 
+use super::candidates::counterpart;
 use super::envelope::Field;
-use super::form::{day, is_digits, is_token};
-use super::name::{Name, scalar_in};
+use super::form::{email_at, is_digits, is_iso_date, is_token};
+use super::name::{Name, WIDTH, says};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 
 /// How many items are looked at to judge them all.
 pub const SAMPLE: usize = 64;
+
+/// Lists are compared in pairs, so each is compared with this many on either side of it.
+pub const NEIGHBOURS: usize = 12;
+
+/// The places, among `len` lists, of those that the list `at` a place is compared with.
+pub fn near(at: usize, len: usize) -> impl Iterator<Item = usize> {
+    (at.saturating_sub(NEIGHBOURS)..len.min(at + NEIGHBOURS)).filter(move |other| *other != at)
+}
 
 /// Whether the list states apply to a collection.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +28,8 @@ pub enum Standing {
     Referred,
     /// It holds the ids of another collection's items, so none can be made up.
     Index,
+    /// It is a square table or one of its axes, and nothing says which axis the rows follow.
+    Square,
 }
 
 pub struct List<'d> {
@@ -29,7 +40,9 @@ pub struct List<'d> {
     pub name: Name,
     /// Its items, or those lent to it.
     pub items: Vec<Node<'d>>,
-    /// Whether those are a sample of its schema.
+    /// Records among its items that were only sent along with them.
+    pub extras: Vec<Node<'d>>,
+    /// Whether the items are a sample of its schema.
     pub sampled: bool,
     /// How many items it came with.
     pub len: usize,
@@ -37,10 +50,12 @@ pub struct List<'d> {
     pub fields: Vec<Field<'d>>,
     /// Whether those make it a page, rather than only count it.
     pub paged: bool,
+    /// The values beside it that may count some of its items.
+    pub facets: Vec<Node<'d>>,
     /// Whether its items line up with those of another list.
     pub parallel: bool,
     pub standing: Standing,
-    /// Whether it is the only one, so that a note need not name it.
+    /// Whether it is the only one and plainly what the answer is about, so that a note need not name it.
     pub alone: bool,
 }
 
@@ -56,11 +71,37 @@ impl<'d> List<'d> {
             items,
             len,
             fields,
+            extras: Vec::new(),
+            facets: Vec::new(),
             sampled: false,
             paged: false,
             parallel: false,
             standing,
             alone: false,
+        }
+    }
+
+    /// Takes records that were only sent along out of the items. A search marks its results as matches, or
+    /// else its total counts those of the first item's kind alone.
+    pub fn set_extras_apart(&mut self) {
+        let Some(first) = self.items.first().copied().filter(|_| self.len > 1) else { return };
+        let counts = |member: Node| {
+            let name = Name::of(member);
+            member.as_u64().filter(|total| *total < self.len as u64 && name.has(TOTAL) && name.stem == 0)
+        };
+        let total = self.holder.children().take(SAMPLE).filter(|member| member.is_empty()).find_map(counts);
+        let near_top = first.children().flat_map(|member| [member].into_iter().chain(member.children()));
+        for mark in near_top.take(WIDTH).filter(|mark| mark.kind() == Kind::String) {
+            let matches = mark.text() == b"match" && mark.raw_key() == b"mode";
+            if !matches && !(total.is_some() && (Name::of(mark).ends(TAG) || says(mark, "mode role"))) {
+                continue;
+            }
+            let is_result = |item| counterpart(first, mark, item).is_none_or(|its| its.raw() == mark.raw());
+            let (results, extras): (Vec<_>, _) = self.items.iter().partition(|item| is_result(**item));
+            if matches || total == Some(results.len() as u64) {
+                (self.len, self.items, self.extras) = (results.len(), results, extras);
+                return;
+            }
         }
     }
 
@@ -98,6 +139,13 @@ pub fn is_tuple(array: Node, name: &Name) -> bool {
     !objects && (named && !array.is_empty() || kinds.count_ones() > 1)
 }
 
+/// Whether an array that is an item is a table's row, whose cells each belong to a column.
+pub fn is_row(array: Node) -> bool {
+    array.children().nth(1).is_some()
+        && array.children().next().is_some_and(Node::is_empty)
+        && array.children().nth(WIDTH).is_none()
+}
+
 /// Whether a list is a few numbers that nothing marks as items: a point or a range.
 pub fn is_point(list: &List) -> bool {
     let whole = list.items.iter().take(4).all(|item| is_digits(item.raw()));
@@ -118,25 +166,33 @@ pub fn is_compound(array: Node) -> bool {
 
 /// Whether an object's names are ids, which makes its members items.
 pub fn is_map(object: Node) -> bool {
-    let plausible = |first: &Node| first.kind() == Kind::Object || day(first.raw_key()).is_some();
+    let plausible = |first: &Node| first.kind() == Kind::Object || is_iso_date(first.raw_key());
     let Some(first) = object.children().next().filter(plausible) else { return false };
     let prefix =
         |key: &'_ [u8]| key.len() - key.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let series = first.raw_key().get(..prefix(first.raw_key())).unwrap_or_default();
+    let several = object.children().nth(1).is_some();
     // `u1` and `user_1` are ids. `v1`, `q1` and `address1` are not.
     let numbered = match series {
         [] => true,
         [b'v' | b'V' | b'q' | b'Q'] => false,
-        [_] | [.., b'_' | b'-' | b':'] => object.children().nth(1).is_some(),
+        [_] | [.., b'_' | b'-' | b':'] => several,
         _ => Name::new(series).shares_stem(&Name::of(object)),
     };
     object.children().take(SAMPLE).all(|member| {
         let key = member.raw_key();
         let record = member.kind() == Kind::Object;
         member.kind() == first.kind()
-            && (day(key).is_some()
+            && (is_iso_date(key)
                 || record && numbered && key.strip_prefix(series).is_some_and(is_digits)
                 || record && (is_token(key) || key.len() == 20 && key.starts_with(b"-"))
-                || record && scalar_in(member, OWN).is_some_and(|id| id.text() == key))
+                || record && email_at(key).is_some()
+                || record && own_key(member).is_some_and(|own| several || Name::of(own).is(OWN)))
     })
+}
+
+/// The field in which a member of a map repeats its own name.
+pub fn own_key(member: Node<'_>) -> Option<Node<'_>> {
+    let key = member.raw_key();
+    member.children().take(WIDTH).find(|field| field.text() == key && !Name::of(*field).is(TAG))
 }

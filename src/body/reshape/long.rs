@@ -3,7 +3,8 @@
 
 use super::Error;
 use super::bounded::grow_within;
-use super::grow::is_symbol;
+use super::columns::{Columns, column_of, is_list};
+use super::grow::Reading;
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
@@ -12,52 +13,69 @@ use crate::json::{Kind, MAX_BYTES, Node};
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     lists.iter().flat_map(|list| &list.fields).for_each(|field| job.keep(field.node));
-    let mut grown = 0;
-    for root in job.roots() {
-        grown += walk(job, root, &Name::of(root));
+    let roots = job.roots();
+    let mut grower = Grower { columns: Columns::new(job, &roots), job, grown: 0 };
+    for root in roots {
+        grower.value(root, root, &Name::of(root), 0, false);
     }
+    let grown = grower.grown;
     if job.edits.weight() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
-    match grown {
-        0 => job.remark(None, &["no text or amount to grow"]),
-        _ => job.tally(None, ["grew", " "], grown as u64, "value"),
-    }
+    job.notes.tally(None, "grew", grown, "value", "no text or amount to grow");
     Ok(())
 }
 
-/// Grows a value or those inside it, and counts them. An array's items go by the array's name.
-fn walk<'d>(job: &mut Job<'d>, node: Node<'d>, name: &Name) -> usize {
-    let kind = node.kind();
-    if job.is_fixed(node) || job.edits.weight() > MAX_BYTES {
-        return 0;
-    }
-    let mut grown = 0;
-    match kind {
-        // Numbers in an array are seldom amounts: `points` are coordinates.
-        Kind::Array => {
-            for item in node.children().filter(|item| item.kind() != Kind::Number) {
-                grown += walk(job, item, name);
-            }
+struct Grower<'g, 'd> {
+    job: &'g mut Job<'d>,
+    columns: Columns<'d>,
+    grown: usize,
+}
+
+impl<'d> Grower<'_, 'd> {
+    #[inline(always)]
+    fn value(&mut self, node: Node<'d>, holder: Node<'d>, name: &Name, column: u64, is_item: bool) {
+        if self.job.is_fixed(node) || node.text().is_empty() {
+            return;
         }
-        // A cursor or a compound key is for the program through and through.
-        Kind::Object if name.ends(ID) && name.stem == 0 => {}
-        // So are `_shards` and the like, though not `_source` or `_embedded`.
-        Kind::Object if node.raw_key().starts_with(b"_") && !name.ends(WRAPPER | LIST | TOTAL) => {}
-        Kind::Object => {
-            for member in node.children().filter(|member| !matches!(member.kind(), Kind::Null | Kind::Bool)) {
+        if matches!(node.kind(), Kind::Array | Kind::Object) {
+            return self.container(node, name, column, is_item);
+        }
+        let (reading, job) = (self.columns.reading(column, name, node, holder), &mut *self.job);
+        if reading != Reading::Program && job.edits.weight() <= MAX_BYTES {
+            job.edits.compose(node, &mut |out| {
+                let grown = grow_within(&job.rules, node, name, reading, out);
+                self.grown += usize::from(grown);
+                grown
+            });
+        }
+    }
+
+    fn container(&mut self, node: Node<'d>, name: &Name, column: u64, is_item: bool) {
+        let listed = is_list(node, is_item);
+        if node.kind() == Kind::Array {
+            // Numbers in an array are seldom amounts: `points` are coordinates. Items go by the array's name.
+            for (at, item) in node
+                .children()
+                .enumerate()
+                .filter(|(_, item)| !matches!(item.kind(), Kind::Number | Kind::Null | Kind::Bool))
+            {
+                self.value(item, node, name, column_of(column, listed, at, &Name::default()), listed);
+            }
+            return;
+        }
+        // A cursor or a compound key is for the program through and through. So are `_shards` and the like,
+        // though not `_source` or `_embedded`.
+        if name.ends(ID) && name.stem == 0
+            || node.raw_key().starts_with(b"_") && !name.ends(WRAPPER | LIST | TOTAL)
+        {
+            return;
+        }
+        for (at, member) in node.children().enumerate() {
+            if !matches!(member.kind(), Kind::Null | Kind::Bool) {
                 let inner = Name::of(member);
-                // A program compares `role.name` with "admin".
-                if !(name.ends(ENUMERATED) && inner.is(NAME) && is_symbol(member.text()) && member.is_empty())
-                {
-                    grown += walk(job, member, &inner);
-                }
+                self.value(member, node, &inner, column_of(column, listed, at, &inner), listed);
             }
         }
-        _ => job.edits.compose(node, &mut |out| {
-            grown = usize::from(grow_within(&job.rules, node, name, out));
-            grown > 0
-        }),
     }
-    grown
 }

@@ -2,8 +2,10 @@
 //! page; a longer one gets a longer first page and goes on to its real second. With `exact`, every
 //! collection becomes one closed page, and a longer list is cut.
 
+use std::cell::OnceCell;
+
 use super::copies::Copier;
-use super::cut::{self, NO_ITEM};
+use super::cut::{self, NO_ITEM, SQUARE};
 use super::form::is_constant;
 use super::job::Job;
 use super::list::{List, Standing};
@@ -13,24 +15,28 @@ use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Error};
 use crate::json::{Edits, Kind, MAX_BYTES, Node};
+use crate::table::{Table, hash};
+use crate::words::counted;
 
 pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
     let count = job.options.count.unwrap_or(DEFAULT_COUNT) as usize;
-    let mut weight = 0_u64;
+    let (mut weight, known_ids) = (0_u64, OnceCell::new());
     for list in lists.iter().filter(|list| list.standing != Standing::Referred) {
         let (at, size) = (Standpoint::new(job, list), job.size_of(list));
         let wanted = count.min(*size.end());
         let exact = job.options.exact;
         let fits = exact || at.total.map_or(!at.more && !at.later, |total| total <= wanted as u64);
-        if at.later && fits && size.contains(&0) {
+        if list.standing == Standing::Square {
+            job.notes.remark(Some(list), SQUARE);
+        } else if at.later && fits && size.contains(&0) {
             job.edits.fill(list.node, Vec::new());
             turn::apply(job, list, &at, Turn::Past(wanted as u64), None);
         } else if list.len >= wanted && exact {
             cut::shorten(job, list, &at, Turn::Only(wanted.max(*size.start()).min(list.len) as u64));
         } else if list.len >= wanted {
-            job.tally(Some(list), ["already has", " "], list.len as u64, "item");
-        } else if let Some(reason) = obstacle(job, list, &at) {
-            job.remark(Some(list), &[reason]);
+            job.notes.remark(Some(list), &["already has ", &counted(list.len, "item")].concat());
+        } else if let Some(reason) = obstacle(job, list, &at, &known_ids) {
+            job.notes.remark(Some(list), reason);
         } else {
             let copied = list.items.iter().cycle().take(wanted.min(MAX_BYTES) - list.len);
             let bytes = copied.map(|item| item.raw().len() as u64 + 1).sum::<u64>();
@@ -47,7 +53,11 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
 }
 
 /// Why padding would be wrong.
-fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
+fn obstacle(job: &Job, list: &List, at: &Standpoint, known_ids: &OnceCell<Table>) -> Option<&'static str> {
+    let refers = || {
+        let known = |item: &Node| known_ids.get_or_init(|| ids_in(job.data)).contains_key(&hash(item.text()));
+        list.holds_scalars() && !list.parallel && list.sample().iter().all(known)
+    };
     let texts = list.item_kind() == Kind::String && !list.parallel;
     let known = || {
         list.name.ends(PROGRAM | ASIDE) && !list.name.ends(FREE)
@@ -60,10 +70,21 @@ fn obstacle(job: &Job, list: &List, at: &Standpoint) -> Option<&'static str> {
         () if at.later => "a later page, left as it is",
         () if list.items.is_empty() => NO_ITEM,
         () if job.request.looks_up(list) => "a lookup by id is not padded",
-        () if list.standing == Standing::Index => "its ids refer to another list, so none is made up",
+        () if list.standing == Standing::Index || refers() => {
+            "its ids refer to another list, so none is made up"
+        }
         () if texts && known() => "its values look like an enum, so none is made up",
         () => return None,
     })
+}
+
+/// What the records and the entries of maps in a body are known by.
+fn ids_in(data: Node) -> Table {
+    let mut ids = Table::default();
+    for node in data.extent().map(|index| data.peer(index)) {
+        ids.insert(hash(if Name::of(node).is(OWN) { node.text() } else { node.raw_key() }), 0);
+    }
+    ids
 }
 
 fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, fits: bool) {

@@ -3,11 +3,16 @@
 //! `find` locates the collections and `envelope` their page fields. Each state then notes edits,
 //! `turn` brings the page fields into line, and the JSON writer splices.
 
+mod aligned;
+mod batch;
 mod bounded;
 mod candidates;
+mod columns;
 mod copies;
 mod cut;
+mod date;
 mod envelope;
+mod facets;
 pub mod failure;
 mod find;
 mod form;
@@ -22,6 +27,7 @@ mod long;
 mod many;
 mod mixed;
 mod name;
+mod notes;
 mod opened;
 mod padding;
 mod records;

@@ -103,6 +103,11 @@ pub fn is_listed(words: &str, word: &[u8]) -> bool {
     words.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// Whether any word of a member's name is among some such words, or is the plural of one.
+pub fn says(member: Node, words: &str) -> bool {
+    pieces(member.raw_key()).take(16).any(|word| is_listed(words, word) || is_listed(words, singular(word)))
+}
+
 /// Whether a word of a value is in one of these vocabularies.
 pub fn word_in(word: &[u8], set: Set) -> bool {
     LEXICON.with(|lexicon| lexicon.word(word)) & set != 0

@@ -1,26 +1,21 @@
-//! Lists that depend on one another: parallel arrays, a header and its rows, items and the records
-//! that they refer to. Cutting one without a thought for the other would break the page.
+//! Lists that depend on one another: items and the records that they refer to, and data and the lists that
+//! only stand beside it. Cutting one without a thought for the other would break the page.
 
-use super::form::is_digits;
-use super::list::{List, Standing, is_point};
+use super::aligned::align;
+use super::facets::is_facet;
+use super::form::{is_digits, is_written};
+use super::list::{List, NEIGHBOURS, Standing, is_point, near};
 use super::name::{Name, scalar_in};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 use crate::table::{Table, hash};
-
-/// Lists are compared in pairs, so each is compared with this many on either side of it.
-const NEIGHBOURS: usize = 12;
-
-fn near(at: usize, len: usize) -> impl Iterator<Item = usize> {
-    (at.saturating_sub(NEIGHBOURS)..len.min(at + NEIGHBOURS)).filter(move |other| *other != at)
-}
 
 /// Works out each list's standing from the lists around it.
 pub fn settle(lists: &mut Vec<List>) {
     if lists.len() > 1 {
         align(lists);
     }
-    lists.retain(|list| list.parallel || !is_point(list));
+    lists.retain(|list| list.parallel || list.standing == Standing::Square || !is_point(list));
     if lists.iter().any(|list| list.standing == Standing::Referred) {
         // `{ type, id }` stands for a record that was sent along.
         let is_pointer =
@@ -90,59 +85,35 @@ fn refers(node: Node, name: &Name, target: &List, ids: &Table, depth: usize) -> 
     }
 }
 
-/// Marks arrays that line up, sets a header aside, and swaps a list of series for the arrays inside
-/// it when those line up with a list of labels.
-fn align<'d>(lists: &mut Vec<List<'d>>) {
-    for at in 0..lists.len() {
-        for other in near(at, lists.len()) {
-            let Ok([labels, list]) = lists.get_disjoint_mut([at, other]) else { continue };
-            if !labels.holds_scalars() || labels.len < 2 || list.standing != Standing::Data {
-                continue;
-            }
-            let lines_up = |array: &Node| array.kind() == Kind::Array && array.len() == labels.len;
-            if list.holds_scalars() {
-                let texts = labels.item_kind() == Kind::String || labels.parallel || labels.len > 4;
-                if list.len == labels.len && list.holder == labels.holder && texts {
-                    (labels.parallel, list.parallel) = (true, true);
-                }
-                continue;
-            }
-            // Arrays as long as the labels are rows under a header, unless the labels are a chart's.
-            let chart = labels.name.ends(NAME | FREE);
-            let series_of = |item: &Node<'d>| match item.kind() {
-                Kind::Array => Some(*item).filter(|array| chart && lines_up(array)),
-                _ => item.children().find(|member| Name::of(*member).is(SERIES) && lines_up(member)),
-            };
-            let series: Vec<_> = list.items.iter().map_while(series_of).collect();
-            if list.len > 0 && series.len() == list.len && labels.standing == Standing::Data {
-                let holder = list.node;
-                (labels.parallel, list.standing) = (true, Standing::Aside);
-                let aligned = |array| List {
-                    parallel: true,
-                    ..List::new(array, holder, Name::of(array), Standing::Data)
-                };
-                lists.extend(series.into_iter().map(aligned));
-            } else if list.len > 0 && labels.item_kind() == Kind::String && list.sample().iter().all(lines_up)
-            {
-                labels.standing = Standing::Aside;
-            }
-        }
-    }
-}
-
-/// Leaves out what only describes the data, and a plain list that has a page beside or below it.
+/// Leaves out what only describes the data, a setting, and a plain list that has a page beside or below it.
 pub fn drop_bystanders(lists: &mut Vec<List>) {
     let pages: Vec<_> = lists
         .iter()
-        .filter(|list| list.paged)
+        .filter(|list| list.paged && list.standing != Standing::Aside)
         .take(NEIGHBOURS)
         .map(|list| (list.node, list.holder))
         .collect();
     // `items` is the data, whatever pages the records beside it have.
     let is_main = |list: &List| list.name.is(LIST) && pages.iter().all(|(_, holder)| *holder != list.holder);
+    let records = |list: &&List| list.standing == Standing::Data && list.item_kind() == Kind::Object;
+    let holders: Vec<_> = lists.iter().filter(records).take(NEIGHBOURS).map(|list| list.holder).collect();
+    // Where there are records, bare values are data only if they lie right beside them and are for reading.
+    let is_setting = |list: &List| {
+        let read = list.name.ends(LIST | FREE | NAME | DISPLAY)
+            || list.sample().iter().any(|item| is_written(item.text()));
+        let within = |holder: &Node| holder.holds(list.node) && (*holder != list.holder || !read);
+        let series = list.parallel || list.name.is(LIST) && list.item_kind() == Kind::Number;
+        list.holds_scalars() && !list.paged && !series && holders.iter().any(within)
+    };
     lists.retain(|list| match list.standing {
         Standing::Aside => false,
-        Standing::Referred => true,
+        Standing::Referred | Standing::Square => true,
+        Standing::Data
+            if is_setting(list)
+                || is_facet(list) && pages.iter().any(|(_, holder)| holder.holds(list.node)) =>
+        {
+            false
+        }
         _ => {
             list.paged
                 || list.parallel

@@ -6,7 +6,8 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::form::{day, email_at, extension_at, is_digits, is_token, path_start, write_day, write_number};
+use super::date::Date;
+use super::form::{email_at, extension_at, is_digits, is_token, path_start, write_number};
 use crate::shape::Branch;
 use crate::table::{hash, mix};
 use crate::words::number;
@@ -21,8 +22,8 @@ pub enum Form {
     Encoded(Vec<u8>, Box<Form>),
     /// A number is put in here, after this separator.
     Suffix(usize, u8),
-    /// A date or a time moves by this many days or units each round.
-    Step(i64),
+    /// A date or a time moves by this many days, months or units each round.
+    Step { by: i64, day_first: bool },
     /// Each digit here becomes a digit, and each letter a letter of its case.
     Alike(Range<usize>),
     /// A number from this many below the greatest that is allowed.
@@ -111,8 +112,7 @@ impl Form {
         let span = match self {
             Self::Number(span) | Self::Token(span) | Self::Alike(span) => span.clone(),
             Self::Suffix(at, _) => *at..*at,
-            Self::Step(_) if day(text).is_some() => 0..10,
-            Self::Step(_) | Self::Encoded(..) | Self::Below { .. } => 0..text.len(),
+            Self::Step { .. } | Self::Encoded(..) | Self::Below { .. } => 0..text.len(),
         };
         let part = text.get(span.clone()).unwrap_or_default();
         out.extend_from_slice(text.get(..span.start).unwrap_or_default());
@@ -129,13 +129,11 @@ impl Form {
                     _ => far_number(b"1", seed(text), out),
                 }
             }
-            Self::Step(step) => {
-                let moved = |from: i64| from.saturating_add(step.saturating_mul(round as i64));
-                match day(text) {
-                    Some(day) => write_day(moved(day).clamp(306, 3_652_000), out),
-                    None => {
-                        write_number(moved(number(text).unwrap_or_default() as i64).unsigned_abs(), 1, out)
-                    }
+            Self::Step { by, day_first } => {
+                let by = by.saturating_mul(round as i64);
+                match Date::read(text, *day_first) {
+                    Some(date) => date.write_moved(by, out),
+                    None => write_number(number(text).unwrap_or_default().saturating_add_signed(by), 1, out),
                 }
             }
             Self::Encoded(inner, form) => {

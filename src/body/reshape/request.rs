@@ -1,6 +1,6 @@
 //! What the request says about the answer: which page it asks for, and whether it names its items.
 
-use super::form::{day, find_token, is_moment};
+use super::form::{find_token, is_iso_date, is_moment};
 use super::list::List;
 use super::name::{Name, WIDTH, scalar_in};
 use super::vocabulary::*;
@@ -58,7 +58,7 @@ impl Request {
         } else if whole.is(PLACE) || parts().any(|part| part.is(PLACE)) {
             // Cursors that are page numbers start at 0 or 1, `after` a time is a filter, and `next`
             // may be an address to return to.
-            let time = day(value).is_some() || position.is_none() && number(value).is_some_and(is_moment);
+            let time = is_iso_date(value) || position.is_none() && number(value).is_some_and(is_moment);
             let filter = time && !whole.has(ID) || key == b"next" && value.starts_with(b"/");
             self.onward |= !filter && !matches!(value, b"0" | b"1" | b"-1");
         } else if key == b"range" {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::form::{day, email_at, find_token, is_digits, is_token, path_start};
+use super::form::{email_at, find_token, is_digits, is_figure, is_iso_date, is_token, path_start};
 use super::job::Job;
 use super::name::{Name, scalar_in};
 use super::renew::Form;
@@ -56,7 +56,7 @@ impl<'d> Search<'_, 'd> {
     fn walk(&mut self, parent: Node<'d>, about: &Name, own: bool) {
         let lengthy = self.ids.iter().any(|id| id.unmistakable);
         for node in parent.children() {
-            let link = own && node.kind() == Kind::String && path_start(node.text()).is_some();
+            let link = own && node.kind() == Kind::String && is_path(node.text());
             if node.is_empty() && !link && !lengthy || self.values.contains(&node) || self.job.is_fixed(node)
             {
                 continue;
@@ -79,12 +79,19 @@ impl<'d> Search<'_, 'd> {
 
     /// Whether a link ends at what its name is about, as `team_url` does at `/teams/5`.
     fn leads_elsewhere(&self, link: Node, about: &Name) -> bool {
+        let untemplated = link.text().split(|byte| *byte == b'{').next().unwrap_or_default();
         let collection =
-            link.text().rsplit(|byte| *byte == b'/').filter(|segment| !segment.is_empty()).nth(1);
+            untemplated.rsplit(|byte| *byte == b'/').filter(|segment| !segment.is_empty()).nth(1);
         let collection = Name::new(collection.unwrap_or_default());
         let named = collection.shares_stem(about) || collection.has(PERSON) && about.has(PERSON);
         named && !about.shares_stem(self.subject)
     }
+}
+
+/// Whether a text is a link, or names in the way of one: `team/repo`.
+fn is_path(text: &[u8]) -> bool {
+    path_start(text).is_some()
+        || memchr::memchr(b'/', text).is_some() && !text.contains(&b' ') && !is_figure(text)
 }
 
 /// Adds a value to the sites of the longest id that it holds.
@@ -116,7 +123,7 @@ pub fn site(node: Node, name: &Name, id: &[u8], sure: bool) -> Option<usize> {
         return Some(folder.len() + quoted);
     }
     let path = path_start(text);
-    let compound = path.is_some() || !text.contains(&b' ') && day(text).is_none() && !is_token(text);
+    let compound = path.is_some() || !text.contains(&b' ') && !is_iso_date(text) && !is_token(text);
     // The domain of an address is not the item's.
     let text = email_at(text).and_then(|at| text.get(..at)).unwrap_or(text);
     find_token(text, id, path.unwrap_or_default()).filter(|_| quoted == 1 && compound).map(|at| at + 1)

@@ -21,13 +21,16 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) {
     let edits = std::mem::replace(&mut job.edits, Edits::of(job.data));
     let mut thinner = Thinner { job, survey: Survey::new(job, &roots), needed, edits };
     for root in roots {
-        thinner.walk(root, root == job.data);
+        thinner.walk(root, job.options.list.is_none());
     }
     job.edits = thinner.edits;
-    match job.edits.len() {
-        0 => job.remark(None, &["nothing shows that a field may be missing"]),
-        thinned => job.tally(None, ["nulled or left out", " "], thinned as u64, "value"),
-    }
+    job.notes.tally(
+        None,
+        "nulled or left out",
+        job.edits.len(),
+        "value",
+        "nothing shows that a field may be missing",
+    );
 }
 
 struct Thinner<'t, 'd> {

@@ -1,13 +1,15 @@
 //! What a body proves about its own shape: which fields may be null or absent. Objects in the same
 //! place are compared, variant by variant, so an image's missing `body` proves nothing about a text.
 
+use super::columns::{column_of, is_list};
 use super::job::Job;
-use super::list::{SAMPLE, is_map};
+use super::list::SAMPLE;
 use super::name::Name;
 use super::rules::Rule;
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
 use crate::table::{Table, hash, mix};
+use crate::words::pieces;
 
 /// Objects of one variant in one place.
 pub struct Variant {
@@ -16,27 +18,42 @@ pub struct Variant {
     pub fields: Vec<u32>,
     /// The same for variants whose fields have the same names.
     pub names: u64,
+    /// Whether they are a table's rows, whose cells can neither come nor go.
+    pub positional: bool,
+    /// Whether they are members of another object, and not items.
+    nested: bool,
 }
 
 pub struct Field<'d> {
     pub name: Name,
     /// An id, a tag or the item inside an edge, without which there is no item.
     pub essential: bool,
+    /// Whether it stands in for another field, so that an object which lost it would be left with neither.
+    pub alternative: bool,
+    pub column: u64,
     /// A member where it is null.
     pub null: Option<Node<'d>>,
-    /// A member where it is not.
+    /// A member where it is not, and an object of its variant.
     pub value: Option<Node<'d>>,
+    pub holder: Node<'d>,
     key: u64,
     /// The place of the field that came after it last time.
     next: usize,
     variant: u32,
     count: u32,
+    /// How many objects give it a value, and a bit for each of the first 64 that does.
+    set: u32,
+    rows: u64,
 }
 
 impl<'d> Field<'d> {
     /// Whether a member may be null: as its schema says, or else if it is null somewhere.
     pub fn is_nullable(&self, job: &Job, member: Node) -> bool {
-        job.rules.of(member).and_then(Rule::is_nullable).unwrap_or(self.null.is_some())
+        !self.alternative && job.rules.of(member).and_then(Rule::is_nullable).unwrap_or(self.null.is_some())
+    }
+
+    fn first_word(&self) -> Option<&'d [u8]> {
+        pieces(self.value?.raw_key()).next()
     }
 
     /// Nulls a member. A real null is copied, since under superjson it may stand for `undefined`.
@@ -46,6 +63,16 @@ impl<'d> Field<'d> {
             None => edits.replace(member, "null"),
         }
     }
+}
+
+/// Where a value lies.
+#[derive(Clone, Copy)]
+struct Place {
+    /// The names and the variants on the way to it.
+    path: u64,
+    /// The names alone.
+    column: u64,
+    is_item: bool,
 }
 
 #[derive(Default)]
@@ -64,10 +91,55 @@ impl<'d> Survey<'d> {
         let places = vec![[0; 2]; job.data.extent().end];
         let mut survey = Self { places, selected: job.is_graphql(), ..Self::default() };
         survey.known.reserve(SAMPLE);
-        for root in roots {
-            survey.value(job, *root, hash(root.raw_key()));
+        for (at, root) in roots.iter().enumerate() {
+            // The answers of a batch prove nothing about each other.
+            let path = if job.options.list.is_some() { hash(root.raw_key()) } else { at as u64 };
+            survey.value(job, *root, Place { path, column: 0, is_item: false });
         }
+        (0..survey.variants.len()).for_each(|variant| survey.find_alternatives(variant));
         survey
+    }
+
+    /// Marks the fields of which every object has one: those of an object that holds nothing else, and two
+    /// that take turns too often, or under names too alike, for chance.
+    fn find_alternatives(&mut self, variant: usize) {
+        let Some(variant) = self.variants.get(variant).filter(|variant| variant.count > 1) else { return };
+        let all = u64::MAX >> 64_u32.saturating_sub(variant.count);
+        let fields =
+            || variant.fields.iter().take(SAMPLE).filter_map(|place| self.fields.get(*place as usize));
+        let partial = || fields().filter(|field| field.rows != all && field.rows != 0);
+        let together = |alike: &dyn Fn(&Field) -> bool| {
+            partial().filter(|field| alike(field)).fold(0, |rows, field| rows | field.rows)
+        };
+        let telling = variant.count > 3 || variant.nested || fields().all(|field| field.null.is_none());
+        let only = telling && fields().all(|field| field.rows != all) && together(&|_| true) == all;
+        let is_alternative = |field: &Field| {
+            let stands_in = |other: &Field| other.rows & field.rows == 0;
+            let namesakes = || {
+                together(&|other| {
+                    stands_in(other) && !variant.positional && other.first_word() == field.first_word()
+                })
+            };
+            only || variant.count > 3 && partial().any(|other| other.rows == all ^ field.rows)
+                || namesakes() == all ^ field.rows
+        };
+        let is_marked = |place: &&u32| {
+            self.fields
+                .get(**place as usize)
+                .is_some_and(|field| field.rows != all && field.rows != 0 && is_alternative(field))
+        };
+        let marked: Vec<_> = variant.fields.iter().take(SAMPLE).filter(is_marked).collect();
+        for place in marked {
+            self.fields.get_mut(*place as usize).into_iter().for_each(|field| field.alternative = true);
+        }
+    }
+
+    /// The same for fields that have a value in the very same objects, unless that is all of them.
+    pub fn company(&self, field: &Field) -> Option<u64> {
+        let objects = self.variants.get(field.variant as usize)?.count;
+        // Of two objects, one may well lack one field and have another null by chance.
+        let how = u64::from(objects < 3 && field.null.is_some()) << 32 | u64::from(field.set);
+        (field.set > 0 && field.set < objects).then(|| mix(mix(field.rows, how), field.variant.into()))
     }
 
     #[inline(always)]
@@ -91,31 +163,33 @@ impl<'d> Survey<'d> {
 
     /// Whether a member may be left out: as its schema says, or else if some object of its variant lacks it.
     pub fn is_optional(&self, job: &Job, field: &Field, member: Node) -> bool {
-        let lacking =
-            || self.variants.get(field.variant as usize).is_some_and(|variant| field.count < variant.count);
-        !self.selected && job.rules.of(member).and_then(|rule| rule.optional).unwrap_or_else(lacking)
+        let variant = self.variants.get(field.variant as usize).filter(|variant| !variant.positional);
+        let Some(variant) = variant.filter(|_| !self.selected && !field.alternative) else { return false };
+        job.rules.of(member).and_then(|rule| rule.optional).unwrap_or(field.count < variant.count)
     }
 
     #[inline(always)]
-    fn value(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
+    fn value(&mut self, job: &Job<'d>, node: Node<'d>, place: Place) {
         if !node.is_empty() || node.kind() == Kind::Object {
-            self.container(job, node, path);
+            self.container(job, node, place);
         }
     }
 
-    fn container(&mut self, job: &Job<'d>, node: Node<'d>, path: u64) {
+    fn container(&mut self, job: &Job<'d>, node: Node<'d>, place: Place) {
         if job.is_fixed(node) {
             return;
         }
-        if node.kind() == Kind::Object && !is_map(node) {
-            return self.object(job, node, path);
+        if !is_list(node, place.is_item) {
+            return self.object(job, node, place);
         }
         for item in node.children() {
-            self.value(job, item, mix(path, 0));
+            self.value(job, item, Place { path: mix(place.path, 0), is_item: true, ..place });
         }
     }
 
-    fn object(&mut self, job: &Job<'d>, object: Node<'d>, mut path: u64) {
+    /// Reads an object, or a row of cells.
+    fn object(&mut self, job: &Job<'d>, object: Node<'d>, Place { mut path, column, is_item }: Place) {
+        let positional = object.kind() == Kind::Array;
         for tag in
             object.children().filter(|member| member.kind() == Kind::String && Name::of(*member).is(TAG))
         {
@@ -131,10 +205,18 @@ impl<'d> Survey<'d> {
         }
         let variant = *self.known.entry(path).or_insert(self.variants.len() as u64) as usize;
         if variant == self.variants.len() {
-            self.variants.push(Variant { count: 0, fields: Vec::new(), names: 0 });
+            self.variants.push(Variant {
+                count: 0,
+                fields: Vec::new(),
+                names: 0,
+                positional,
+                nested: !is_item,
+            });
         }
         self.mark(object, 1, variant);
+        let mut row = 0;
         if let Some(variant) = self.variants.get_mut(variant) {
+            row = 1_u64.unbounded_shl(variant.count);
             variant.count += 1;
         }
         let mut place = self
@@ -143,24 +225,31 @@ impl<'d> Survey<'d> {
             .and_then(|variant| variant.fields.first())
             .map_or(usize::MAX, |first| *first as usize);
         let mut previous = usize::MAX;
-        for member in object.children() {
-            let key = mix(path, hash(member.raw_key()));
+        for (at, member) in object.children().enumerate() {
+            let key = mix(path, if positional { at as u64 + 1 } else { hash(member.raw_key()) });
             // Objects of one variant mostly have their members in one order.
             if self.fields.get(place).is_none_or(|field| field.key != key) {
                 place = *self.known.entry(!key).or_insert(self.fields.len() as u64) as usize;
             }
             if place == self.fields.len() {
                 let name = Name::of(member);
-                let essential = name.is(OWN | TAG) || matches!(member.raw_key(), b"node" | b"cursor");
+                let essential = name.is(OWN | TAG)
+                    || matches!(member.raw_key(), b"node" | b"cursor")
+                    || positional && at == 0;
                 self.fields.push(Field {
                     name,
                     essential,
+                    alternative: false,
+                    column: column_of(column, false, at, &name),
                     null: None,
                     value: None,
+                    holder: object,
                     key,
                     next: usize::MAX,
                     variant: variant as u32,
                     count: 0,
+                    set: 0,
+                    rows: 0,
                 });
                 if let Some(variant) = self.variants.get_mut(variant) {
                     variant.fields.push(place as u32);
@@ -172,13 +261,17 @@ impl<'d> Survey<'d> {
                 previous.next = place;
             }
             previous = place;
-            if let Some(field) = self.fields.get_mut(place) {
-                field.count += 1;
-                let witness = if member.kind() == Kind::Null { &mut field.null } else { &mut field.value };
-                witness.get_or_insert(member);
-                place = field.next;
+            let Some(field) = self.fields.get_mut(place) else { continue };
+            field.count += 1;
+            if member.kind() == Kind::Null {
+                field.null.get_or_insert(member);
+            } else {
+                field.value.get_or_insert(member);
+                (field.set, field.rows) = (field.set + 1, field.rows | row);
             }
-            self.value(job, member, key);
+            place = field.next;
+            let inside = Place { path: key, column: field.column, is_item: false };
+            self.value(job, member, inside);
         }
     }
 

@@ -2,6 +2,7 @@
 //! A field keeps its type, and none is added.
 
 use super::envelope::{Field, Role};
+use super::facets;
 use super::form::{path_start, write_number};
 use super::job::Job;
 use super::list::List;
@@ -9,7 +10,7 @@ use super::name::{Name, scalar_in};
 use super::rules::{Rule, Rules};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
-use crate::words::number;
+use crate::words::{counted, digits, number};
 
 /// What a page becomes.
 #[derive(Clone, Copy)]
@@ -132,10 +133,15 @@ pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn
         Turn::Only(after) => (at.total.unwrap_or(list.len as u64), after),
         _ => (list.len as u64, turn.shown()),
     };
+    let items = counted(after as usize, "item");
     match turn {
-        Turn::Past(_) => job.remark(Some(list), &["a later page, now empty"]),
-        _ if before == after => job.tally(Some(list), ["already", " "], after, "item"),
-        _ => job.tally(Some(list), [&before.to_string(), " to "], after, "item"),
+        Turn::Past(_) => job.notes.change(Some(list), "a later page, now empty"),
+        _ if before == after => job.notes.remark(Some(list), &format!("already {items}")),
+        _ => job.notes.change(Some(list), &[&digits(before), " to ", &items].concat()),
+    }
+    if after < before && matches!(turn, Turn::Only(_)) {
+        // With no total, a count of any size may be about a longer collection.
+        facets::shrink(job, list, if at.more { at.total.unwrap_or(u64::MAX) } else { before }, after);
     }
 }
 

@@ -113,7 +113,7 @@ vocabularies! {
     HANDLE = "number no code name title label email username login handle symbol url uri href link path";
     /// What a program may find an item by, even one that has an id.
     LOCATOR = "path filepath pathname pathlower pathdisplay pathwithnamespace file filename slug handle \
-        username login email emailaddress mail code shortcode barcode number identifier hostname \
+        username screenname login email emailaddress mail code shortcode barcode number identifier hostname \
         url uri href link permalink";
     /// Objects that hold the item itself, not something that it refers to.
     WRAPPER = "node metadata resource sys source attributes fields data item document properties links self \
@@ -139,7 +139,8 @@ vocabularies! {
         format mime mode level priority severity category tag enum variant class icon color colour theme \
         method action event scope permission version phone tel mobile fax date time at cron schedule \
         query sql pattern regex expression selector style font password secret signature authorization \
-        agent path unit country typename plan tier visibility column sort field operator op host";
+        agent path unit country typename plan tier visibility column sort field operator op host protocol \
+        scheme encoding algorithm";
     /// Of those, the ones whose values people make up.
     FREE = "tag category";
     /// The name of one of these is an identifier, and a count of them is a setting.
@@ -151,7 +152,7 @@ vocabularies! {
     /// Addresses that a page shows as text.
     SHOWN_URL = "website homepage blog site websiteurl homepageurl displayurl";
     MONEY = "price amount subtotal balance cost fee revenue salary budget spend spent income profit tax \
-        sales payout earning cent mrr";
+        sales payout earning cent mrr gross";
     /// Beside a `total`, these show that it is a sum.
     BILL = "subtotal tax amount balance fee currency discount discounted shipping vat paid due invoice cart basket receipt lines lineitems";
     TALLY = "total count quantity qty view like follower following stargazer fork watcher vote \

@@ -1,8 +1,9 @@
 //! A long value inside its schema: text ends at its `maxLength` exactly, and a number at its bound.
 
 use super::form::{email_at, is_constant};
-use super::grow::{LONGEST, Reading, grow};
+use super::grow::{LONGEST, grow};
 use super::name::Name;
+use super::reading::Reading;
 use super::rules::Rules;
 use crate::json::{Kind, Node, quote, unescape};
 

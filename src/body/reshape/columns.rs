@@ -1,25 +1,18 @@
-//! Who reads a field, judged by its values in several rows and by what else in the answer spells them. One
-//! value and its name often cannot tell a place from an enum, or a title from a key.
+//! A field's values in the first rows of a body, and the texts in that body that a program reads.
 
 use std::cell::OnceCell;
 
-use super::form::{cents, is_constant, is_figure, is_symbol, is_written, path_start};
-use super::grow::{Reading, is_amount, is_prose};
+use super::form::{has_space, path_start};
 use super::job::Job;
 use super::list::{SAMPLE, is_map, is_row};
-use super::name::{Name, is_listed, qualifier, says};
+use super::name::Name;
+use super::reading::{Reading, judge};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 use crate::table::{Table, hash, mix};
 
 /// How many items of a list are read, and how many values of a column are kept.
-const ROWS: usize = 12;
-/// Things whose names never have a space.
-const UNBROKEN: &str = "branch ref tag repo repository package bucket screen";
-/// Things whose names people read, however they are spelled.
-const TITLED: &str =
-    "first last middle given family nick product company project team group file display full";
-const MEASURES: &str = "lat lng lon latitude longitude weight volume distance factor";
+const ROWS: usize = 6;
 
 /// The column of the child `at` a place in a value whose column is `outer`. `listed` says that the value is a list.
 #[inline(always)]
@@ -33,11 +26,11 @@ pub fn is_list(node: Node, is_item: bool) -> bool {
     if node.kind() == Kind::Array { !(is_item && is_row(node)) } else { is_map(node) }
 }
 
-struct Column<'d> {
-    name: Name,
+pub struct Column<'d> {
+    pub name: Name,
     /// The first value, and the object that it lies in.
-    member: Node<'d>,
-    holder: Node<'d>,
+    pub member: Node<'d>,
+    pub holder: Node<'d>,
     /// The column of the nearest item around it.
     row: u64,
     texts: [&'d [u8]; ROWS],
@@ -47,13 +40,15 @@ struct Column<'d> {
 
 /// The columns of a body, as its first rows show them.
 pub struct Columns<'d> {
-    subject: Name,
+    pub subject: Name,
     places: Table,
     columns: Vec<Column<'d>>,
     /// The names of the entries of maps.
     keys: Vec<&'d [u8]>,
     /// For the hash of each text that a program reads, the column of the items that it is in; zero for several.
-    spelled: OnceCell<Table>,
+    words: OnceCell<Table>,
+    /// The same for texts with spaces.
+    phrases: OnceCell<Table>,
 }
 
 impl<'d> Columns<'d> {
@@ -65,7 +60,8 @@ impl<'d> Columns<'d> {
             places,
             columns: Vec::with_capacity(16),
             keys: Vec::new(),
-            spelled: OnceCell::new(),
+            words: OnceCell::new(),
+            phrases: OnceCell::new(),
         };
         roots.iter().take(SAMPLE).for_each(|root| columns.read(*root, &Name::of(*root), [0, 0], false));
         columns
@@ -78,7 +74,7 @@ impl<'d> Columns<'d> {
             Some(place) => *place as usize,
             None => self.add(key, name, member, holder, 0),
         };
-        let judged = |column: &Column| *column.reading.get_or_init(|| self.judge(column));
+        let judged = |column: &Column| *column.reading.get_or_init(|| judge(self, column));
         self.columns.get(place).map(judged).unwrap_or_default()
     }
 
@@ -117,95 +113,53 @@ impl<'d> Columns<'d> {
         }
     }
 
-    fn judge(&self, column: &Column) -> Reading {
-        let Column { name, member, .. } = column;
-        let (texts, shown) = (column.texts(), name.ends(NAME | DISPLAY));
-        // A program compares `role.name` with "admin".
-        let compared = || {
-            name.is(NAME)
-                && Name::of(column.holder).ends(ENUMERATED)
-                && texts.iter().all(|text| is_symbol(text))
-        };
-        if !shown && name.ends(ID | PROGRAM | MEDIA) || compared() {
-            return Reading::Program;
-        } else if cents(member.text().strip_prefix(b"-").unwrap_or(member.text())).is_some() {
-            return column.judge_number();
-        } else if member.kind() == Kind::Number {
-            return Reading::Unknown;
-        }
-        let unbroken = texts.iter().all(|text| !text.contains(&b' '));
-        if shown && (unbroken || name.ends(NAME)) && self.is_spelled(column, None) {
-            let siblings = || column.holder.children().take(SAMPLE).filter(|other| other != member);
-            // A program goes by the login or the path beside a name, and a file's name may be all that its row shows.
-            let doubled = siblings().any(|other| Name::of(other).is(LOCATOR) && other.raw() == member.raw());
-            let alone = !siblings().any(|other| Name::of(other).ends(NAME | DISPLAY))
-                && self.is_spelled(column, Some(column.row));
-            let only_shown = doubled && name.is(NAME) || alone && name.ends(NAME | RUN);
-            return if only_shown { Reading::Handle } else { Reading::Program };
-        }
-        let member = if column.holder.kind() == Kind::Array { &column.holder } else { member };
-        if name.ends(NAME) && unbroken && says(*member, "name") {
-            let of = Name::new(qualifier(*member));
-            let read = of.words == 0
-                || of.has(PERSON | FREE)
-                || of.shares_noun(&self.subject)
-                || says(*member, TITLED);
-            if says(*member, UNBROKEN) || says(column.holder, UNBROKEN) {
-                return Reading::Handle;
-            } else if texts.iter().all(|text| is_symbol(text)) {
-                return if read { Reading::Handle } else { Reading::Program };
+    /// Whether most of a column's values, and all that have spaces, recur where a program reads them. With
+    /// `in_its_row`, they do so nowhere but in the items that the column belongs to.
+    pub fn is_spelled(&self, column: &Column, in_its_row: bool) -> bool {
+        let mut recurring = 0;
+        for text in column.texts() {
+            let spaced = has_space(text);
+            let end = if spaced { text } else { text.rsplit(|byte| *byte == b'/').next().unwrap_or(text) };
+            let row = (if spaced { &self.phrases } else { &self.words })
+                .get_or_init(|| self.read_by_programs(spaced))
+                .get(&hash(end));
+            if row.is_some_and(|row| !in_its_row || *row == column.row | 1) {
+                recurring += 1;
+            } else if spaced {
+                return false;
             }
         }
-        // An enum has few members, so four different words in four rows are hardly one.
-        let distinct =
-            || texts.iter().enumerate().all(|(at, text)| !texts.iter().take(at).any(|other| other == text));
-        let words = texts.len() > 1
-            && (texts.iter().any(|text| is_prose(text, text.contains(&b' ')))
-                || texts.len() > 3 && distinct())
-            && texts.iter().filter(|text| is_written(text)).count() * 3 > texts.len() * 2
-            && (shown || !texts.iter().any(|text| is_constant(text) && text.contains(&b'_')));
-        if words && (shown || !self.is_spelled(column, None)) { Reading::Words } else { Reading::Unknown }
+        recurring * 2 > column.len
     }
 
-    /// Whether most of a column's values, and all that have spaces, recur where a program reads them. With `within`,
-    /// they do so only in items of that column.
-    fn is_spelled(&self, column: &Column, within: Option<u64>) -> bool {
-        let spelled = self.spelled.get_or_init(|| self.read_by_programs());
-        let recurs = |text: &&&[u8]| {
-            let end = if text.contains(&b' ') { None } else { text.rsplit(|byte| *byte == b'/').next() };
-            spelled
-                .get(&hash(end.unwrap_or(text)))
-                .is_some_and(|outer| within.is_none_or(|within| within | 1 == *outer))
-        };
-        let texts = || column.texts().iter();
-        texts().filter(recurs).count() * 2 > column.len
-            && texts().all(|text| !text.contains(&b' ') || recurs(&text))
-    }
-
-    /// The names of fields and entries, the segments of links, and the values of ids, references and settings.
-    fn read_by_programs(&self) -> Table {
-        let mut spelled = Table::default();
-        spelled.reserve(SAMPLE);
-        let mut add = |hash: u64, outer: u64| {
-            let known = spelled.entry(hash).or_insert(outer);
-            *known = if *known == outer { outer } else { 0 };
+    /// The names of fields and entries, the values of ids, references and settings, and the segments of links,
+    /// which are not needed to look up a `spaced` text.
+    fn read_by_programs(&self, spaced: bool) -> Table {
+        let mut spelled =
+            Table::with_capacity_and_hasher(if spaced { 0 } else { SAMPLE }, Default::default());
+        let mut add = |hash: u64, row: u64| {
+            let known = spelled.entry(hash).or_insert(row);
+            *known = if *known == row { row } else { 0 };
         };
         self.keys.iter().for_each(|key| add(hash(key), 0));
         for column in &self.columns {
-            add(column.name.hash, 0);
-            if column.name.ends(NAME | DISPLAY) || column.member.kind() == Kind::Number {
+            let (name, row) = (&column.name, column.row | 1);
+            if !spaced {
+                add(name.hash, 0);
+            }
+            if name.ends(NAME | DISPLAY) || name.has(MEDIA) || column.member.kind() == Kind::Number {
                 continue;
             }
-            let (outer, named) = (column.row | 1, column.name.ends(ID | PROGRAM | LOCATOR));
-            for text in column.texts() {
-                if let Some(path) = path_start(text).or(column.name.ends(ID | LOCATOR).then_some(0)) {
-                    let segments =
-                        text.get(path..).unwrap_or_default().split(|byte| b"/\\?&=#:".contains(byte));
-                    segments
-                        .filter(|segment| !segment.is_empty())
-                        .for_each(|segment| add(hash(segment), outer));
-                } else if named || is_symbol(text) && !is_figure(text) {
-                    add(hash(text), outer);
+            let named = name.ends(ID | PROGRAM | LOCATOR);
+            for text in column.texts().iter().filter(|text| !spaced || named && has_space(text)) {
+                if let Some(path) = path_start(text).or(name.ends(ID | LOCATOR).then_some(0)) {
+                    let parts = |byte: &u8| matches!(byte, b'/' | b'\\' | b'?' | b'&' | b'=' | b'#' | b':');
+                    text.get(path..)
+                        .unwrap_or_default()
+                        .split(parts)
+                        .for_each(|segment| add(hash(segment), row));
+                } else if named || text.first().is_some_and(u8::is_ascii_lowercase) && !has_space(text) {
+                    add(hash(text), row);
                 }
             }
         }
@@ -214,40 +168,12 @@ impl<'d> Columns<'d> {
 }
 
 impl<'d> Column<'d> {
-    fn texts(&self) -> &[&'d [u8]] {
+    pub fn texts(&self) -> &[&'d [u8]] {
         self.texts.get(..self.len).unwrap_or_default()
     }
 
-    fn judge_number(&self) -> Reading {
-        let siblings = || self.holder.children().take(SAMPLE).filter(|other| *other != self.member);
-        let (name, value) = (&self.name, cents(self.member.text()));
-        if name.has(TOTAL) && !name.has(MONEY) {
-            let counted = |other: Node| {
-                let (list, fits) = (Name::of(other), value == Some(other.len() as u64 * 100));
-                matches!(other.kind(), Kind::Array | Kind::Object)
-                    && (fits && list.shares_stem(name)
-                        || name.stem == 0 && list.is(LIST) && (fits || !name.ends(SUM)))
-            };
-            return if siblings().any(counted) { Reading::Program } else { Reading::Unknown };
-        }
-        if is_amount(name) || name.ends(MEASURE | HANDLE | NAME) || self.holder.kind() == Kind::Array {
-            return Reading::Unknown;
-        }
-        // Beside a sum of money, so is a figure with cents, and one that two others add up to.
-        let money =
-            || siblings().filter(|other| Name::of(*other).has(MONEY)).filter_map(|other| cents(other.text()));
-        let has_cents = self.texts().iter().all(|text| matches!(text, [.., b'.', _, _]));
-        let adds_up = |one: u64| {
-            money().any(|other| {
-                one > other
-                    && other > 0
-                    && [one - other, one.saturating_add(other)].map(Some).contains(&value)
-            })
-        };
-        let priced = || siblings().any(|other| says(other, "currency"));
-        let amount = (has_cents || is_listed("value", self.member.raw_key())) && priced()
-            || has_cents && money().next().is_some()
-            || money().any(adds_up);
-        if amount && !says(self.member, MEASURES) { Reading::Amount } else { Reading::Unknown }
+    /// The values beside its first.
+    pub fn siblings(&self) -> impl Iterator<Item = Node<'d>> {
+        self.holder.children().take(SAMPLE).filter(|other| *other != self.member)
     }
 }

@@ -9,18 +9,25 @@ pub fn is_digits(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }
 
+pub fn has_space(text: &[u8]) -> bool {
+    memchr::memchr(b' ', text).is_some()
+}
+
 /// A date, a time, a phone number or a measure, in any spelling: digits, and no word of its own.
 pub fn is_figure(text: &[u8]) -> bool {
     let figure = |word: &[u8]| match word {
         [b'0'..=b'9', ..] | [b'T' | b'P' | b'Q' | b'W' | b'v', b'0'..=b'9', ..] => true,
         _ => word_in(word, CALENDAR),
     };
+    if !text.iter().take(24).any(u8::is_ascii_digit) {
+        return false;
+    }
     // `Date.prototype.toString` ends with the zone's name in brackets.
     let text = match text.iter().position(|byte| *byte == b'(') {
         Some(bracket @ 20..) => text.get(..bracket).unwrap_or(text),
         _ => text,
     };
-    text.len() <= 48 && text.iter().any(u8::is_ascii_digit) && pieces(text).all(figure)
+    text.len() <= 48 && pieces(text).all(figure)
 }
 
 /// Whether a number could be a year, or a Unix time in seconds or milliseconds.
@@ -38,13 +45,16 @@ pub fn cents(text: &[u8]) -> Option<u64> {
 
 /// Whether a text is words as a person writes them: `Elmford`, `Zürich`, `left at the door`.
 pub fn is_written(text: &[u8]) -> bool {
+    if has_space(text) {
+        return !is_figure(text);
+    }
     let text = unescape(text);
     let mut letters = text.bytes();
     let small = |byte: u8| byte.is_ascii_lowercase() || !byte.is_ascii();
     let word = text.len() > 2
         && letters.next().is_some_and(|first| first.is_ascii_uppercase() || !first.is_ascii())
         && letters.all(small);
-    (word || text.contains(' ')) && !is_figure(text.as_bytes())
+    word && !word_in(text.as_bytes(), CALENDAR)
 }
 
 /// `wrench`, `ArrowLeft`, `Europe/Paris`, `btn btn-primary`: not words as a person would write them.
@@ -84,8 +94,8 @@ pub fn path_start(text: &[u8]) -> Option<usize> {
         [b'/', ..] | [b'\\', b'/', ..] if scheme == 0 => 0,
         _ => return None,
     };
-    let name = text.iter().skip(host).take_while(|byte| !b"/\\?#".contains(byte)).count();
-    (!text.contains(&b' ')).then_some(host + name)
+    let name = text.iter().skip(host).take_while(|byte| !matches!(byte, b'/' | b'\\' | b'?' | b'#')).count();
+    (!has_space(text)).then_some(host + name)
 }
 
 /// Where the dot before a file name's extension is.
@@ -111,7 +121,7 @@ pub fn is_media(link: &[u8]) -> bool {
 
 /// Where the `@` of an email address is.
 pub fn email_at(text: &[u8]) -> Option<usize> {
-    let at = text.iter().position(|byte| b"@ /:\\".contains(byte))?;
+    let at = text.iter().position(|byte| matches!(byte, b'@' | b' ' | b'/' | b':' | b'\\'))?;
     let domain = text.get(at..)?.strip_prefix(b"@")?;
     (at > 0 && domain.contains(&b'.') && !domain.iter().any(|byte| b" :/".contains(byte))).then_some(at)
 }

@@ -3,6 +3,7 @@
 
 use super::form::{email_at, is_constant, is_digits, is_figure, is_hex, is_symbol, is_token, path_start};
 use super::name::{Name, word_in};
+use super::reading::Reading;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 
@@ -12,19 +13,6 @@ pub const LONGEST: usize = 10_000;
 /// The longest local part that an email address may have.
 const LOCAL_PART: usize = 64;
 const WIDE: &[u8] = b"1234567";
-
-/// Who reads a value, as far as more than the value and its name shows.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Reading {
-    #[default]
-    Unknown,
-    Program,
-    /// A person, and it may have spaces.
-    Words,
-    /// A person, but it never has a space.
-    Handle,
-    Amount,
-}
 
 /// Appends the long form of a value, or answers `false`.
 pub fn grow(node: Node, name: &Name, reading: Reading, out: &mut Vec<u8>) -> bool {
@@ -103,7 +91,9 @@ fn lengthen(text: &[u8], name: &Name, reading: Reading, out: &mut Vec<u8>) -> bo
     }
     let cjk = !spaced && is_cjk(text);
     let run = !spaced
-        && (reading == Reading::Handle || name.ends(RUN) || text.iter().any(|byte| b"-_/".contains(byte)));
+        && (reading == Reading::Handle
+            || name.ends(RUN)
+            || text.iter().any(|byte| matches!(byte, b'-' | b'_' | b'/')));
     // A file keeps its extension.
     let dot = text
         .iter()
@@ -153,7 +143,9 @@ fn is_data(text: &[u8], name: &Name, reading: Reading, spaced: bool) -> bool {
         _ if is_hex(text) => true,
         _ if is_token(text) => !name.ends(RUN) && (!always || text.len() >= 24),
         // A URN, a resource's path or a reversed domain.
-        _ if text.contains(&b':') || text.iter().filter(|byte| b"./".contains(byte)).nth(2).is_some() => {
+        _ if text.contains(&b':')
+            || text.iter().filter(|byte| matches!(byte, b'.' | b'/')).nth(2).is_some() =>
+        {
             !is_cjk(text)
         }
         _ => !always && (word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
@@ -211,6 +203,9 @@ fn markup(mut rest: &[u8], times: usize, out: &mut Vec<u8>) -> bool {
 
 /// How many UTF-16 units a text has, which is what a page counts.
 fn characters(text: &[u8]) -> usize {
+    if text.is_ascii() && memchr::memchr(b'\\', text).is_none() {
+        return text.len().max(1);
+    }
     let (mut count, mut rest) = (0, text);
     while let [first, after @ ..] = rest {
         count += usize::from(first & 0xC0 != 0x80) + usize::from(*first >= 0xF0);
@@ -224,7 +219,9 @@ fn characters(text: &[u8]) -> usize {
 
 /// Whether a text has Chinese, Japanese or Thai in it, which are written without spaces.
 fn is_cjk(text: &[u8]) -> bool {
-    text.windows(3)
-        .take(300)
-        .any(|bytes| matches!(bytes, [0xE3..=0xE9, ..] | [0xE0, 0xB8..=0xB9, _] | [b'\\', b'u', b'3'..=b'9']))
+    let head = text.get(..300).unwrap_or(text);
+    (!head.is_ascii() || memchr::memchr(b'\\', head).is_some())
+        && head.windows(3).any(|bytes| {
+            matches!(bytes, [0xE3..=0xE9, ..] | [0xE0, 0xB8..=0xB9, _] | [b'\\', b'u', b'3'..=b'9'])
+        })
 }

@@ -4,10 +4,10 @@
 use super::Error;
 use super::bounded::grow_within;
 use super::columns::{Columns, column_of, is_list};
-use super::grow::Reading;
 use super::job::Job;
 use super::list::List;
 use super::name::Name;
+use super::reading::Reading;
 use super::vocabulary::*;
 use crate::json::{Kind, MAX_BYTES, Node};
 

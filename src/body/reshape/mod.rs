@@ -30,6 +30,7 @@ mod name;
 mod notes;
 mod opened;
 mod padding;
+mod reading;
 mod records;
 mod references;
 mod related;

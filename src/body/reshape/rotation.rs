@@ -2,10 +2,11 @@
 
 use super::bounded::grow_within;
 use super::columns::Columns;
-use super::grow::{Reading, grow};
+use super::grow::grow;
 use super::job::Job;
 use super::lend::sample_of;
 use super::name::{Name, WIDTH, scalar_in};
+use super::reading::Reading;
 use super::rules::Rule;
 use super::survey::{Field, Survey};
 use super::vocabulary::*;

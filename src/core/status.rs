@@ -240,4 +240,7 @@ pub struct Comparison {
     /// Null when the answer was too large to keep.
     pub before: Option<String>,
     pub after: Option<String>,
+    /// The paths that the call's `list` and `id` could have.
+    pub lists: Vec<String>,
+    pub ids: Vec<String>,
 }

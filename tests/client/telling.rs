@@ -160,7 +160,7 @@ fn the_comparison_folds_lists_and_marks_what_differs() {
         let items: Vec<_> = (0..count).map(|id| json!({ "id": id })).collect();
         Some(json!({ "items": items, "total": count, "page": 1 }).to_string())
     };
-    client.compare(0, Some(&Comparison { before: body(5000), after: body(1) }));
+    client.compare(0, Some(&Comparison { before: body(5000), after: body(1), lists: vec![], ids: vec![] }));
     assert_eq!(client.wanted_comparison(), None);
 
     let before = row(&client, LIST).comparison.unwrap().before;

@@ -14,14 +14,19 @@ const REACH: usize = 8;
 /// Objects whose lists say how the app works, and are not what it shows.
 const SETTINGS: &str = "option setting config configuration default preference pref";
 
-/// The collections of a body, in document order, each with its page fields. Whatever only describes
-/// them is kept, so that `long` and `sparse` leave it too.
-pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
+/// Every collection of a body in document order, and the values that only describe them.
+pub fn all<'d>(job: &mut Job<'d>) -> (Vec<List<'d>>, Vec<Node<'d>>) {
     let mut finder = Finder { job, lists: Vec::new(), asides: Vec::new() };
     for part in finder.job.parts.clone() {
         finder.value(part, part, finder.job.request.subject, Standing::Data, 0);
     }
-    let Finder { mut lists, asides, .. } = finder;
+    (finder.lists, finder.asides)
+}
+
+/// The collections that a state applies to, each with its page fields. Whatever only describes them is kept,
+/// so that `long` and `sparse` leave it too.
+pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
+    let (mut lists, asides) = all(job);
     related::settle(&mut lists);
     let alone = lists.iter().filter(|list| list.len > 0).nth(1).is_none();
     let headers = job.headers;

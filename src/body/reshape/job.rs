@@ -9,7 +9,7 @@ use super::rules::{Rule, Rules};
 use super::shared::Shared;
 use super::superjson::Types;
 use super::turn::Turn;
-use super::{Dialect, MadeUp, Options};
+use super::{Dialect, MadeUp, Options, data_of};
 use crate::json::{Doc, Edits, Kind, Node};
 use crate::shape::Schema;
 use crate::table::{Table, mix};
@@ -159,6 +159,18 @@ impl<'d> Job<'d> {
             _ => self.notes.take().unwrap_or_else(|| "no list found".into()),
         }
     }
+}
+
+/// What `look` finds in a body that is not to be changed. Nothing if it is not JSON.
+pub fn inspect(body: &[u8], dialect: Dialect, look: &dyn Fn(&mut Job) -> Vec<String>) -> Vec<String> {
+    let (Ok(doc), Ok(headers)) = (Doc::parse(body), Doc::parse(b"{}")) else { return Vec::new() };
+    let Some(data) = data_of(&doc, dialect) else { return Vec::new() };
+    let mut types = Types::default();
+    if dialect == Dialect::Superjson {
+        types.read(doc.root());
+    }
+    let options = Options { dialect, ..Options::default() };
+    look(&mut Job::new(&options, &doc, data, headers.root(), types, None))
 }
 
 /// Collects the values at a dotted path. A name may itself hold dots, a number picks an array's

@@ -28,6 +28,7 @@ mod many;
 mod mixed;
 mod name;
 mod notes;
+mod offers;
 mod opened;
 mod padding;
 mod reading;
@@ -235,6 +236,11 @@ pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
 /// Puts the count that a HEAD request asks for into the state that its GET is in.
 pub fn reshape_head(headers: &Headers, state: BodyState, options: &Options) -> Reshaped {
     headers::head(headers, state, options)
+}
+
+/// The paths that could be given for a body as `list`, and as `id`.
+pub fn offers(body: &[u8], dialect: Dialect) -> [Vec<String>; 2] {
+    [offers::lists, offers::ids].map(|find| find(body, dialect))
 }
 
 /// The part of a body that states apply to.

@@ -2,29 +2,22 @@
 
 use super::envelope::role;
 use super::identity::{Identifier, of_record};
-use super::job::Job;
+use super::job::{Job, inspect};
 use super::list::List;
 use super::name::Name;
-use super::superjson::Types;
 use super::vocabulary::*;
-use super::{Dialect, Options, data_of, find};
-use crate::json::{Doc, Kind, Node};
+use super::{Dialect, find};
+use crate::json::{Kind, Node};
 
 /// The identifying values of every record in a body, each once and unescaped. None if it is not JSON.
 pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
-    let (Ok(doc), Ok(headers)) = (Doc::parse(body), Doc::parse(b"{}")) else { return Vec::new() };
-    let Some(data) = data_of(&doc, dialect) else { return Vec::new() };
-    let mut types = Types::default();
-    if dialect == Dialect::Superjson {
-        types.read(doc.root());
-    }
-    let options = Options { dialect, ..Options::default() };
-    let mut job = Job::new(&options, &doc, data, headers.root(), types, None);
-    for list in find::lists(&mut job) {
-        share_items(&mut job, &list);
-    }
-    share_records(&mut job, data);
-    job.shared.texts
+    inspect(body, dialect, &|job| {
+        for list in find::lists(job) {
+            share_items(job, &list);
+        }
+        share_records(job, job.data);
+        std::mem::take(&mut job.shared.texts)
+    })
 }
 
 /// Notes what the sample that was lent to a list, and each record inside it, is known by.

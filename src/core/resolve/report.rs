@@ -6,7 +6,7 @@ use super::Session;
 use crate::inventory::Print;
 use crate::mask::json as mask;
 use crate::recipe::{Entry, Recipe};
-use crate::reshape::Dialect;
+use crate::reshape::{self, Dialect};
 use crate::status::{Comparison, Effect, HeldCall, ReportRow, Source};
 
 /// Before and after are kept for this many rows, and for bodies up to this size.
@@ -191,7 +191,9 @@ impl Session {
         let row = self.report.row_of(position)?;
         let compared = self.report.compared.iter().find(|compared| compared.row == row)?;
         let [before, after] = compared.bodies.each_ref().map(|body| mask(body.as_ref()?, compared.dialect));
-        Some(Comparison { before, after })
+        let [lists, ids] =
+            reshape::offers(before.as_deref().unwrap_or_default().as_bytes(), compared.dialect);
+        Some(Comparison { before, after, lists, ids })
     }
 
     /// Lets held calls go on: those with this key, or all. Their flights must then be advanced.

@@ -31,7 +31,7 @@ pub struct CodeLine {
 }
 
 impl Sides {
-    pub(super) fn new(Comparison { before, after }: &Comparison) -> Self {
+    pub(super) fn new(Comparison { before, after, .. }: &Comparison) -> Self {
         let docs = [before, after].map(|json| Doc::parse(json.as_ref()?.as_bytes()).ok());
         let [before, after] = docs.each_ref().map(|doc| doc.as_ref().map(Doc::root));
         Self { before: side(before, after), after: side(after, before) }

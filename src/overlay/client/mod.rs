@@ -67,6 +67,8 @@ pub struct Client {
     comments: Comments,
     menu: Option<u32>,
     details: Option<u32>,
+    /// A row of the report, and the paths that its `list` and its `id` could have.
+    offers: Option<(usize, [Vec<String>; 2])>,
     /// How many rows of each [`List`] are folded out.
     unfolded: [usize; 3],
     folded: bool,
@@ -296,6 +298,7 @@ impl Client {
     /// Takes what the page has for [`Client::wanted_comparison`].
     pub fn compare(&mut self, row: usize, comparison: Option<&Comparison>) {
         self.compared = Some((row, comparison.map(Sides::new)));
+        self.offers = comparison.map(|both| (row, [both.lists.clone(), both.ids.clone()]));
     }
 
     /// The draft, if it is valid and says anything; or on a made-up item's page, the mock that made it up.

@@ -88,6 +88,8 @@ pub struct Field {
     /// What holds while it is blank.
     pub placeholder: &'static str,
     pub invalid: bool,
+    /// Values that the call's latest answer suggests, while the row's details are folded out.
+    pub offers: Vec<String>,
 }
 
 impl Client {
@@ -146,6 +148,9 @@ impl Client {
             Some(left_out) => ([note, left_out].join(" · "), Tone::Warning),
             None => (note, tone),
         };
+        // They outlast an edit of the row, so that a list and an id can be chosen in one go.
+        let offers =
+            self.offers.as_ref().filter(|(row, _)| line.applied.as_ref().is_some_and(|(its, _)| its == row));
         let field = |name: Modifier| {
             let state = line.rule.state.filter(|state| name.suits(*state))?;
             Some(Field {
@@ -154,6 +159,12 @@ impl Client {
                 value: line.rule.text(name).to_owned(),
                 placeholder: name.placeholder(state),
                 invalid: faults.iter().any(|fault| fault.modifier == Some(name)),
+                offers: match (name, offers) {
+                    (Modifier::List, Some((_, [paths, _]))) | (Modifier::Id, Some((_, [_, paths]))) => {
+                        paths.clone()
+                    }
+                    _ => Vec::new(),
+                },
             })
         };
         let expanded = self.details == Some(line.id) && line.rule.state.is_some();

@@ -88,10 +88,12 @@ fn details(row: &Row) -> El {
         let wanted = row.fields.iter().filter(|one| one.name.is_number() == numbers);
         wanted.fold(el(fixed), |fields, one| fields.child(field(row, one)))
     };
+    let offered: Vec<_> = row.fields.iter().filter(|field| !field.offers.is_empty()).collect();
     el("div.details[role=group]")
         .attr("aria-labelledby", &id("call", row.id))
         .child(fields("div.fields.numbers", true))
         .child(fields("div.fields", false))
+        .each(&offered, |field| offers(row, field))
         .button(true, "button.link", "Add a rule for another query or origin", &Message::Repeat(row.id))
         .maybe(row.comparison.as_ref().map(comparison))
 }
@@ -104,6 +106,16 @@ fn field(row: &Row, field: &Field) -> El {
             .attr("aria-describedby", &id("about", row.id))
             .flag("aria-invalid", field.invalid);
     el("label.field").attr("id", &id(field.name.name(), row.id)).text("span", field.label).child(input)
+}
+
+/// A button for each value that a field could have.
+fn offers(row: &Row, field: &Field) -> El {
+    let about = id(field.name.name(), row.id);
+    let offer = |value: &String| {
+        let message = Message::Modify(row.id, field.name, value.clone());
+        text("button.link", value).attr("aria-describedby", &about).sends(&message)
+    };
+    el("div.field.offers").text("span", &format!("{} could be", field.label)).each(&field.offers, offer)
 }
 
 /// A field for text that is no prose, so the browser neither corrects nor completes it.

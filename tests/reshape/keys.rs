@@ -172,3 +172,18 @@ fn a_series_of_dates_goes_on_in_its_own_spelling() {
         }
     }
 }
+
+#[test]
+fn a_copy_stays_inside_its_pattern_or_is_left_out() {
+    for (pattern, real, rows) in
+        [("^(main|[0-9]+)$", "main", 50), ("^v[0-9]x$", "v1x", 1), ("^[a-z]{6}$", "stable", 50)]
+    {
+        let shape = expand(&format!(
+            "{{'schema':{{'items':{{'properties':{{'name':{{'pattern':'{pattern}'}}}}}}}}}}"
+        ));
+        let options = Options { shape: Some(shape.as_bytes()), ..Options::default() };
+        let (list, reshaped) = run(&format!("[{{'name':'{real}'}}]"), Many, &options);
+        assert_eq!(distinct(&column(&list, "/name")), rows, "{list}");
+        assert_eq!(reshaped.note.contains("no room"), rows < 50, "{pattern}");
+    }
+}

@@ -150,7 +150,10 @@ impl<'l, 'd> Copier<'l, 'd> {
                     .then(|| Form::within(id.text, rule.branch().filter(|_| node.kind() == Kind::Number)))
             };
             if let Some(form) = id.sites.iter().find_map(refuses) {
-                narrower.get_or_insert(form);
+                // A pattern that has no room for the real value's like may still allow a number.
+                let is_text = id.sites.iter().all(|(node, _)| node.kind() == Kind::String);
+                let number = Form::Below { top: 9_999_999, room: 1_000_000 };
+                narrower = Some(if is_text && attempt % 4 == 3 { number } else { form });
                 continue;
             }
             if matches!(id.form, Form::Step { .. }) && narrower.is_none() {

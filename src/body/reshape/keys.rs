@@ -101,7 +101,7 @@ pub fn key_names(item: Node) -> u64 {
     item.children().take(WIDTH).filter_map(key).fold(0, u64::wrapping_add)
 }
 
-/// Whether a value's schema has room for one that is made up. Nothing here can follow a pattern.
+/// Whether a value's schema has room for one that is made up. One with a pattern seldom has.
 fn is_free(job: &Job, node: Node) -> bool {
     job.rules.of(node).is_none_or(|rule| {
         rule.branch().is_none_or(|branch| branch.pattern.is_none())

@@ -240,7 +240,10 @@ pub fn reshape_head(headers: &Headers, state: BodyState, options: &Options) -> R
 
 /// The paths that could be given for a body as `list`, and as `id`.
 pub fn offers(body: &[u8], dialect: Dialect) -> [Vec<String>; 2] {
-    [offers::lists, offers::ids].map(|find| find(body, dialect))
+    [offers::lists, offers::ids].map(|find| {
+        references::gather(body, &|part| find(part, Dialect::Superjson))
+            .unwrap_or_else(|| find(body, dialect))
+    })
 }
 
 /// The part of a body that states apply to.

@@ -61,10 +61,14 @@ impl<'d> Rule<'d> {
         self.pinned || self.branch().is_some_and(closed)
     }
 
-    /// Whether some JSON could stand in its place. A pattern is the caller's to mind.
+    /// Whether some JSON could stand in its place, as far as can be told.
     pub fn admits(&self, json: &[u8]) -> bool {
         let accepted = |branch: &Branch| {
-            !branch.constrains() || Doc::parse(json).is_ok_and(|doc| branch.accepts(doc.root(), 0))
+            let fits = |value: Node| {
+                branch.accepts(value, 0) && !value.as_str().is_some_and(|text| branch.refuses(&text))
+            };
+            !branch.constrains() && branch.pattern.is_none()
+                || Doc::parse(json).is_ok_and(|doc| fits(doc.root()))
         };
         !self.pinned && self.branch().is_none_or(|branch| !branch.rigid && accepted(branch))
     }

@@ -384,6 +384,11 @@ impl<'d> Branch<'d> {
         self.takes("integer") && !self.takes("object") && !self.takes("array") && self.format != "date-time"
     }
 
+    /// Whether a text surely fails one of its patterns.
+    pub fn refuses(&self, text: &str) -> bool {
+        self.pattern.is_some() && super::text::is_refused(&self.patterns(), text)
+    }
+
     /// The `pattern` of each of its parts.
     pub(super) fn patterns(&self) -> Vec<String> {
         self.parts.iter().filter_map(|part| Some(part.string("pattern")?.into())).collect()

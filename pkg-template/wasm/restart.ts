@@ -20,8 +20,9 @@ const compiled = new WeakMap<Inlined, WebAssembly.Module>();
 
 /** Compiles a module, once. Throws where the page refuses or lacks WebAssembly. */
 export function compileOnce({ bytes }: Generated<unknown>): WebAssembly.Module {
-  if (!compiled.has(bytes)) compiled.set(bytes, compile(bytes));
-  return compiled.get(bytes)!;
+  const module = compiled.get(bytes) ?? compile(bytes);
+  compiled.set(bytes, module);
+  return module;
 }
 
 /** A module's live instance. */

@@ -25,7 +25,7 @@ const script = await bundle(`
   import { GraphQLClient } from "graphql-request";
 
   const uri = location.origin + "/data";
-  const isWrite = (text) => text.startsWith("mutation");
+  const isWrite = (text) => text.includes("mutation");
   const apollo = (link) => {
     const client = new ApolloClient({ link, cache: new InMemoryCache(), devtools: { enabled: false } });
     globalThis.cache = client.cache;
@@ -207,4 +207,15 @@ test("@defer goes through under a body state, and is not sent under a failure", 
   await app.remock({ Projects: "forbidden" });
   assert.match(await deferred(), /FORBIDDEN/);
   assert.equal(app.reached().length, 1);
+});
+
+test("an operation that opens with a description is keyed by its name", async (t) => {
+  const app = await start(t, { Remove: "forbidden" });
+  for (const client of ["Apollo", "graphql-request", "axios"]) {
+    const described = ['"Removes one."', '"""\nRemoves { one }.\n"""'].map((text) => [
+      `${text} mutation Remove { remove(id: "p1") }`,
+    ]);
+    assert.deepEqual(await app.run(client, ...described), ["FORBIDDEN", "FORBIDDEN"]);
+  }
+  assert.deepEqual(app.reached(), []);
 });

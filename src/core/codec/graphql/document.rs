@@ -16,7 +16,11 @@ pub struct Operation<'a> {
 pub fn operation<'a>(document: &'a str, wanted: Option<&str>) -> Option<Operation<'a>> {
     let mut tokens = Tokens(document);
     let mut operations = Vec::new();
-    while let Some(first) = tokens.next() {
+    while let Some(mut first) = tokens.next() {
+        // Any definition may open with a description, except a query that is only braces.
+        if first.starts_with('"') {
+            first = tokens.next().filter(|token| *token != "{")?;
+        }
         let mut operation = Operation { kind: "query", ..Operation::default() };
         if first != "{" {
             operation.kind = Some(first)

@@ -11,6 +11,8 @@ export type * from "./page/options.js";
 
 export const restCodec = (): BuiltInCodec => ({ builtIn: "rest" });
 export const graphqlCodec = (): BuiltInCodec => ({ builtIn: "graphql" });
+export const jsonRpcCodec = (): BuiltInCodec => ({ builtIn: "jsonrpc" });
+export const odataCodec = (): BuiltInCodec => ({ builtIn: "odata" });
 export const trpcCodec = (options?: TrpcOptions): BuiltInCodec => ({ ...options, builtIn: "trpc" });
 
 /** Puts a JSON body in a state. The result's body is of the type given. */

@@ -8,6 +8,8 @@ const emptyRecipe = (): real.Recipe => ({ version: 2, calls: [] });
 export const installMock: typeof real.installMock = () => undefined;
 export const restCodec: typeof real.restCodec = () => ({ builtIn: "rest" });
 export const graphqlCodec: typeof real.graphqlCodec = () => ({ builtIn: "graphql" });
+export const jsonRpcCodec: typeof real.jsonRpcCodec = () => ({ builtIn: "jsonrpc" });
+export const odataCodec: typeof real.odataCodec = () => ({ builtIn: "odata" });
 export const trpcCodec: typeof real.trpcCodec = () => ({ builtIn: "trpc" });
 export const reshape: typeof real.reshape = (body, _, options) => ({
   body: body as never,

@@ -102,7 +102,7 @@ export interface TrpcOptions {
 }
 
 export interface BuiltInCodec extends TrpcOptions {
-  builtIn: "rest" | "trpc" | "graphql";
+  builtIn: "rest" | "trpc" | "graphql" | "jsonrpc" | "odata";
 }
 
 export interface PlainRequest {

@@ -21,6 +21,11 @@ pub fn show(address: &str) {
     drop(History::state().and_then(|state| replace_state(&state, "", address)));
 }
 
+/// `history.state` as JSON.
+pub fn state() -> Option<String> {
+    JsValue::from(js_sys::JSON::stringify(&History::state().ok()?).ok()?).as_string()
+}
+
 pub fn reload() -> Outcome {
     kept().set_is_reloading(true);
     reload_location()

@@ -83,7 +83,7 @@ impl FormData {
 /// Whether a body that takes time to read may say what its request is. A form with files matters only to a mock.
 pub fn is_worth_reading(media_type: &str) -> bool {
     http::is_json(media_type)
-        || ["application/graphql", "text/plain", "application/x-www-form"]
+        || ["application/graphql", "text/plain", "application/x-www-form", "multipart/mixed"]
             .iter()
             .any(|start| media_type.starts_with(start))
         || (media_type.starts_with("multipart/form-data") && !session::is_idle())

@@ -64,12 +64,23 @@ extern "C" {
     fn status_of_any(this: &Response) -> Outcome<u16>;
     #[wasm_bindgen(method, catch, js_name = arrayBuffer)]
     pub fn buffer(this: &Response) -> Outcome<Promise>;
+    #[wasm_bindgen(method, catch, js_name = clone)]
+    pub fn copy(this: &Response) -> Outcome<Response>;
 
     pub type Stream;
     #[wasm_bindgen(method, getter)]
     pub fn locked(this: &Stream) -> bool;
     #[wasm_bindgen(method, catch)]
     pub fn cancel(this: &Stream, reason: &JsValue) -> Outcome<Promise>;
+    #[wasm_bindgen(method, catch, js_name = getReader)]
+    pub fn reader(this: &Stream) -> Outcome<Reader>;
+
+    #[derive(Clone)]
+    pub type Reader;
+    #[wasm_bindgen(method, catch)]
+    pub fn read(this: &Reader) -> Outcome<Promise>;
+    #[wasm_bindgen(method, catch)]
+    pub fn cancel(this: &Reader) -> Outcome<Promise>;
 
     /// What a stream's reader gives.
     pub type Piece;

@@ -18,7 +18,7 @@ use crate::hook::{self, Hook, Invocation, Place};
 use crate::{dom, host, session};
 use maple_core::inventory::Kept;
 use maple_core::json::MAX_BYTES;
-use maple_core::resolve::{self, Changes, Flight, Session, Transport};
+use maple_core::resolve::{self, Changes, Flight, Peeked, Session, Transport};
 use maple_web::js::Outcome;
 use maple_web::plain::{self, Content, Held};
 
@@ -41,6 +41,7 @@ pub struct Real {
     pub headers: JsValue,
     /// Its body, once that has been read.
     pub body: JsValue,
+    pub peeked: Peeked,
 }
 
 pub type Landing = resolve::Landing<Real, JsValue>;
@@ -49,6 +50,10 @@ pub type Landing = resolve::Landing<Real, JsValue>;
 pub trait Edge {
     /// Sends the page's request with these changes, and gives its outcome to `Exchange::hear`.
     fn send(self: Rc<Self>, exchange: &Rc<Exchange>, changes: Changes);
+    /// Follows the response's body for at most `ms`, and gives what it finds to `Exchange::hear_peek`.
+    fn peek(self: Rc<Self>, exchange: &Rc<Exchange>, _real: &Real, _ms: u32) {
+        exchange.hear_peek(Peeked::Whole);
+    }
     /// Reads the response's body, and gives it to `Exchange::hear`.
     fn read(self: Rc<Self>, _exchange: &Rc<Exchange>, _real: &Real) {}
     /// Gives the page its outcome.
@@ -118,6 +123,10 @@ impl Exchange {
 
     pub fn hear_body(&self, body: Outcome) {
         self.hear(body.map(|body| Real { body, ..Real::default() }));
+    }
+
+    pub fn hear_peek(&self, peeked: Peeked) {
+        self.hear(Ok(Real { peeked, ..Real::default() }));
     }
 
     fn wake(self: &Rc<Self>) {
@@ -215,6 +224,11 @@ impl Transport for Driven {
 
     fn head(&self, real: &Real) -> Rc<dyn Kept> {
         Held::whole(real.status, real.headers.clone(), "".into())
+    }
+
+    async fn peek(&self, real: &Real, ms: u32) -> Outcome<Peeked> {
+        self.0.edge.clone().peek(&self.0, real, ms);
+        Ok(self.0.news().await?.peeked)
     }
 
     async fn read(&self, real: &mut Real) -> Outcome<Rc<dyn Kept>> {

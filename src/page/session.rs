@@ -42,7 +42,9 @@ pub fn observe(observer: fn(Change)) {
 
 /// Begins a session. What earlier pages stored is read at the first request, not at install.
 pub fn open(recipe: Option<Recipe>) {
-    SESSION.set(Some(Session::new(recipe, plain::keep)));
+    let mut session = Session::new(recipe, plain::keep);
+    session.history_state = crate::address::state;
+    SESSION.set(Some(session));
     RESTORED.set(false);
 }
 

@@ -12,6 +12,7 @@ use crate::dom::{AbortSignal, Piece, Response};
 use crate::hook::{self, Hook, Invocation, Place};
 use crate::session::{self, Later};
 use crate::{host, layers};
+use maple_core::codec::sniff::opens_like_json;
 use maple_core::inventory::MAX_KEPT;
 use maple_web::js::{self, Outcome};
 use maple_web::plain::{self, Held};
@@ -92,9 +93,13 @@ impl Answer {
         });
     }
 
-    /// Whether its body could be one to record.
-    pub fn is_json(&self) -> bool {
-        let media_type = body::header(&self.headers, "content-type").unwrap_or_default();
+    fn media_type(&self) -> String {
+        body::header(&self.headers, "content-type").unwrap_or_default()
+    }
+
+    /// Whether it says that it is JSON, or lines of it.
+    fn is_json(&self) -> bool {
+        let media_type = self.media_type();
         maple_core::http::is_json(&media_type) || media_type.starts_with("application/jsonl")
     }
 
@@ -105,7 +110,9 @@ impl Answer {
         let copy = match size {
             _ if size > MAX_KEPT => return,
             _ if content.is_string() => content.clone(),
-            _ if self.is_json() => plain::copy(content).map(JsValue::from).unwrap_or_default(),
+            _ if self.is_json() || opens_like_json(&plain::opening(content)) == Some(true) => {
+                plain::copy(content).map(JsValue::from).unwrap_or_default()
+            }
             _ => return,
         };
         self.size.set(size);
@@ -119,10 +126,11 @@ impl Answer {
         session::defer(added, move || {
             let Self { status, headers, .. } = &*answer;
             let is_wanted = |ticket: &&maple_core::resolve::Ticket| {
-                (is_whole || ticket.is_streamed()) && ticket.wants_body(*status, "application/json")
+                (is_whole || ticket.is_streamed())
+                    && ticket.wants_body(*status, &answer.media_type(), &|| plain::opening(&body))
             };
             let size = answer.size.get();
-            if let Some(ticket) = answer.ticket.get().filter(is_wanted).filter(|_| answer.is_json()) {
+            if let Some(ticket) = answer.ticket.get().filter(is_wanted) {
                 let held = Rc::new(Held { status: *status, headers: headers.clone(), body, size });
                 session::read(|session| session.heard_body(ticket, held));
             }

@@ -139,6 +139,11 @@ impl Message {
         wait(self.0.unchecked_ref::<Readable>().copy()?.form_data()).await
     }
 
+    /// A copy of a response's body, which leaves its own to be read.
+    pub fn copy_stream(&self) -> Outcome<BodyStream> {
+        Self(self.0.unchecked_ref::<Readable>().copy()?.into()).stream()
+    }
+
     pub fn stream(&self) -> Outcome<BodyStream> {
         Ok(BodyStream { stream: self.body()?.given().map(JsCast::unchecked_into), is_reader: false })
     }
@@ -201,7 +206,7 @@ impl BodyStream {
         }
     }
 
-    async fn read(&mut self) -> Outcome<Option<Vec<u8>>> {
+    pub async fn read(&mut self) -> Outcome<Option<Vec<u8>>> {
         let Some(stream) = &mut self.stream else { return Ok(None) };
         if !self.is_reader {
             (*stream, self.is_reader) = (stream.get_reader()?, true);

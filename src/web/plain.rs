@@ -6,6 +6,7 @@ use js_sys::{Array, ArrayBuffer, JsString, Object, Reflect, Symbol, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::js::{self, Outcome};
+use maple_core::codec::sniff;
 use maple_core::http::{self, Headers, Request, Response};
 use maple_core::inventory::Kept;
 
@@ -112,6 +113,16 @@ pub fn blob_type(body: &JsValue) -> Option<String> {
 pub fn bytes(body: &JsValue) -> Vec<u8> {
     body.as_string()
         .map_or_else(|| as_view(body).map(|view| view.to_vec()).unwrap_or_default(), String::into_bytes)
+}
+
+/// The first few bytes of a string, a buffer, a view or a list of views, which tell whether it opens like JSON.
+pub fn opening(body: &JsValue) -> Vec<u8> {
+    const END: u32 = sniff::OPENING as u32;
+    match (body.dyn_ref::<JsString>(), body.dyn_ref::<Array>()) {
+        (Some(text), _) => bytes(&text.slice(0, END)),
+        (_, Some(pieces)) => pieces.slice(0, 2).iter().flat_map(|piece| opening(&piece)).collect(),
+        _ => as_view(body).map(|view| view.subarray(0, END).to_vec()).unwrap_or_default(),
+    }
 }
 
 /// A Uint8Array on the bytes of a buffer or of any view.

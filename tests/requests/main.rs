@@ -2,13 +2,17 @@
 
 mod codecs;
 mod guard;
+mod jsonrpc;
 mod made_up;
+mod odata;
 mod paths;
 mod policy;
 mod properties;
 mod recipes;
 mod resolver;
 mod scope;
+mod unary;
+mod unlabelled;
 
 use std::rc::Rc;
 
@@ -42,6 +46,22 @@ fn json(status: u16, body: impl AsRef<[u8]>) -> Response {
     }
 }
 
+fn typed(media_type: &str, body: impl AsRef<[u8]>) -> Response {
+    Response { headers: Headers::from_lines(&format!("content-type: {media_type}")), ..json(200, body) }
+}
+
+fn text(response: &Response) -> &str {
+    std::str::from_utf8(&response.body).unwrap()
+}
+
+/// The body that reaches the server for a request that is taken over; `None` if nothing does.
+fn sent_body(session: &mut Session, request: Request) -> Option<String> {
+    let own = request.body.clone();
+    let Decision::Mock(mut flight) = session.begin(request, HERE) else { panic!("it passed") };
+    let Step::Send(changes) = session.advance(&mut flight) else { return None };
+    Some(String::from_utf8(changes.body.or(own)?).unwrap())
+}
+
 fn session(calls: &str) -> Session {
     let recipe =
         (!calls.is_empty()).then(|| Recipe::parse(&format!(r#"{{"version":3,"calls":[{calls}]}}"#)).unwrap());
@@ -63,7 +83,7 @@ fn exchange_at(
         Decision::Mock(flight) => flight,
         Decision::Pass(ticket) => {
             session.heard(&ticket, real.status);
-            if ticket.wants_body(real.status, real.headers.content_type()) {
+            if ticket.wants_body(real.status, real.headers.content_type(), &|| real.body.clone()) {
                 session.heard_body(&ticket, Rc::new(real.clone()));
             }
             return Some(real);

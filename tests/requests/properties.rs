@@ -21,7 +21,7 @@ const STREAM: &str = r#"{"json":{"0":[[0],[null,0,0]],"1":[[0],[null,0,1]]}}
 "#;
 
 /// Requests, each with an answer that it might get.
-const EXCHANGES: [(&str, &str); 5] = [
+const EXCHANGES: [(&str, &str); 7] = [
     ("GET /a/7?page=1&cursor=%7B", r#"{"items":[{"id":1,"token":"a"}],"next":"/a?key=1"}"#),
     (
         r#"POST /api/trpc/a,getB?batch=1 {"0":{"json":1},"1":2}"#,
@@ -33,6 +33,14 @@ const EXCHANGES: [(&str, &str); 5] = [
         r#"[{"data":{"a":[{"id":"x"}]}}]"#,
     ),
     (r#"POST /rpc {"jsonrpc":"2.0","method":"get"}"#, r#"{"result":[1]}"#),
+    (
+        r#"POST /rpc [{"jsonrpc":"2.0","id":1,"method":"getA"},{"jsonrpc":"2.0","id":"b","method":"getB"}]"#,
+        r#")]}'[{"id":"b","result":[{"id":1}]},{"id":1,"error":{"code":-32603}}]"#,
+    ),
+    (
+        r#"POST /a/$batch {"requests":[{"id":"1","method":"get","url":"A(1)"},{"id":"2","dependsOn":["1"],"method":"get","url":"$1/B"}]}"#,
+        r#"{"responses":[{"id":"2","status":200,"body":{"value":[{"id":1}]}},{"id":"1","status":404}]}"#,
+    ),
 ];
 
 /// A sample with a few bytes replaced, repeated or cut.

@@ -26,6 +26,8 @@ const service = await serve(async ({ path, url, method, headers, body }, respons
   }
   if (path === "/graphql") return sendJson(response, { data: { items: ITEMS } });
   if (path === "/moved") return response.writeHead(302, { location: "/items" }).end();
+  if (path === "/guarded") return send(response, "text/plain", `)]}'\n${JSON.stringify(ITEMS)}`);
+  if (path === "/endless") return response.writeHead(200, { "content-type": "text/plain" }).write("tick");
   if (path === "/dead") return response.destroy();
   if (path === "/api/v1/orders") return send(response, "text/plain", "down", 503);
   const more = { "content-encoding": "gzip", "cache-control": "public, max-age=60", "set-cookie": ["a=1", "b=2"] };
@@ -60,6 +62,14 @@ function site(handle) {
 test("it is the fetch that it was given unless preview is true", () => {
   for (const preview of [false, undefined, "true", 1]) assert.equal(mocked(EMPTY, { preview }), fetch);
   assert.equal(withMockFetch(fetch), fetch);
+});
+
+test("unlabelled JSON is reshaped behind its guard, and a stream of text is left alone", async () => {
+  const api = mocked({ "any:reads": "empty" });
+  assert.equal(await (await api(at("/guarded"))).text(), ")]}'\n[]");
+  const reader = (await api(at("/endless"))).body.getReader();
+  assert.equal(Buffer.from((await reader.read()).value).toString(), "tick");
+  await reader.cancel();
 });
 
 test("a wrong argument is refused by name", async () => {

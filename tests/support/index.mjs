@@ -1,4 +1,5 @@
 // What the browser tests share.
+export * from "./behind.mjs";
 export * from "./browser.mjs";
 export * from "./bundle.mjs";
 export * from "./link.mjs";

@@ -53,7 +53,7 @@ pub fn is_json(content_type: &str) -> bool {
 const REASONS: &str = "200 OK,207 Multi-Status,400 Bad Request,401 Unauthorized,402 Payment Required,\
 403 Forbidden,404 Not Found,405 Method Not Allowed,406 Not Acceptable,408 Request Timeout,409 Conflict,\
 410 Gone,412 Precondition Failed,413 Content Too Large,415 Unsupported Media Type,\
-422 Unprocessable Content,423 Locked,428 Precondition Required,429 Too Many Requests,\
+422 Unprocessable Content,423 Locked,424 Failed Dependency,428 Precondition Required,429 Too Many Requests,\
 451 Unavailable For Legal Reasons,500 Internal Server Error,501 Not Implemented,502 Bad Gateway,\
 503 Service Unavailable,504 Gateway Timeout,507 Insufficient Storage";
 

@@ -41,7 +41,7 @@ impl Call {
     /// The input's scalars and the query string's.
     pub fn all_params(&self, request: &Request) -> Vec<Param> {
         let mut params = self.params();
-        params.extend(form(Url::new(&request.url).query.unwrap_or_default()));
+        params.extend(form(Url::new(&self.request(request).url).query.unwrap_or_default()));
         params
     }
 }

@@ -1,12 +1,19 @@
 //! A codec takes one HTTP exchange apart into calls and puts it back together. Whatever a protocol
 //! does its own way stays in here.
 
+mod batch;
+mod failure;
 mod frames;
 pub mod graphql;
+mod grpc;
+mod inertia;
 mod input;
+pub mod jsonrpc;
+pub mod odata;
 pub mod purpose;
 pub mod rest;
 mod rpc;
+pub mod sniff;
 pub mod trpc;
 
 use std::rc::Rc;
@@ -16,6 +23,8 @@ use crate::json::Node;
 use crate::recipe::Entry;
 use crate::reshape::Dialect;
 use crate::safety::Evidence;
+use batch::joined;
+pub use failure::{FAILED_DEPENDENCY, Failure};
 pub use frames::{FrameRewriter, Slot, Visit};
 pub use input::Param;
 pub use purpose::Purpose;
@@ -31,9 +40,15 @@ pub trait Codec {
     }
 }
 
-/// GraphQL and tRPC, which are recognised by their form, and REST for the rest.
+/// GraphQL, tRPC, JSON-RPC and OData, which are recognised by their form, and REST for the rest.
 pub fn defaults() -> Vec<Rc<dyn Codec>> {
-    vec![Rc::new(graphql::Graphql::default()), Rc::new(trpc::Trpc::default()), Rc::new(rest::Rest)]
+    vec![
+        Rc::new(graphql::Graphql::default()),
+        Rc::new(trpc::Trpc::default()),
+        Rc::new(jsonrpc::JsonRpc),
+        Rc::new(odata::Odata),
+        Rc::new(rest::Rest),
+    ]
 }
 
 /// A request, taken apart.
@@ -50,6 +65,10 @@ pub struct Call {
     pub operation: String,
     /// Where its key is only an address that many operations share, a key for each that it runs.
     pub keys: Vec<String>,
+    /// The REST key of the request that carries it, where options and recipes may name it by that too.
+    pub carrier: Option<String>,
+    /// The request that it would be by itself, if its batch is one of whole HTTP requests.
+    pub part: Option<Rc<Request>>,
     pub access: Access,
     /// Why it is harmless, once the safety policy has been asked.
     pub evidence: Option<Evidence>,
@@ -62,6 +81,16 @@ pub struct Call {
 }
 
 impl Call {
+    /// The request that says what it does: its own part, or else the page's.
+    pub fn request<'a>(&'a self, sent: &'a Request) -> &'a Request {
+        self.part.as_deref().unwrap_or(sent)
+    }
+
+    /// That request's path, which a REST key is matched against.
+    pub fn path<'a>(&'a self, sent: &'a Request) -> &'a str {
+        http::Url::new(&self.request(sent).url).path
+    }
+
     /// Whether nothing shows that it only reads.
     pub fn is_write(&self) -> bool {
         !self.evidence.is_some_and(Evidence::is_read)
@@ -92,13 +121,23 @@ pub trait Wire {
     /// The request that carries only the calls at `sent`; `None` if it cannot be split.
     fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request>;
 
-    /// An answer for each of the `count` calls sent, or the response back if it cannot be read.
-    fn read(&self, response: Response, count: usize) -> Result<Vec<Answer>, Response>;
+    /// The calls among `sent` that must not run without the others, which have been taken out.
+    fn dependents(&self, _sent: &[usize]) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// Whether this media type alone shows that a response is one to read.
+    fn reads(&self, media_type: &str) -> bool {
+        sniff::label(media_type) == sniff::Label::Json
+    }
+
+    /// An answer for each of the calls at `sent`, or the response back if it cannot be read.
+    fn read(&self, response: Response, sent: &[usize]) -> Result<Vec<Answer>, Response>;
 
     /// A call's failure, in the shape that its client reads.
     fn fail(&self, call: &Call, failure: &Failure) -> Answer;
 
-    /// The response that gives each call its answer. `real` is the server's, without its body.
+    /// The response that gives each call its answer. `real` is the server's, with only the guard of its body.
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response>;
 
     /// How its answers are framed.
@@ -122,7 +161,7 @@ pub trait Wire {
 pub enum Framing {
     /// The response is the one answer, so it can be recorded without being read.
     Bare,
-    /// One JSON document.
+    /// One document.
     Joined,
     /// A stream, which `Wire::rewriter` rewrites as it comes.
     Streamed,
@@ -167,6 +206,18 @@ impl Answer {
         Self { status, worth, body, ..Self::default() }
     }
 
+    /// The failure of a protocol whose clients read errors under a 200. Another status is given only if the recipe
+    /// chose it, and never in a batch.
+    fn failed(failure: &Failure, batch: bool, body: String) -> Self {
+        let status = if failure.chosen && !batch { failure.status } else { 200 };
+        Self { worth: Worth::Failure, ..Self::new(status, body.into_bytes()) }
+    }
+
+    /// Its body with what the server wrote around it, if it is the server's.
+    fn framed(&self) -> Option<Vec<u8>> {
+        self.frame.as_ref().map(|(before, after)| [before.as_slice(), &self.body, after].concat())
+    }
+
     /// The answer that is `body`, a node somewhere inside `item`.
     fn inside(status: u16, item: Node, body: Node) -> Self {
         let (start, end) = (body.span().start - item.span().start, body.span().end - item.span().start);
@@ -174,29 +225,6 @@ impl Answer {
         let frame = Some((part(item.raw().get(..start)), part(item.raw().get(end..))));
         Self { frame, ..Self::new(status, body.raw().to_vec()) }
     }
-}
-
-/// A failure to write, and what is known of how this API writes its own.
-pub struct Failure<'a> {
-    pub status: u16,
-    /// Whether the recipe chose the status, and not only the state.
-    pub chosen: bool,
-    pub request: &'a Request,
-    /// A real error of this call or its origin.
-    pub real_error: Option<&'a Answer>,
-    /// The media type and dialect of this call's last real answer.
-    pub media_type: &'a str,
-    pub dialect: Option<Dialect>,
-    /// The host's `errorBody`.
-    pub template: Option<&'a str>,
-    pub shape: Option<&'a str>,
-}
-
-/// A response of items that are JSON already: a batch's array, or the one item alone.
-fn joined(status: u16, items: &[Vec<u8>], batch: bool, real: Option<&Response>) -> Response {
-    let body = items.join(&b',');
-    let body = if batch { [b"[", body.as_slice(), b"]"].concat() } else { body };
-    Response { status, headers: json_headers(real), body }
 }
 
 /// The server's headers, for a body that is JSON whatever the server's was.

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::rpc::{self, Methods};
-use super::{Access, Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, purpose};
+use super::{
+    Access, Answer, Call, Codec, Failure, Framing, Purpose, Split, Wire, Worth, grpc, inertia, purpose, sniff,
+};
 use crate::http::{self, Headers, Request, Response, Url};
 use crate::recipe::{Entry, key, path};
 use crate::reshape::{Dialect, failure};
@@ -43,7 +45,7 @@ fn method_of(request: &Request) -> String {
     meant.filter(|meant| listed("PUT PATCH DELETE", meant)).unwrap_or_else(|| request.method.clone())
 }
 
-fn call(request: &Request) -> Call {
+pub(super) fn call(request: &Request) -> Call {
     let url = Url::new(&request.url);
     let key = key_of(request, &[]);
     let input = request.body.clone().unwrap_or_default();
@@ -68,7 +70,7 @@ fn call(request: &Request) -> Call {
             operation: names.join(", "),
             keys: names.iter().map(|name| format!("{protocol}:{name}")).collect(),
             purpose: match names.as_slice() {
-                [only] => purpose::of_names(&only.split(['.', '/']).collect::<Vec<_>>(), true),
+                [only] => rpc::purpose(only),
                 _ => Purpose::Data,
             },
             access: Access::Methods(names),
@@ -79,17 +81,37 @@ fn call(request: &Request) -> Call {
     }
 }
 
+/// A whole response as an answer, whose body is the JSON without a guard or gRPC-web's frames.
+pub fn answer(response: Response) -> Answer {
+    let Response { status, headers, body } = response;
+    let is_framed = headers.content_type().starts_with("application/grpc");
+    let mut answer = Answer { headers, dialect: Some(Dialect::Json), ..Answer::new(status, body) };
+    let (guard, json, trailers) = match (sniff::cut_guard(&answer.body), is_framed) {
+        (([], _), false) => return answer,
+        ((guard, json), false) => (guard, json, &[][..]),
+        _ => match grpc::only_message(&answer.body) {
+            Some((json, trailers)) => (&[][..], json, trailers),
+            None if http::is_ok(status) => return Answer { worth: Worth::Nothing, ..answer },
+            None => return answer,
+        },
+    };
+    (answer.frame, answer.body) = (Some((guard.to_vec(), trailers.to_vec())), json.to_vec());
+    answer
+}
+
 impl Wire for Rest {
     fn prepare(&self, request: &Request, _: &[usize]) -> Option<Request> {
         Some(request.clone())
     }
 
-    fn read(&self, response: Response, _: usize) -> Result<Vec<Answer>, Response> {
-        let Response { status, headers, body } = response;
-        Ok(vec![Answer { headers, dialect: Some(Dialect::Json), ..Answer::new(status, body) }])
+    fn read(&self, response: Response, _: &[usize]) -> Result<Vec<Answer>, Response> {
+        Ok(vec![answer(response)])
     }
 
     fn fail(&self, _: &Call, failure: &Failure) -> Answer {
+        if let Some(answer) = grpc::failure(failure).or_else(|| inertia::failure(failure)) {
+            return answer;
+        }
         let asked = &failure.request.headers;
         let accept =
             [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
@@ -106,11 +128,19 @@ impl Wire for Rest {
         );
         let mut headers = Headers::default();
         headers.set("content-type", &media_type);
-        Answer { headers, ..Answer::new(failure.status, body) }
+        // A client that is used to a guard on errors may cut it off unseen.
+        let frame = failure.real_error.and_then(|error| error.frame.clone());
+        Answer { headers, frame, ..Answer::new(failure.status, body) }
     }
 
     fn join(&self, mut answers: Vec<Answer>, _: Option<&Response>) -> Option<Response> {
-        answers.pop().map(|Answer { status, headers, body, .. }| Response { status, headers, body })
+        let Answer { status, headers, body, frame, .. } = answers.pop()?;
+        let body = match frame {
+            None => body,
+            Some((guard, trailers)) if trailers.is_empty() => [guard, body].concat(),
+            Some((_, trailers)) => [grpc::message(&body), trailers].concat(),
+        };
+        Some(Response { status, headers, body })
     }
 
     fn framing(&self) -> Framing {

@@ -1,8 +1,8 @@
 //! The RPC protocols that can be recognised on the wire, and the methods that a request of one runs.
 
+use super::{Purpose, grpc, jsonrpc, purpose};
 use crate::http::{Request, Url};
-use crate::json::{Doc, Kind, Node};
-use crate::words::mentions;
+use crate::json::Node;
 
 /// A POST's methods.
 pub struct Methods {
@@ -12,27 +12,24 @@ pub struct Methods {
 }
 
 pub fn methods(request: &Request) -> Option<Methods> {
-    if let Some(names) = json_rpc(request.body.as_deref().unwrap_or_default()) {
+    if let Some(names) = json_rpc(request) {
         return Some(Methods { shared_by: Some("jsonrpc"), names });
     }
     if let Some(target) = request.headers.get("x-amz-target") {
         return Some(Methods { shared_by: Some("aws"), names: vec![target.to_owned()] });
     }
-    let url = Url::new(&request.url);
-    let media_type = request.headers.content_type();
-    let is_rpc = request.headers.get("connect-protocol-version").is_some()
-        || ["application/grpc", "application/connect+"].iter().any(|start| media_type.starts_with(start))
-        || url.segments().nth_back(2) == Some("twirp");
-    let method = url.segments().next_back().filter(|_| is_rpc)?;
+    let method = grpc::protocol(request).and(Url::new(&request.url).segments().next_back())?;
     Some(Methods { shared_by: None, names: vec![method.to_owned()] })
 }
 
-/// The methods of a JSON-RPC request or batch.
-fn json_rpc(body: &[u8]) -> Option<Vec<String>> {
-    let doc = mentions(body, "jsonrpc").then(|| Doc::parse(body))?.ok()?;
+/// The purpose of a posted method.
+pub fn purpose(method: &str) -> Purpose {
+    purpose::of_names(&method.split(['.', '/']).collect::<Vec<_>>(), true)
+}
+
+/// The methods of a JSON-RPC request that its own codec has not taken apart.
+fn json_rpc(request: &Request) -> Option<Vec<String>> {
+    let doc = jsonrpc::parse(request)?;
     let method = |call: Node| call.get("jsonrpc").and(call.string("method")).map(String::from);
-    match doc.root().kind() {
-        Kind::Array if !doc.root().is_empty() => doc.root().children().map(method).collect(),
-        _ => Some(vec![method(doc.root())?]),
-    }
+    jsonrpc::items(doc.root()).into_iter().map(method).collect()
 }

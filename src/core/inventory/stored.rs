@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Inventory, Print, Recording, Seen};
+use crate::codec::sniff::cut_guard;
 use crate::http::{Headers, Response};
 use crate::json::{self, Node, Object, array};
 use crate::mask::json as mask;
@@ -93,13 +94,14 @@ impl Recording {
         };
         let headers =
             response.headers.iter().filter(|(name, value)| *name == "content-type" || counts(name, value));
+        let (guard, body) = cut_guard(&response.body);
         let stored = Object::new()
             .text("who", &digits(self.print.who))
             .text("what", &digits(self.print.what))
             .text("dialect", self.dialect.name())
             .raw("status", &digits(response.status))
             .raw("headers", &headers.fold(Object::new(), |all, (name, value)| all.text(name, value)).end())
-            .text("body", &mask(&response.body, self.dialect)?);
+            .text("body", &[&String::from_utf8_lossy(guard), mask(body, self.dialect)?.as_str()].concat());
         Some(stored.end())
     }
 }

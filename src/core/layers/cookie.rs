@@ -64,7 +64,10 @@ fn name_of(host: &str) -> &str {
 /// Whether a recipe's entry may name the call with this key.
 pub fn names(entry: &Entry, call: &str) -> bool {
     let pattern = |key| key::rest(key).map(|(method, path)| (method, path::pattern(path, &[])));
+    let may_carry = entry.key.starts_with("rest:POST ")
+        && (call.starts_with("jsonrpc:") || entry.key.ends_with("/$batch"));
     entry.key.starts_with("any:")
+        || may_carry
         || key::closeness(&entry.key, call, key::rest(call).unwrap_or_default().1).is_some()
         || pattern(&entry.key).is_some_and(|named| Some(named) == pattern(call))
 }

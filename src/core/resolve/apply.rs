@@ -3,7 +3,7 @@
 use super::Session;
 use super::flight::{Flight, Layer, Part, Planned};
 use super::sources::recorded;
-use crate::codec::{Answer, Call, Failure, Framing, Worth};
+use crate::codec::{Answer, Call, FAILED_DEPENDENCY, Failure, Framing, Worth};
 use crate::http::{self, Headers, Url};
 use crate::mask;
 use crate::recipe::{BodyState, State};
@@ -27,10 +27,21 @@ impl Session {
                 }
                 _ => continue,
             };
-            let answer = self.failure(flight, position, status, chosen.is_some());
-            if let Some((planned, answer)) = flight.calls.get_mut(position).zip(answer) {
-                planned.part = Part::Answered(answer);
+            self.answer_failure(flight, position, status, chosen.is_some());
+        }
+        for position in flight.ticket.wire.dependents(&flight.sent()) {
+            if let Some(Planned { named: Some((row, _)), print, .. }) = flight.calls.get(position) {
+                let why = "not sent, since a call that it depends on is mocked as failed";
+                self.report.tell_of(*print, *row, Effect::Unchanged, None, why);
             }
+            self.answer_failure(flight, position, FAILED_DEPENDENCY, false);
+        }
+    }
+
+    fn answer_failure(&mut self, flight: &mut Flight, position: usize, status: u16, chosen: bool) {
+        let answer = self.failure(flight, position, status, chosen);
+        if let Some((planned, answer)) = flight.calls.get_mut(position).zip(answer) {
+            planned.part = Part::Answered(answer);
         }
     }
 
@@ -54,6 +65,7 @@ impl Session {
             dialect,
             template: self.options.error_body.as_deref(),
             shape: self.shapes.of(&call.key),
+            history_state: self.history_state,
         };
         Some(flight.ticket.wire.fail(call, &failure))
     }
@@ -158,7 +170,7 @@ impl Session {
         let entry = planned.named.as_ref().map(|(_, entry)| entry);
         let hints = self
             .options
-            .hints(&planned.call, Url::new(&flight.request.url).path)
+            .hints(&planned.call, planned.call.path(&flight.request))
             .cloned()
             .unwrap_or_default();
         let options = reshape::Options {
@@ -196,8 +208,8 @@ pub(super) fn failed(status: u16) -> String {
 
 /// What a call asks for as one URL, from which a state tells a first page from a later one.
 fn asked_url(flight: &Flight, call: &Call) -> String {
-    let url = Url::new(&flight.request.url);
-    let bare = flight.ticket.wire.framing() == Framing::Bare;
+    let url = Url::new(&call.request(&flight.request).url);
+    let bare = flight.ticket.wire.framing() == Framing::Bare || call.part.is_some();
     let mut pairs: Vec<String> = url.query.filter(|_| bare).into_iter().map(String::from).collect();
     for param in call.params().iter().filter(|param| !param.path.starts_with("meta.")) {
         pairs.push(format!("{}={}", http::encode(param.name()), http::encode(&param.value)));

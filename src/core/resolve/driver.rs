@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use super::{Changes, Flight, Reading, Session, Step};
+use super::{Changes, Flight, Peeked, Reading, Session, Step};
 use crate::http::Response;
 use crate::inventory::Kept;
 
@@ -33,6 +33,9 @@ pub trait Transport {
 
     /// The response's status and headers, with no body.
     fn head(&self, real: &Self::Real) -> Rc<dyn Kept>;
+
+    /// Follows the body with a `Peek`, for at most this many milliseconds, and leaves it there to be read.
+    async fn peek(&self, real: &Self::Real, ms: u32) -> Result<Peeked, Self::Error>;
 
     /// Reads the response whole. `real` keeps the bytes, in case the page is to get them.
     async fn read(&self, real: &mut Self::Real) -> Result<Rc<dyn Kept>, Self::Error>;
@@ -86,8 +89,13 @@ async fn forward<T: Transport>(
     let head = transport.head(&real);
     let headers = head.headers();
     let reading = transport.ask(|session, flight| session.reading(flight, head.status(), &headers));
-    let (kept, untouched): (_, fn(_) -> _) = match reading.filter(|_| head.status() <= MAX_STATUS) {
-        None | Some(Reading::Through) => return Ok(Landing::Unread(real)),
+    let mut reading = reading.filter(|_| head.status() <= MAX_STATUS);
+    if let Some(Reading::Peek(ms)) = reading {
+        let peeked = transport.peek(&real, ms).await?;
+        reading = transport.ask(|session, flight| session.peeked(flight, peeked));
+    }
+    let (kept, untouched): (_, fn(_) -> _) = match reading {
+        None | Some(Reading::Through | Reading::Peek(_)) => return Ok(Landing::Unread(real)),
         Some(Reading::Pieces) => return Ok(Landing::Pieces(real)),
         Some(Reading::Head) => (head, Landing::Unread),
         Some(Reading::Whole) => (transport.read(&mut real).await?, Landing::Read),

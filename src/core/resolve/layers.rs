@@ -3,7 +3,7 @@
 
 use super::Session;
 use super::flight::{Flight, Layer, Planned};
-use crate::codec::{Answer, Worth};
+use crate::codec::{Answer, Call, Worth};
 use crate::http::Url;
 use crate::json::quote;
 use crate::layers::{Identity, Rules, ShownAs};
@@ -114,7 +114,7 @@ impl Session {
             let is_it = |key| rules.is_identity(key, key::rest(key).unwrap_or_default().1);
             let mut seen = self.inventory.newest_first().into_iter().filter(|seen| is_it(&seen.call.key));
             let recording = seen.find_map(|seen| seen.data.as_ref())?;
-            rules.identity_in(&recording.kept.body(), recording.dialect)
+            rules.identity_in(&super::sources::recorded(recording).body, recording.dialect)
         };
         match &rules.server {
             Some(server) => server.current.clone(),
@@ -124,9 +124,9 @@ impl Session {
 
     /// Decides what the layers do to each call of a flight. A call that the recipe names keeps its state.
     pub(super) fn plan_layers(&mut self, flight: &mut Flight, page: &str, is_listed: bool) {
-        let path = Url::new(&flight.request.url).path;
-        let asking =
-            |rules: &Rules| flight.calls.iter().find(|planned| rules.is_identity(&planned.call.key, path));
+        let request = &flight.request;
+        let is_identity = |rules: &Rules, call: &Call| rules.is_identity(&call.key, call.path(request));
+        let asking = |rules: &Rules| flight.calls.iter().find(|planned| is_identity(rules, &planned.call));
         if let Some(planned) = self.options.identity.as_ref().filter(|_| is_listed).and_then(asking) {
             let is_failed =
                 planned.state().is_some_and(|state| state == State::Offline || state.status().is_some());
@@ -142,9 +142,11 @@ impl Session {
         let Some(shown) = shown.filter(|_| is_listed) else { return };
         for Planned { call, named, layer, .. } in &mut flight.calls {
             let Some(rules) = &self.options.identity else { return };
-            if rules.is_identity(&call.key, path) {
+            let by_carrier = || rules.need(call.carrier.as_ref()?, Url::new(&request.url).path);
+            let need = rules.need(&call.key, call.path(request)).or_else(by_carrier);
+            if is_identity(rules, call) {
                 *layer = Some(Layer::Identity(shown.clone()));
-            } else if let Some(need) = rules.need(&call.key, path).filter(|_| named.is_none()).cloned()
+            } else if let Some(need) = need.filter(|_| named.is_none()).cloned()
                 && shown.lacks(&need, self.real_identity().as_ref())
             {
                 *layer = Some(Layer::Denied);

@@ -51,6 +51,6 @@ impl Session {
         let mut seen = self.inventory.newest_first().into_iter().filter(|seen| seen.call.key == key);
         let recording =
             seen.find_map(|seen| seen.data.as_ref()).filter(|data| data.kept.size() <= super::MAX_SPLIT)?;
-        mask(&recording.kept.body(), recording.dialect)
+        mask(&super::sources::recorded(recording).body, recording.dialect)
     }
 }

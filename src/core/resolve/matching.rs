@@ -47,7 +47,8 @@ impl Session {
         let any = any_key(call);
         let naming = recipe.calls.iter().enumerate().filter_map(|(position, entry)| {
             // A REST key also names whatever another protocol sends by that method and path.
-            let own = key::closeness(&entry.key, &call.key, path).map(|closeness| (true, closeness));
+            let own =
+                key::closeness(&entry.key, &call.key, call.path(request)).map(|closeness| (true, closeness));
             let closeness = own.or_else(|| Some((false, key::closeness(&entry.key, &as_rest, path)?)));
             let fits = (closeness.is_some() || Some(entry.key.as_str()) == any)
                 && entry.applies_at(page)

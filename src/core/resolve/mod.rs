@@ -15,6 +15,7 @@ mod matching;
 pub mod memory;
 mod mocked;
 mod options;
+mod peek;
 mod record;
 mod reply;
 mod report;
@@ -35,6 +36,7 @@ pub use driver::{Landing, Transport, drive};
 pub use flight::{Changes, Flight, Step};
 pub use heading::Heading;
 pub use options::{CallHints, Options, Writes};
+pub use peek::{Peek, Peeked};
 pub use record::{Keep, MAX_SPLIT, Ticket};
 pub use reply::Reading;
 pub use serving::MAX_WAIT_MS;
@@ -48,6 +50,8 @@ pub struct Session {
     pub options: Options,
     /// The edge keeps this current for each request.
     pub heading: Heading,
+    /// Gives the page's `history.state` as JSON, where a framework may keep what it shows.
+    pub history_state: fn() -> Option<String>,
     recipe: Option<Recipe>,
     short_link: Option<ShortLink>,
     shapes: shapes::Shapes,
@@ -95,6 +99,7 @@ impl Session {
         let mut session = Self {
             options: Options::default(),
             heading: Heading::Nowhere,
+            history_state: || None,
             report: report::Report::default(),
             recipe: None,
             short_link: None,

@@ -111,8 +111,8 @@ impl Options {
         let is_claimed = claimed.is_some();
         let mut split = claimed.unwrap_or_else(|| rest::split(request));
         for call in &mut split.calls {
-            if split.wire.framing() == Framing::Bare && !self.paths.is_empty() {
-                let key = rest::key_of(request, &self.paths);
+            if (split.wire.framing() == Framing::Bare || call.part.is_some()) && !self.paths.is_empty() {
+                let key = rest::key_of(call.request(request), &self.paths);
                 if call.operation == key::label(&call.key) {
                     key::label(&key).clone_into(&mut call.operation);
                 }

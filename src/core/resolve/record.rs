@@ -7,6 +7,7 @@ use std::rc::Rc;
 use siphasher::sip::SipHasher13;
 
 use super::Session;
+use crate::codec::sniff::{self, Label};
 use crate::codec::{Call, Framing, Purpose, Wire, Worth, purpose};
 use crate::http::{self, Request, Response};
 use crate::inventory::{Inventory, Kept, MAX_KEPT, MAX_STORED, Print, Recording};
@@ -46,6 +47,8 @@ pub struct Ticket {
 
 #[derive(Clone)]
 pub(super) struct Noted {
+    /// Among the calls of the page's request.
+    position: usize,
     key: String,
     write: bool,
     purpose: Purpose,
@@ -59,14 +62,18 @@ impl Ticket {
         self.wire.framing() == Framing::Streamed
     }
 
-    /// Whether the body of a response with this head is of any use to the inventory.
-    pub fn wants_body(&self, status: u16, media_type: &str) -> bool {
-        let readable = http::is_json(media_type) || (self.is_streamed() && http::is_ok(status));
+    /// Whether a response's body is of any use to the inventory. `opening` gives its first bytes, and is asked
+    /// only if the head does not tell.
+    pub fn wants_body(&self, status: u16, media_type: &str, opening: &dyn Fn() -> Vec<u8>) -> bool {
         // Inside a batch, only the body says which call was refused.
-        readable
-            && (self.wire.framing() != Framing::Bare
-                || self.source.is_some()
-                || self.calls.iter().any(|call| call.is_worth_keeping(status)))
+        let is_wanted = self.wire.framing() != Framing::Bare
+            || self.source.is_some()
+            || self.calls.iter().any(|call| call.is_worth_keeping(status));
+        is_wanted
+            && (self.wire.reads(media_type)
+                || (self.is_streamed() && http::is_ok(status))
+                || (sniff::label(media_type) == Label::Unsure
+                    && sniff::opens_like_json(&opening()) == Some(true)))
     }
 
     /// The ticket for some of the calls.
@@ -128,14 +135,14 @@ impl Session {
     ) -> Ticket {
         let credentials = request.headers.iter().filter(|(name, _)| says_who(name));
         let who = hash(&mut credentials.flat_map(|(name, value)| [name.as_bytes(), value.as_bytes()]));
-        let note = |call: &Call| {
+        let note = |(position, call): (usize, &Call)| {
             let what = |variant: &String| hash(&mut [variant.as_bytes(), &call.input].into_iter());
             let print = call
                 .variant
                 .as_ref()
                 .filter(|_| !call.is_write())
                 .map(|variant| Print { who, what: what(variant) });
-            Noted { key: call.key.clone(), write: call.is_write(), purpose: call.purpose, print }
+            Noted { position, key: call.key.clone(), write: call.is_write(), purpose: call.purpose, print }
         };
         let names = [&route, &origin].into_iter().chain(calls.iter().map(|call| &call.key));
         let calls_hash = hash(&mut names.map(String::as_bytes));
@@ -143,7 +150,7 @@ impl Session {
             route,
             origin,
             wire,
-            calls: calls.iter().map(note).collect(),
+            calls: calls.iter().enumerate().map(note).collect(),
             source: None,
             era: self.recorder.era,
             calls_hash,
@@ -216,7 +223,8 @@ impl Session {
     /// Takes the queued bodies apart into their calls' answers.
     pub(super) fn digest(&mut self) {
         for (ticket, body) in std::mem::take(&mut self.recorder.queue) {
-            let answers = ticket.wire.read(body.load(), ticket.calls.len()).unwrap_or_default();
+            let sent: Vec<_> = ticket.calls.iter().map(|call| call.position).collect();
+            let answers = ticket.wire.read(body.load(), &sent).unwrap_or_default();
             for (call, answer) in ticket.calls.iter().zip(answers).filter(|(_, answer)| answer.status != 0) {
                 self.set_status(&ticket, call, answer.status);
                 if answer.worth == Worth::Data && call.is_worth_keeping(answer.status) {

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::Session;
 use super::apply::failed;
 use super::flight::{Flight, Layer, Part, Planned};
+use super::peek::{PATIENCE_MS, Peeked};
+use crate::codec::sniff::{self, Label, OPENING};
 use crate::codec::{self, Answer, Framing, Worth};
 use crate::http::{self, Headers, Response};
 use crate::inventory::Kept;
@@ -27,6 +29,8 @@ pub enum Reading {
     Head,
     /// All of it, in `Session::finish`.
     Whole,
+    /// All of it if it opens like JSON and ends within this many milliseconds, which `Session::peeked` is told.
+    Peek(u32),
     /// Each piece as it comes, in `Session::rewrite_piece`.
     Pieces,
 }
@@ -114,11 +118,29 @@ impl Session {
             404 if flight.ticket.wire.framing() == Framing::Bare => return Reading::Head,
             // Such a REST failure always goes through; in other protocols a call beside it may not have failed.
             300..500 if flight.ticket.wire.framing() == Framing::Bare => &failed(status),
-            _ if http::is_json(headers.content_type()) => return Reading::Whole,
+            _ if flight.ticket.wire.reads(headers.content_type()) => return Reading::Whole,
             404 | 500..600 => return Reading::Head,
-            _ if headers.content_type().starts_with("multipart/") => FOREIGN,
-            200..300 => "the answer is not JSON",
+            200..300 => match sniff::label(headers.content_type()) {
+                Label::Stream => FOREIGN,
+                Label::Binary => "the answer is binary, and only JSON is reshaped",
+                Label::Json | Label::Unsure => {
+                    let [without_length, with_length] = PATIENCE_MS;
+                    return Reading::Peek(length.map_or(without_length, |_| with_length));
+                }
+            },
             _ => &failed(status),
+        };
+        self.tell_unchanged(flight, why_not);
+        Reading::Through
+    }
+
+    /// Takes the outcome of `Reading::Peek`, and gives `Whole` or `Through`.
+    pub fn peeked(&mut self, flight: &Flight, peeked: Peeked) -> Reading {
+        let why_not = match peeked {
+            Peeked::Whole => return Reading::Whole,
+            Peeked::NotJson => "the answer is not JSON",
+            Peeked::Late => "the answer is not labelled as JSON and is slow to end, so it may be a stream",
+            Peeked::TooLarge => TOO_LARGE,
         };
         self.tell_unchanged(flight, why_not);
         Reading::Through
@@ -145,15 +167,17 @@ impl Session {
             return response;
         }
         let response = real.load();
-        let mut head =
-            Response { status: response.status, headers: response.headers.clone(), body: Vec::new() };
-        let wanted = real.size() > 0 && flight.ticket.wants_body(head.status, head.headers.content_type());
+        let guard = sniff::cut_guard(&response.body).0.to_vec();
+        let mut head = Response { status: response.status, headers: response.headers.clone(), body: guard };
+        let opening = || response.body.iter().copied().take(OPENING).collect();
+        let wanted =
+            real.size() > 0 && flight.ticket.wants_body(head.status, head.headers.content_type(), &opening);
         let sent = flight.sent();
         let response = if flight.rewriter.is_some() && http::is_ok(head.status) {
             head.body = self.rewrite_piece(flight, &response.body);
             flight.stamp(&mut head.headers);
             Some(head)
-        } else if let Ok(mut answers) = flight.ticket.wire.read(response, sent.len()) {
+        } else if let Ok(mut answers) = flight.ticket.wire.read(response, &sent) {
             let mut changed = flight.is_late || flight.is_partial();
             for (position, answer) in sent.into_iter().zip(&mut answers) {
                 if let Some(rewritten) = self.apply(flight, position, answer) {

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::flight::{Flight, Planned};
 use super::{Session, shapes};
 use crate::codec::{self, Answer, Worth};
-use crate::http::Response;
 use crate::inventory::{Print, Recording};
 use crate::reshape;
 use crate::status::Source;
@@ -42,8 +41,7 @@ impl Session {
 }
 
 pub(super) fn recorded(recording: &Recording) -> Answer {
-    let Response { status, headers, body } = recording.kept.load();
-    Answer { headers, dialect: Some(recording.dialect), ..Answer::new(status, body) }
+    Answer { dialect: Some(recording.dialect), ..codec::rest::answer(recording.kept.load()) }
 }
 
 fn is_outage(live: &Answer) -> bool {

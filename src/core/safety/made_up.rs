@@ -217,7 +217,7 @@ impl MadeUpIds {
             return None;
         }
         let is_in = |table: &Table, value: &String| table.contains_key(&hash(value.as_bytes()));
-        let path = http::decode(Url::new(&request.url).path.trim_end_matches('/'));
+        let path = http::decode(call.path(request).trim_end_matches('/'));
         // A file's path spans several segments.
         let tails = path
             .match_indices('/')
@@ -279,7 +279,10 @@ impl MadeUpIds {
         let query = url.query.map(|query| each(query, &['&', '=', ','], http::decode_form));
         request.url = Url { path: &path, query: query.as_deref(), ..url }.write();
         // Any other body is a form's fields as the edge listed them, which cannot be sent back.
-        if let Some(body) = request.body.as_mut().filter(|body| matches!(body.first(), Some(b'{' | b'['))) {
+        let is_batch = request.headers.content_type().starts_with("multipart/mixed");
+        if let Some(body) =
+            request.body.as_mut().filter(|body| is_batch || matches!(body.first(), Some(b'{' | b'[')))
+        {
             *body = self.swap(&String::from_utf8_lossy(body)).into_bytes();
         }
         request

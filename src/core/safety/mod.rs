@@ -62,7 +62,7 @@ impl Policy<'_> {
             Access::Methods(ref methods) => {
                 methods.iter().all(|method| names::is_read_method(method)).then_some(Evidence::Convention)
             }
-            Access::Posted => forms::evidence(call, request),
+            Access::Posted => forms::evidence(call, call.request(request)),
         };
         by_form
             .or_else(|| self.is_declared_read(call, request).then_some(Evidence::Declared))
@@ -71,23 +71,34 @@ impl Policy<'_> {
 
     /// Whether the host says that a call writes.
     pub fn is_mutation(&self, call: &Call, request: &Request) -> bool {
-        let path = Url::new(&request.url).path;
+        let path = call.path(request);
         let spellings = || [&call.key, &call.operation].into_iter().chain(&call.keys);
         self.mutations.iter().any(|said| spellings().any(|key| names_call(said, key, path)))
+            || names_carrier(self.mutations, call, request)
     }
 
     /// Only the host can vouch for a mutation, for a prefix, or for an address that many operations share.
     fn is_declared_read(&self, call: &Call, request: &Request) -> bool {
-        let path = Url::new(&request.url).path;
+        let path = call.path(request);
         let by_host = |key: &String| self.reads.iter().any(|said| names_call(said, key, path));
-        let by_others = |key: &String| {
+        let by_others = |key: &String, path| {
             let mut said = self.reviewed.iter().copied().flatten();
             call.access != Access::Mutation && said.any(|said| key::closeness(said, key, path).is_some())
         };
         by_host(&call.key)
             || by_host(&call.operation)
-            || call.declarable().iter().all(|key| by_host(key) || by_others(key))
+            || call.declarable().iter().all(|key| by_host(key) || by_others(key, path))
+            || names_carrier(self.reads, call, request)
+            || (call.access == Access::Posted
+                && call.keys.is_empty()
+                && call.carrier.as_ref().is_some_and(|key| by_others(key, Url::new(&request.url).path)))
     }
+}
+
+/// Whether the host's `reads` or `mutations` names the request that carries a call.
+fn names_carrier(entries: &[String], call: &Call, request: &Request) -> bool {
+    let path = Url::new(&request.url).path;
+    call.carrier.as_ref().is_some_and(|key| entries.iter().any(|said| names_call(said, key, path)))
 }
 
 /// Whether an entry of `reads` or `mutations` names a key: as a recipe would, or by its start and `*`.

@@ -69,7 +69,7 @@ pub fn says_write(call: &Call, request: &Request) -> bool {
     let names_action =
         |param: &Param| listed(ACTIONS, &param.path.to_ascii_lowercase()) && is_writing(&param.value);
     call.operation.split(['/', '.', ':', ' ', ',']).any(is_writing)
-        || Url::new(&request.url).pairs().any(in_query)
+        || Url::new(&call.request(request).url).pairs().any(in_query)
         || call.params().iter().any(names_action)
 }
 
@@ -87,7 +87,7 @@ fn is_writing(name: &str) -> bool {
 
 /// Whether a call may end the session, as some apps do with a GET.
 pub fn signs_out(call: &Call, request: &Request) -> bool {
-    let url = Url::new(&request.url);
+    let url = Url::new(&call.request(request).url);
     let is_it = |name: &str| listed(SIGNING_OUT, &split(name).concat());
     // `logout.php` is a page that does so, and `logout.svg` an icon.
     let stem = |segment| {

@@ -1,6 +1,7 @@
 //! `fetch`. A call that is not taken over reaches the original with the page's own arguments.
 
 mod arguments;
+mod peek;
 mod pending;
 mod request;
 mod response;
@@ -116,5 +117,9 @@ fn send_then_record(args: &Arguments) -> Outcome {
 /// The promise of a copy of a Request's body, as its fields or its bytes.
 fn read_copy(source: &JsRequest, request: &Request) -> Outcome<Promise> {
     let copy = source.copy()?;
-    if request.headers.content_type().starts_with("multipart/") { copy.fields() } else { copy.buffer() }
+    if request.headers.content_type().starts_with("multipart/form-data") {
+        copy.fields()
+    } else {
+        copy.buffer()
+    }
 }

@@ -4,34 +4,19 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use js_sys::{Array, Function, Promise};
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
 use super::pending::{self, PendingFetch};
 use super::response::{self, Controller};
-use crate::dom::{self, Piece, Response};
+use crate::dom::{Piece, Reader, Response};
 use crate::engine::network_error;
 use crate::exchange::{self, Edge, Exchange, Landing, Real};
 use crate::host::{self, Callback};
 use crate::kept;
 use maple_core::http::{self, Headers};
 use maple_core::resolve::{Changes, MAX_SPLIT};
-use maple_web::js::Outcome;
 use maple_web::plain::{self, Held};
-
-#[wasm_bindgen]
-extern "C" {
-    #[derive(Clone)]
-    type Reader;
-    #[wasm_bindgen(method, catch)]
-    fn read(this: &Reader) -> Outcome<Promise>;
-    #[wasm_bindgen(method, catch)]
-    fn cancel(this: &Reader) -> Outcome<Promise>;
-
-    type Readable;
-    #[wasm_bindgen(method, catch, js_name = getReader)]
-    fn reader(this: &Readable) -> Outcome<Reader>;
-}
 
 struct Stream {
     fetch: PendingFetch,
@@ -135,7 +120,7 @@ impl Stream {
     }
 
     fn pump(self: &Rc<Self>, exchange: &Rc<Exchange>, real: &Response) {
-        match real.body().map(|body: dom::Stream| body.unchecked_ref::<Readable>().reader()) {
+        match real.body().map(|body| body.reader()) {
             Some(Ok(reader)) => {
                 self.readers.borrow_mut().push(reader.clone());
                 self.clone().read_piece(exchange.clone(), reader, Array::new(), 0);

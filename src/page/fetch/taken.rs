@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::arguments::Arguments;
 use super::pending::{self, PendingFetch};
 use super::request::{JsRequest, Settings};
-use super::{response, stream};
+use super::{peek, response, stream};
 use crate::dom::{AbortSignal, Response};
 use crate::engine::network_error;
 use crate::exchange::{self, Edge, Exchange, Landing, Real};
@@ -152,6 +152,10 @@ impl Edge for Taken {
         host::when(self.fetch.forward(changes, is_streamed), move |sent| {
             exchange.hear(sent.map(pending::heard))
         });
+    }
+
+    fn peek(self: Rc<Self>, exchange: &Rc<Exchange>, real: &Real, ms: u32) {
+        peek::start(exchange, real.source.unchecked_ref(), ms);
     }
 
     fn read(self: Rc<Self>, exchange: &Rc<Exchange>, real: &Real) {

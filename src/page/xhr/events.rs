@@ -179,12 +179,12 @@ pub fn amount_of(response: &Response) -> Amount {
     (size, if response.headers.get("content-length").is_some() { size } else { 0.0 })
 }
 
-/// Goes through every state with the answer that the view holds.
+/// Goes through every state with the answer that the view holds, or that its inner request has whole.
 pub fn deliver(xhr: &Xhr, view: &View, amount: Amount, is_async: bool) {
     let mut steps = Vec::new();
     if is_async {
         steps.extend([Action::Uploaded, Action::Enter(HEADERS_RECEIVED)]);
-        if plain::size(&view.bytes()) > 0 {
+        if plain::size(&view.bytes()) > 0 || (view.source().is_some() && amount.0 > 0.0) {
             steps.extend([Action::Enter(LOADING), Action::Fire("progress")]);
         } else if engine() == Engine::Gecko {
             steps.push(Action::Fire("progress"));
@@ -195,11 +195,11 @@ pub fn deliver(xhr: &Xhr, view: &View, amount: Amount, is_async: bool) {
 }
 
 /// Gives the page the inner request's answer, which has been read whole.
-pub fn deliver_real(xhr: &Xhr, view: &View, inner: &Xhr, amount: Amount) {
-    // Only a synchronous request is read as text.
+pub fn deliver_real(xhr: &Xhr, view: &View, inner: &Xhr, amount: Amount, is_async: bool) {
+    // A request that is synchronous, or was peeked at, is read as text.
     if inner.response().is_string() {
         view.go_through(inner);
-        return complete(xhr, view, amount, false);
+        return deliver(xhr, view, amount, is_async);
     }
     let bytes = plain::as_view(&inner.response()).map(JsValue::from).unwrap_or_default();
     view.hold(inner.status(), &plain::headers(&inner.headers()), bytes);

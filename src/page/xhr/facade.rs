@@ -48,7 +48,8 @@ fn end_after_trap(call: &Invocation, _: &str) -> Outcome {
     match view.inner() {
         Some(inner) if view.has_real() && view.ready_state() < HEADERS_RECEIVED => {
             let size = plain::size(&inner.response()) as f64;
-            events::deliver_real(&xhr, &view, &inner, (size, size));
+            // Only an asynchronous request can have a time-out.
+            events::deliver_real(&xhr, &view, &inner, (size, size), view.on_timeout().is_some());
         }
         inner => {
             inner.iter().for_each(|inner| drop(inner.abort()));
@@ -170,6 +171,8 @@ fn decode(xhr: &Xhr, view: &View, kind: &str) -> Outcome {
             Blob::new(&Array::of1(&view.bytes()), &options).map(JsValue::from)
         }
         "document" => Ok(JsValue::NULL),
+        // What was read as text has been written again in UTF-8, whatever its header says.
+        _ if view.inner().is_some_and(|inner| inner.response().is_string()) => text("utf-8"),
         _ => text(charset(&media_type).or(charset(&served)).unwrap_or("utf-8")).or_else(|_| text("utf-8")),
     }
 }

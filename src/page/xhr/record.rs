@@ -64,7 +64,7 @@ fn take(xhr: &Xhr, event: Option<&ProgressEvent>) {
     if gives_text(xhr) {
         return answer.record(&xhr.response());
     }
-    let Some(load) = event_if("load").filter(|_| answer.is_json()) else { return };
+    let Some(load) = event_if("load") else { return };
     if xhr.response_type() == "arraybuffer" {
         answer.record(&xhr.response());
     // The platform keeps no text of this one, and writing it again takes time.

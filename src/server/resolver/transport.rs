@@ -8,10 +8,10 @@ use wasm_bindgen::prelude::*;
 
 use super::Resolver;
 use crate::message::{Message, Signal};
-use crate::task::{sleep, spawn, wait};
+use crate::task::{sleep, spawn, wait, within};
 use maple_core::inventory::Kept;
 use maple_core::json::MAX_BYTES;
-use maple_core::resolve::{Changes, Flight, Landing, Session, Transport, drive};
+use maple_core::resolve::{Changes, Flight, Landing, Peek, Peeked, Session, Transport, drive};
 use maple_web::js::{self, Outcome};
 use maple_web::plain::{self, Held};
 
@@ -107,6 +107,22 @@ impl<R: Intercepted> Transport for FetchTransport<'_, R> {
 
     fn head(&self, real: &Real) -> Rc<dyn Kept> {
         Held::whole(real.status, real.headers.clone(), "".into())
+    }
+
+    async fn peek(&self, real: &Real, ms: u32) -> Outcome<Peeked> {
+        let (mut copy, mut peek) = (real.response.copy_stream()?, Peek::default());
+        let follow = async {
+            while let Some(piece) = copy.read().await? {
+                if let Some(peeked) = peek.push(&piece, piece.len()) {
+                    return Ok(peeked);
+                }
+            }
+            Ok(Peeked::Whole)
+        };
+        let peeked = within(ms.into(), follow).await.unwrap_or(Ok(Peeked::Late));
+        // Cancelling a copy settles only once the original has ended too.
+        spawn(copy.cancel()).detach();
+        peeked
     }
 
     async fn read(&self, real: &mut Real) -> Outcome<Rc<dyn Kept>> {

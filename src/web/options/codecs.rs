@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::given::{Given, refuse};
 use super::host_codec::HostCodec;
 use crate::js::Outcome;
-use maple_core::codec::{Codec, graphql::Graphql, rest::Rest, trpc::Trpc};
+use maple_core::codec::{Codec, graphql::Graphql, jsonrpc::JsonRpc, odata::Odata, rest::Rest, trpc::Trpc};
 use maple_core::words::listed;
 
 #[wasm_bindgen]
@@ -31,6 +31,8 @@ pub fn read(given: JsValue, options: &Given) -> Outcome<Rc<dyn Codec>> {
     Ok(match built_in.name().ok().and_then(|name| name.as_string()).as_deref() {
         Some("rest") => Rc::new(Rest),
         Some("graphql") => Rc::new(Graphql::default()),
+        Some("jsonrpc") => Rc::new(JsonRpc),
+        Some("odata") => Rc::new(Odata),
         Some("trpc") => Rc::new(trpc(built_in)?),
         _ => match HostCodec::new(given, options) {
             Some(codec) => Rc::new(codec),

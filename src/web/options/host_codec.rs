@@ -1,7 +1,6 @@
 //! A codec that a host wrote in JavaScript. Whatever it throws or gets wrong leaves the response
 //! untouched, and can never let a call that is mocked as failed reach the server.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{Array, Function};
@@ -70,8 +69,6 @@ struct HostWire {
     codec: HostCodec,
     /// The objects that `split` gave, which the other methods get back.
     calls: Array,
-    /// The positions of those that were sent, when not all were.
-    sent: RefCell<Option<Vec<usize>>>,
 }
 
 impl HostCodec {
@@ -124,10 +121,7 @@ impl Codec for HostCodec {
         let given = self.calls(request)?;
         let calls =
             given.iter().map(|call| self.read_call(call.unchecked_ref(), request)).collect::<Option<_>>()?;
-        Some(Split {
-            calls,
-            wire: Rc::new(HostWire { codec: self.clone(), calls: given, sent: None.into() }),
-        })
+        Some(Split { calls, wire: Rc::new(HostWire { codec: self.clone(), calls: given }) })
     }
 }
 
@@ -140,7 +134,6 @@ impl HostWire {
 
 impl Wire for HostWire {
     fn prepare(&self, request: &Request, sent: &[usize]) -> Option<Request> {
-        self.sent.replace(Some(sent.to_vec()));
         let mut prepared = request.clone();
         if self.codec.has(JsCodec::prepare) {
             let args = Array::of2(&Message::of_request(request), &self.calls_at(Some(sent)));
@@ -158,9 +151,8 @@ impl Wire for HostWire {
         (sent.len() == self.calls.length() as usize || is_split()).then_some(prepared)
     }
 
-    fn read(&self, response: Response, count: usize) -> Result<Vec<Answer>, Response> {
-        let args =
-            Array::of2(&Message::of_response(&response), &self.calls_at(self.sent.borrow().as_deref()));
+    fn read(&self, response: Response, sent: &[usize]) -> Result<Vec<Answer>, Response> {
+        let args = Array::of2(&Message::of_response(&response), &self.calls_at(Some(sent)));
         let answer = |given: JsValue| {
             let given = given.unchecked_ref::<Message>();
             Some(Answer::new(given.read_status().unwrap_or(response.status), given.read_body()?))
@@ -168,7 +160,7 @@ impl Wire for HostWire {
         let given =
             self.codec.call("read", JsCodec::read, &args).and_then(|given| js::array_from(&given).ok());
         let answers = given.and_then(|given| given.iter().map(answer).collect::<Option<Vec<_>>>());
-        answers.filter(|answers| answers.len() == count).ok_or(response)
+        answers.filter(|answers| answers.len() == sent.len()).ok_or(response)
     }
 
     fn fail(&self, call: &Call, failure: &Failure) -> Answer {

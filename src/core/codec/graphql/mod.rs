@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{
-    Access, Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, joined, own_params, purpose,
-    with_param,
+    Access, Answer, Call, Codec, Failure, Purpose, Split, Wire, Worth, batch, joined, own_params, purpose,
+    sniff, with_param,
 };
 use crate::http::{self, Request, Response, Url, decode_form};
 use crate::json::{Doc, Kind, Node, Object, array};
@@ -199,10 +199,7 @@ impl Wire for Exchange {
             return Some(request.clone());
         }
         let operations = operations(request)?;
-        let doc = Doc::parse(&operations).ok()?;
-        let items =
-            doc.root().children().enumerate().filter(|(position, _)| sent.binary_search(position).is_ok());
-        let kept = array(&items.map(|(_, item)| item.json().into_owned()).collect::<Vec<_>>());
+        let kept = batch::only(Doc::parse(&operations).ok()?.root(), sent);
         match &request.body {
             Some(body) if *body == operations => {
                 Some(Request { body: Some(kept.into_bytes()), ..request.clone() })
@@ -213,8 +210,9 @@ impl Wire for Exchange {
         }
     }
 
-    fn read(&self, response: Response, count: usize) -> Result<Vec<Answer>, Response> {
-        let answers = Doc::parse(&response.body).ok().and_then(|doc| match doc.root() {
+    fn read(&self, response: Response, sent: &[usize]) -> Result<Vec<Answer>, Response> {
+        let count = sent.len();
+        let answers = Doc::parse(sniff::cut_guard(&response.body).1).ok().and_then(|doc| match doc.root() {
             items if items.kind() == Kind::Array => {
                 items.children().map(|item| answer(item, response.status)).collect()
             }
@@ -230,9 +228,7 @@ impl Wire for Exchange {
         let error =
             Object::new().text("message", http::reason(failure.status)).raw("extensions", &extensions.end());
         let body = Object::new().raw("data", "null").raw("errors", &array(&[error.end()])).end();
-        // Every client reads errors under a 200; another status is given only when asked for.
-        let status = if failure.chosen && !self.batch { failure.status } else { 200 };
-        Answer { worth: Worth::Failure, ..Answer::new(status, body.into_bytes()) }
+        Answer::failed(failure, self.batch, body)
     }
 
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response> {

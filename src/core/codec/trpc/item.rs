@@ -1,13 +1,13 @@
 //! One call's answer in a plain response: `{"result":{"data":…}}` or `{"error":…}`.
 
 use super::envelope::is_envelope;
-use crate::codec::{Answer, Worth};
+use crate::codec::{Answer, Worth, jsonrpc};
 use crate::http;
 use crate::json::{Node, Object};
 use crate::reshape::Dialect;
 use crate::words::digits;
 
-/// tRPC's names for statuses. Its JSON-RPC code for a 4xx is -32000 less the last two digits.
+/// tRPC's names for statuses.
 const CODES: &str = "400 BAD_REQUEST,401 UNAUTHORIZED,402 PAYMENT_REQUIRED,403 FORBIDDEN,404 NOT_FOUND,\
 405 METHOD_NOT_SUPPORTED,408 TIMEOUT,409 CONFLICT,412 PRECONDITION_FAILED,413 PAYLOAD_TOO_LARGE,\
 415 UNSUPPORTED_MEDIA_TYPE,422 UNPROCESSABLE_CONTENT,428 PRECONDITION_REQUIRED,429 TOO_MANY_REQUESTS,\
@@ -44,11 +44,7 @@ pub fn status_of(shape: Node) -> u16 {
 /// tRPC's default error shape.
 pub fn failure(path: &str, status: u16, dialect: Option<Dialect>) -> Answer {
     let name = http::by_status(CODES, status);
-    let code = match name {
-        _ if status >= 500 => 32603,
-        "BAD_REQUEST" => 32600,
-        _ => 32000 + status % 100,
-    };
+    let code = jsonrpc::code(if name == "BAD_REQUEST" { 400 } else { status });
     let data = Object::new().text("code", name).raw("httpStatus", &digits(status)).text("path", path);
     let shape = Object::new()
         .text("message", http::reason(status))

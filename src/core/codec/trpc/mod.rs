@@ -177,7 +177,8 @@ impl Wire for Exchange {
         Some(Request { body: Some(kept.end().into_bytes()), ..request })
     }
 
-    fn read(&self, response: Response, count: usize) -> Result<Vec<Answer>, Response> {
+    fn read(&self, response: Response, sent: &[usize]) -> Result<Vec<Answer>, Response> {
+        let count = sent.len();
         if self.framing == Framing::Streamed && http::is_ok(response.status) {
             return Ok(Lines::answers(&response.body, count));
         }

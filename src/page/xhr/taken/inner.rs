@@ -8,7 +8,7 @@ use super::Taken;
 use crate::exchange::Real;
 use crate::xhr::arguments::text_of;
 use crate::xhr::events::{self, Amount};
-use crate::xhr::native::{HEADERS_RECEIVED, LOADING, ProgressEvent, Xhr};
+use crate::xhr::native::{DONE, HEADERS_RECEIVED, LOADING, ProgressEvent, Xhr};
 use crate::xhr::record;
 use crate::{body, layers};
 use maple_core::resolve::{Changes, Flight, Ticket};
@@ -70,7 +70,10 @@ impl Taken {
             return;
         };
         let (state, is_through) = (inner.ready_state(), self.view.source().is_some());
-        self.amount.set(amount(&event));
+        // A change of state has no amount, and a peek may end between two events.
+        if event.kind() != "readystatechange" {
+            self.amount.set(amount(&event));
+        }
         match event.kind().as_str() {
             _ if !self.is_async => {}
             "readystatechange" if state == HEADERS_RECEIVED => self.take_head(inner),
@@ -79,6 +82,8 @@ impl Taken {
             }
             "progress" if is_through => events::fire(&self.xhr, "progress", Some(amount(&event))),
             "load" if is_through => events::complete(&self.xhr, &self.view, amount(&event), true),
+            "progress" if self.is_peeking.get() && state != DONE => self.look(&inner),
+            "load" if self.is_peeking.get() => self.look(&inner),
             "load" => self.take_body(&inner),
             "error" => self.take_failure(JsValue::UNDEFINED),
             // By `window.stop()`; our own abort comes after this listener is let go.
@@ -120,10 +125,16 @@ impl Taken {
         }
         ticket.into_iter().for_each(|ticket| record::watch(inner, Rc::new(ticket.into())));
         self.view.go_through(inner);
-        if self.is_async {
-            events::begin_answer(&self.xhr, &self.view);
-        } else {
-            events::complete(&self.xhr, &self.view, self.amount.get(), false);
+        if inner.ready_state() == DONE {
+            return events::deliver(&self.xhr, &self.view, self.amount.get(), self.is_async);
+        }
+        events::begin_answer(&self.xhr, &self.view);
+        // What came during a peek has not been reported.
+        if inner.ready_state() == LOADING && self.is_showing() {
+            events::continue_answer(&self.xhr, &self.view);
+            if self.is_showing() {
+                events::fire(&self.xhr, "progress", Some(self.amount.get()));
+            }
         }
     }
 

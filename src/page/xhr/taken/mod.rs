@@ -1,6 +1,7 @@
 //! An `XMLHttpRequest` that was taken over, from `send` to the answer or the failure that the page gets.
 
 mod inner;
+mod peek;
 mod timeout;
 
 use std::cell::{Cell, RefCell};
@@ -41,6 +42,8 @@ pub struct Taken {
     exchange: RefCell<Option<Rc<Exchange>>>,
     /// What the inner request last reported.
     amount: Cell<Amount>,
+    /// Whether the session waits to hear how the inner request's body opens, and whether it ends.
+    is_peeking: Cell<bool>,
     /// What JavaScript may call until the request ends; letting go of these frees it.
     callbacks: RefCell<Vec<Callback>>,
     /// What a synchronous `send` is to throw.
@@ -77,6 +80,7 @@ impl Taken {
             is_over: Cell::default(),
             exchange: RefCell::default(),
             amount: Cell::default(),
+            is_peeking: Cell::default(),
             callbacks: RefCell::default(),
             error: RefCell::default(),
         });
@@ -205,10 +209,14 @@ impl Edge for Taken {
         self.forward(changes, None);
     }
 
-    /// The type can still be chosen now that the head is here. A synchronous request only has text, and has it all.
+    fn peek(self: Rc<Self>, _: &Rc<Exchange>, real: &Real, ms: u32) {
+        self.begin_peek(real.source.unchecked_ref(), ms);
+    }
+
+    /// The type can still be chosen now that the head is here. A request that is synchronous, or was peeked at, has it all.
     fn read(self: Rc<Self>, _: &Rc<Exchange>, real: &Real) {
         let inner = real.source.unchecked_ref::<Xhr>();
-        if self.is_async {
+        if inner.ready_state() != DONE {
             drop(inner.set_response_type(&"arraybuffer".into()))
         } else {
             self.take_body(inner)
@@ -225,9 +233,13 @@ impl Edge for Taken {
                     exchange.flight(|flight| flight.ticket().clone()),
                 );
             }
-            Landing::Read(real) => {
-                events::deliver_real(&self.xhr, &self.view, real.source.unchecked_ref(), self.amount.get())
-            }
+            Landing::Read(real) => events::deliver_real(
+                &self.xhr,
+                &self.view,
+                real.source.unchecked_ref(),
+                self.amount.get(),
+                self.is_async,
+            ),
             Landing::Failed(error) => self.break_off(error),
         }
     }

@@ -83,6 +83,8 @@ impl Sequence {
         }
         match step {
             Action::Uploaded => uploaded(xhr, view),
+            // A peek shows the head ahead of the rest.
+            Action::Enter(HEADERS_RECEIVED) if view.ready_state() == HEADERS_RECEIVED => {}
             Action::Enter(state) => enter(xhr, view, state),
             Action::Fail => {
                 view.set_has_failed(true);

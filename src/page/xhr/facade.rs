@@ -5,12 +5,13 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use super::content::Blob;
-use super::native::{CLASS, DONE, DomException, HEADERS_RECEIVED, LOADING, Xhr};
+use super::native::{CLASS, DONE, DomException, LOADING, Xhr};
 use super::view::{Notes, View};
 use super::{arguments, events};
 use crate::engine::{Engine, engine};
 use crate::hook::{Hook, Invocation, Place};
 use crate::host::host;
+use maple_core::http::is_ok;
 use maple_web::js::{self, Outcome};
 use maple_web::plain;
 
@@ -46,7 +47,7 @@ extern "C" {
 fn end_after_trap(call: &Invocation, _: &str) -> Outcome {
     let (xhr, view): (Xhr, View) = (call.receiver().unchecked_into(), call.arg(0).unchecked_into());
     match view.inner() {
-        Some(inner) if view.has_real() && view.ready_state() < HEADERS_RECEIVED => {
+        Some(inner) if view.has_real() && view.ready_state() < LOADING => {
             let size = plain::size(&inner.response()) as f64;
             // Only an asynchronous request can have a time-out.
             events::deliver_real(&xhr, &view, &inner, (size, size), view.on_timeout().is_some());
@@ -136,6 +137,12 @@ fn property(call: &Invocation, name: &str) -> Outcome {
     let Some(view) = answering(&xhr, name) else { return Ok(unanswered) };
     Ok(match (name, view.source()) {
         ("responseURL", _) => view.response_url(),
+        // During a peek the inner request is ahead of the page's.
+        ("response" | "responseText" | "responseXML", Some(source))
+            if view.ready_state() < source.ready_state() && !shows_body(&xhr, &view) =>
+        {
+            unanswered
+        }
         (_, Some(source)) => call.pass_to(&source)?,
         ("status", _) => view.status().into(),
         ("statusText", _) => view.status_text(),
@@ -144,10 +151,16 @@ fn property(call: &Invocation, name: &str) -> Outcome {
     })
 }
 
+/// Only text is shown before its end.
+fn shows_body(xhr: &Xhr, view: &View) -> bool {
+    let is_text = matches!(String::from(xhr.response_type()).as_str(), "" | "text");
+    view.ready_state() >= if is_text { LOADING } else { DONE }
+}
+
 /// The answer as the type that the page asked for, once it has come far enough to be shown so.
 fn body(xhr: &Xhr, view: &View) -> Option<JsValue> {
     let kind = String::from(xhr.response_type());
-    if view.ready_state() < if matches!(kind.as_str(), "" | "text") { LOADING } else { DONE } {
+    if !shows_body(xhr, view) {
         return None;
     }
     // But for Blink's JSON, the platform gives the same object each time.
@@ -172,7 +185,9 @@ fn decode(xhr: &Xhr, view: &View, kind: &str) -> Outcome {
         }
         "document" => Ok(JsValue::NULL),
         // What was read as text has been written again in UTF-8, whatever its header says.
-        _ if view.inner().is_some_and(|inner| inner.response().is_string()) => text("utf-8"),
+        _ if view.inner().is_some_and(|inner| is_ok(inner.status()) && inner.response().is_string()) => {
+            text("utf-8")
+        }
         _ => text(charset(&media_type).or(charset(&served)).unwrap_or("utf-8")).or_else(|_| text("utf-8")),
     }
 }

@@ -117,6 +117,7 @@ impl View {
             lines.insert(lines.partition_point(before), format!("{name}: {value}\r\n"));
         }
         let alike = self.inner().filter(|inner| inner.status() == status);
+        self.set_source(None);
         self.set_status(status);
         self.set_status_text(alike.map_or_else(|| http::reason(status).into(), |inner| inner.status_text()));
         self.set_headers(lines.concat().into());

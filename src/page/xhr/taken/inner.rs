@@ -69,7 +69,8 @@ impl Taken {
         let (event, Some(inner)) = (event.unchecked_into::<ProgressEvent>(), self.view.inner()) else {
             return;
         };
-        let (state, is_through) = (inner.ready_state(), self.view.source().is_some());
+        let (state, is_through) =
+            (inner.ready_state(), self.view.source().is_some() && !self.is_peeking.get());
         // A change of state has no amount, and a peek may end between two events.
         if event.kind() != "readystatechange" {
             self.amount.set(amount(&event));
@@ -124,6 +125,7 @@ impl Taken {
             drop(inner.set_response_type(&self.xhr.response_type()));
         }
         ticket.into_iter().for_each(|ticket| record::watch(inner, Rc::new(ticket.into())));
+        self.show_address();
         self.view.go_through(inner);
         if inner.ready_state() == DONE {
             return events::deliver(&self.xhr, &self.view, self.amount.get(), self.is_async);

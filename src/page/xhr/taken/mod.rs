@@ -156,7 +156,11 @@ impl Taken {
     /// Notes that the page is about to have its answer.
     fn answered(&self) {
         self.exchange.take().iter().for_each(|exchange| exchange.end());
-        // The inner request's URL is the page's to see only if the server redirected it.
+        self.show_address();
+    }
+
+    /// The inner request's URL is the page's to see only if the server redirected it.
+    fn show_address(&self) {
         let reached = self.view.inner().map(|inner| inner.response_url());
         if let Some(reached) = reached.filter(|url| url.is_truthy() && *url != self.view.sent_to()) {
             self.view.set_response_url(reached);

@@ -205,6 +205,11 @@ it("keeps typed arrays, boxed values and a graph that refers both ways", () => {
   assert.deepEqual([posts[2].bytes, posts[2].boxed], [bytes, Object(7n)]);
 });
 
+it("makes each copy an object of its own, even with no id to renew", () => {
+  const { rows } = devalue.parse(reshape(devalue.stringify({ rows: [{ on: true }, { on: false }] }), "many").body);
+  assert.equal(new Set(rows).size, 50);
+});
+
 it("leaves the tables of flatted and seroval alone, and says so", () => {
   const data = generate(randomFrom(1), false);
   const values = [data, data.tools];

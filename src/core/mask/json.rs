@@ -30,6 +30,13 @@ pub fn json(body: &[u8], dialect: Dialect) -> Option<String> {
 
 /// The values that [`json`] takes out of a body.
 pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
+    let values = |body: &[u8]| -> BTreeSet<String> {
+        let Ok(doc) = Doc::parse(body) else { return BTreeSet::new() };
+        doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).map(String::from).collect()
+    };
+    let Some(masked) = json(body, dialect).filter(|masked| masked.as_bytes() != body) else {
+        return Vec::new();
+    };
     if let Some(Ok(payload)) = Payload::of(body) {
         let mut secrets = Vec::new();
         let read = payload.edit_whole(&mut |whole| {
@@ -38,13 +45,6 @@ pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
         });
         return read.map(|_| secrets).unwrap_or_default();
     }
-    let values = |body: &[u8]| -> BTreeSet<String> {
-        let Ok(doc) = Doc::parse(body) else { return BTreeSet::new() };
-        doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).map(String::from).collect()
-    };
-    let Some(masked) = json(body, dialect).filter(|masked| masked.as_bytes() != body) else {
-        return Vec::new();
-    };
     values(body).difference(&values(masked.as_bytes())).cloned().collect()
 }
 

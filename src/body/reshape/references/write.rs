@@ -122,9 +122,9 @@ impl<'d> Writer<'_, 'd> {
         Some(array(self.written.get(self.line_start..)?))
     }
 
-    fn value(&mut self, node: Node<'d>) -> Option<String> {
+    fn value(&mut self, node: Node<'d>) -> Option<Reference> {
         let node = self.current(node);
-        Some(self.row(self.source(node), node)?.to_string())
+        self.row(self.source(node), node)
     }
 
     /// The place that is known for a key, or else a new one.
@@ -200,15 +200,25 @@ impl<'d> Writer<'_, 'd> {
         match form {
             Form::Wrapper(inner) => cells.push(self.row(Some(inner), node)?.to_string()),
             Form::List => {
-                for item in node.children() {
-                    cells.push(self.value(item)?);
+                let (real, mut listed) = (row.map_or(0, |row| row.cells().count()), Table::default());
+                for (at, item) in node.children().enumerate() {
+                    let mut place = self.value(item)?;
+                    // A copy with nothing made up is still an object of its own, since a page may key rows by that.
+                    let is_repeat = listed.insert(mix(0, place as u64), 0).is_some() && at >= real;
+                    if let Some(text) =
+                        self.written.get(place as usize).filter(|text| is_repeat && text.starts_with('{'))
+                    {
+                        place = self.written.len() as Reference;
+                        self.written.push(text.clone());
+                    }
+                    cells.push(place.to_string());
                 }
             }
             Form::Tuple => {
                 let row = row.filter(|row| row.cells().count() == node.len())?;
                 for (place, (cell, item)) in row.cells().zip(node.children()).enumerate() {
                     cells.push(if self.rows.refers(row, place, cell) {
-                        self.value(item)?
+                        self.value(item)?.to_string()
                     } else {
                         item.json().into()
                     });
@@ -227,7 +237,8 @@ impl<'d> Writer<'_, 'd> {
                         name = format!("\"_{}\"", self.scalar(&name)?);
                     }
                     members.push(
-                        [name.as_str(), if in_turn { "," } else { ":" }, &self.value(member)?].concat(),
+                        [name.as_str(), if in_turn { "," } else { ":" }, &self.value(member)?.to_string()]
+                            .concat(),
                     );
                 }
                 if in_turn {

@@ -34,6 +34,15 @@ fn a_page_keeps_its_nodes() {
 }
 
 #[test]
+fn each_of_nuxts_results_is_reshaped_by_itself() {
+    let keys: Vec<_> = (0..40).map(|key| format!("'k{key}':3")).collect();
+    let payload = |list| format!("[{{'data':1}},['ShallowReactive',2],{{{}}},{list}]", keys.join(","));
+    let (body, note) = text(&payload("[4],{'id':5},7"), Empty, &four(""));
+    assert_eq!(body, Some(payload("[]")));
+    assert!(note.len() < 200 && note.ends_with("1 to 0 items; and more"), "{note}");
+}
+
+#[test]
 fn a_promise_has_a_line_only_while_something_holds_it() {
     let emptied = "{'type':'data','nodes':[{'type':'data','data':[{'tools':1},[]]}]}\n";
     assert_eq!(text(STREAMED, Empty, &four("")).0.unwrap(), emptied);
@@ -69,6 +78,7 @@ fn what_is_not_understood_is_left_whole() {
         &page("[{'tools':1,'b':2},[3],['Odd',{'a':3}],5]"),
         &format!("{STREAMED}{{'type':'chunk','id':8,'da"),
         &format!("{ROUTES}X6:[1]"),
+        &page(&format!("[['{}',1],[]]", "a".repeat(200))),
     ] {
         let reshaped = reshape(expand(body).as_bytes(), Empty, &four("")).unwrap();
         assert!(!reshaped.changed && reshaped.note.contains("not understood"), "{body}: {}", reshaped.note);

@@ -3,7 +3,7 @@
 use super::rows::Syntax;
 use crate::http::Url;
 use crate::json::{Kind, Node};
-use crate::table::hash;
+use crate::table::{hash, mix};
 
 /// Where a body's first line keeps its tables.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ impl Frame {
                 parts.extend(root.get("data").map(|data| (0, data)));
             } else {
                 // The page's table is the last, whichever layouts were skipped.
-                parts.push(((tables - at) as u64, root));
+                parts.push((mix(0, (tables - at) as u64), root));
             }
         }
         parts

@@ -14,6 +14,7 @@ use super::superjson::{PAST_LIMITS, Types};
 use super::{Dialect, Error, Options, Reshaped, run};
 use crate::json::{Doc, MAX_BYTES};
 use crate::state::BodyState;
+use crate::table::Table;
 pub use detect::to_reshape;
 use expand::Expansion;
 use framework::Frame;
@@ -27,6 +28,10 @@ const UNREADABLE: Refusal =
     "a part of the answer's table of references is not understood, so it is left as it is";
 const UNWRITABLE: Refusal =
     "the result would not fit the answer's table of references, so it is left as it is";
+
+/// Past this many bytes, a note names no more parts.
+const LONGEST_NOTE: usize = 120;
+const MORE: &str = "; and more";
 
 /// Edits a superjson envelope, and gives `None` to leave it. The second argument is a recording's same part.
 type Edit<'e> = &'e mut dyn FnMut(&[u8], Option<&[u8]>) -> Option<Vec<u8>>;
@@ -75,9 +80,12 @@ impl Payload {
         let root = |at: usize| docs.get(at).map(|[json, _]| json.root());
         let all = root(0).ok_or(UNREADABLE)?;
         let parts = if whole { vec![(0, all)] } else { self.frame.data(all, self.syntax) };
-        let lenders = root(1).map(|all| self.frame.data(all, self.syntax)).unwrap_or_default();
+        let mut lenders = Table::default();
+        for (label, part) in root(1).map(|all| self.frame.data(all, self.syntax)).unwrap_or_default() {
+            lenders.insert(label, part.index() as u64);
+        }
         for (label, part) in parts {
-            let lender = lenders.iter().find(|(other, _)| *other == label).map(|(_, part)| types.wrap(*part));
+            let lender = root(1).zip(lenders.get(&label)).map(|(all, at)| types.wrap(all.peer(*at as usize)));
             if let Some(result) = edit(&types.wrap(part), lender.as_deref()) {
                 size += result.len();
                 if size > MAX_BYTES {
@@ -128,7 +136,11 @@ pub fn reshape(
         };
         let reshaped = run(part, state, &options, false).map_err(|cause| error = Some(cause)).ok()?;
         if reshaped.changed {
-            all.note.extend([if all.note.is_empty() { "" } else { "; " }, &reshaped.note]);
+            if all.note.len() < LONGEST_NOTE {
+                all.note.extend([if all.note.is_empty() { "" } else { "; " }, &reshaped.note]);
+            } else if !all.note.ends_with(MORE) {
+                all.note.push_str(MORE);
+            }
             all.made_up.extend(reshaped.made_up);
             all.shared.extend(reshaped.shared);
         } else {

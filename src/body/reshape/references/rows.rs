@@ -7,6 +7,8 @@ use crate::words::{listed, number};
 
 /// Types that only wrap a value, so that a state may change what is inside.
 const TRANSPARENT: &str = "Reactive ShallowReactive Ref ShallowRef SingleFetchClassInstance";
+/// A tag is read at each mention of its row, and adds nothing to the expansion that would bound that work.
+const LONGEST_TAG: usize = 128;
 /// turbo-stream's reference to null. devalue gives null a row.
 pub const TURBO_NULL: Reference = -5;
 
@@ -84,6 +86,9 @@ impl<'d> Rows<'d> {
         for node in table.children() {
             let is_sparse = |tag: &Node| self.syntax == Syntax::Devalue && tag.raw() == b"-7";
             let tag = node.item(0).filter(|tag| tag.kind() == Kind::String || is_sparse(tag));
+            if tag.is_some_and(|tag| tag.raw().len() > LONGEST_TAG) {
+                return None;
+            }
             self.rows.push(Row { node, tag, base });
         }
         // A promise whose value was sent before has only a reference to it.

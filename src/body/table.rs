@@ -1,5 +1,5 @@
-//! One hash and one map for shapes and states: each further instantiation would add to the
-//! download. Both give the same results on every run, which made-up ids rely on.
+//! One hash and one map for the whole page module: each further instantiation would add to the download.
+//! Both give the same results on every run, which made-up ids rely on.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -46,4 +46,82 @@ pub fn hash(bytes: &[u8]) -> u64 {
         (None, None) => bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte)),
     };
     mix(mix(state, last), 0)
+}
+
+/// Texts, each once, in the order that they first came.
+#[derive(Default)]
+pub struct Texts {
+    pub all: Vec<String>,
+    places: Table,
+}
+
+impl Texts {
+    /// A text's place, or else the key that is free for it.
+    fn find(&self, text: &str) -> Result<usize, u64> {
+        let mut key = hash(text.as_bytes());
+        while let Some(&place) = self.places.get(&key) {
+            if self.all.get(place as usize).is_some_and(|held| held == text) {
+                return Ok(place as usize);
+            }
+            key = mix(key, 0);
+        }
+        Err(key)
+    }
+
+    /// Adds a text if it is new, and gives its place.
+    pub fn add(&mut self, text: &str) -> usize {
+        self.find(text).unwrap_or_else(|key| {
+            self.places.insert(key, self.all.len() as u64);
+            self.all.push(text.to_owned());
+            self.all.len() - 1
+        })
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        self.find(text).is_ok()
+    }
+}
+
+impl<T: AsRef<str>> FromIterator<T> for Texts {
+    fn from_iter<I: IntoIterator<Item = T>>(texts: I) -> Self {
+        let mut all = Self::default();
+        texts.into_iter().for_each(|text| _ = all.add(text.as_ref()));
+        all
+    }
+}
+
+/// A value for each of some [`Texts`].
+#[derive(Default)]
+pub struct ByText<V> {
+    texts: Texts,
+    values: Vec<V>,
+}
+
+impl<V: Default> ByText<V> {
+    /// Changes a text's value, which starts as the default.
+    pub fn update(&mut self, text: &str, change: impl FnOnce(&mut V)) {
+        let place = self.texts.add(text);
+        if place == self.values.len() {
+            self.values.push(V::default());
+        }
+        self.values.get_mut(place).map(change);
+    }
+
+    pub fn get(&self, text: &str) -> Option<&V> {
+        self.values.get(self.texts.find(text).ok()?)
+    }
+
+    /// Gives a text's value, and leaves the default in its place.
+    pub fn take(&mut self, text: &str) -> V {
+        self.texts
+            .find(text)
+            .ok()
+            .and_then(|place| self.values.get_mut(place))
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &V)> + Clone {
+        self.texts.all.iter().map(String::as_str).zip(&self.values)
+    }
 }

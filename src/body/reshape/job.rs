@@ -6,13 +6,12 @@ use super::name::Name;
 use super::notes::Notes;
 use super::request::Request;
 use super::rules::{Rule, Rules};
-use super::shared::Shared;
 use super::superjson::Types;
 use super::turn::Turn;
 use super::{Dialect, MadeUp, Options, data_of};
-use crate::json::{Doc, Edits, Kind, Node};
+use crate::json::{Doc, Edits, Kind, Node, unescape};
 use crate::shape::Schema;
-use crate::table::{Table, mix};
+use crate::table::{Table, Texts, mix};
 use std::ops::RangeInclusive;
 
 pub struct Job<'d> {
@@ -37,7 +36,8 @@ pub struct Job<'d> {
     /// What became of the list that the headers describe.
     pub header_turn: Option<Turn>,
     pub made_up: Vec<MadeUp>,
-    pub shared: Shared,
+    /// Unescaped.
+    pub shared: Texts,
     /// The hash of each id in use; for a made-up one, with the hash of the copy that has it.
     pub ids: Table,
     kept: Table,
@@ -75,7 +75,7 @@ impl<'d> Job<'d> {
             header_edits: Edits::of(headers),
             header_turn: None,
             made_up: Vec::new(),
-            shared: Shared::default(),
+            shared: Texts::default(),
             ids: Table::default(),
             kept: Table::default(),
             maybe_kept: 0,
@@ -127,7 +127,7 @@ impl<'d> Job<'d> {
     /// Notes a value of a made-up row that a real record may have too, if such values were asked for.
     pub fn share(&mut self, text: &[u8]) {
         if self.options.find_shared {
-            self.shared.add(text);
+            self.shared.add(&unescape(text));
         }
     }
 

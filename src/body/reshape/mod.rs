@@ -224,7 +224,7 @@ fn run(body: &[u8], state: BodyState, options: &Options, sampling: bool) -> Resu
     let headers = page_headers.rewrite(&job.header_edits, job.header_turn);
     let changed = body.is_some() || options.headers.is_some_and(|given| *given != headers);
     let note = job.take_note();
-    Ok(Reshaped { body, headers, changed, note, made_up: job.made_up, shared: job.shared.texts, sampled })
+    Ok(Reshaped { body, headers, changed, note, made_up: job.made_up, shared: job.shared.all, sampled })
 }
 
 /// The identifying values of every record in a body, each unescaped. None if it is not JSON.

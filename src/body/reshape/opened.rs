@@ -1,8 +1,6 @@
 //! The answer to a read of made-up ids. The server was asked for the items that they copy, and the
 //! page gets those under the ids that it asked for, so that saving one is refused.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::name::{Name, WIDTH, is_own};
 use super::references::{Payload, gather, page_url};
 use super::superjson::{self, Types};
@@ -10,6 +8,7 @@ use super::vocabulary::{HANDLE, KEY, LOCATOR};
 use super::{Dialect, MadeUp, data_of};
 use crate::http::{Url, decode, decode_form};
 use crate::json::{Doc, Edits, Kind, Node, quote};
+use crate::table::{ByText, Texts};
 use crate::words::{listed, split};
 
 /// Names of a record's own id, in a field or in a parameter.
@@ -44,21 +43,22 @@ pub fn open(body: &[u8], url: &str, dialect: Dialect, made_up: &[MadeUp]) -> Opt
             decode_form(value),
         )
     });
-    let mut values = BTreeMap::new();
+    let mut values = ByText::<bool>::default();
     for (as_rows, value) in last.into_iter().chain(params) {
         for part in value.split([',', '(', ')', '[', ']', '{', '}', '"', '.', ':']).chain([value.as_str()]) {
-            *values.entry(part.to_owned()).or_default() |= as_rows || value.starts_with("{\"id\":");
+            values.update(part, |rows| *rows |= as_rows || value.starts_with("{\"id\":"));
         }
     }
     // A file's path may take several segments.
     let path = decode(url.path);
     let ends_path = |id: &str| id.contains('/') && path.ends_with(id);
-    let mut asked: BTreeMap<&str, Asked> = BTreeMap::new();
+    let mut asked = ByText::<Asked>::default();
     for MadeUp { id, source } in made_up {
         if let Some(as_rows) = values.get(id).or(ends_path(id).then_some(&false)) {
-            let asked = asked.entry(source).or_default();
-            asked.ids.push(id);
-            asked.as_rows |= as_rows;
+            asked.update(source, |asked| {
+                asked.ids.push(id);
+                asked.as_rows |= as_rows;
+            });
         }
     }
 
@@ -98,7 +98,7 @@ pub fn real_keys(opened: &[u8], made_up: &[MadeUp]) -> Vec<String> {
         return keys;
     }
     let Ok(doc) = Doc::parse(opened) else { return Vec::new() };
-    let ids: BTreeSet<_> = made_up.iter().map(|made_up| made_up.id.as_str()).collect();
+    let ids: Texts = made_up.iter().map(|made_up| made_up.id.as_str()).collect();
     let mut keys = Vec::new();
     for record in doc.root().extent().map(|at| doc.root().peer(at)).filter(|node| node.kind() == Kind::Object)
     {
@@ -111,7 +111,7 @@ pub fn real_keys(opened: &[u8], made_up: &[MadeUp]) -> Vec<String> {
 }
 
 /// A record's own id, if it is one that was asked for. `orderId` counts only where there is no `id`.
-fn own_id<'d, 'a>(record: Node<'d>, asked: &'a BTreeMap<&str, Asked>) -> Option<(Node<'d>, &'a Asked<'a>)> {
+fn own_id<'d, 'a>(record: Node<'d>, asked: &'a ByText<Asked>) -> Option<(Node<'d>, &'a Asked<'a>)> {
     let fields =
         || record.children().filter(move |field| record.kind() == Kind::Object && field.scalar().is_some());
     let is_own = |field: &Node| listed(OWN_ID, &split(&field.key()).concat());
@@ -120,7 +120,7 @@ fn own_id<'d, 'a>(record: Node<'d>, asked: &'a BTreeMap<&str, Asked>) -> Option<
         if has_own { is_own(field) } else { split(&field.key()).last().is_some_and(|last| last == "id") }
     };
     let mut candidates = fields().filter(is_id).chain(other_keys(record));
-    candidates.find_map(|field| Some((field, asked.get(&*field.scalar()?)?)))
+    candidates.find_map(|field| Some((field, asked.get(&field.scalar()?)?)))
 }
 
 /// The texts besides its id that a record may be found by: its path, its name, its link.
@@ -149,15 +149,11 @@ fn rename<'d>(record: Node<'d>, field: Node<'d>, id: &str, edits: &mut Edits<'d>
 }
 
 /// A row once for each id that stands for it, and as itself if that was asked for too.
-fn copies<'d>(
-    row: Node<'d>,
-    asked: &BTreeMap<&str, Asked>,
-    values: &BTreeMap<String, bool>,
-) -> Vec<Edits<'d>> {
+fn copies<'d>(row: Node<'d>, asked: &ByText<Asked>, values: &ByText<bool>) -> Vec<Edits<'d>> {
     let Some((field, asked)) = own_id(row, asked).filter(|(_, asked)| asked.as_rows) else {
         return vec![Edits::of(row)];
     };
-    let itself = field.scalar().is_some_and(|real| values.get(&*real) == Some(&true)).then(|| Edits::of(row));
+    let itself = field.scalar().is_some_and(|real| values.get(&real) == Some(&true)).then(|| Edits::of(row));
     let copy = |id: &&str| {
         let mut copy = Edits::of(row);
         rename(row, field, id, &mut copy);

@@ -7,7 +7,7 @@ use super::list::List;
 use super::name::Name;
 use super::vocabulary::*;
 use super::{Dialect, find};
-use crate::json::{Kind, Node};
+use crate::json::{Kind, Node, unescape};
 
 /// The identifying values of every record in a body, each once and unescaped. None if it is not JSON.
 pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
@@ -16,7 +16,7 @@ pub fn identities(body: &[u8], dialect: Dialect) -> Vec<String> {
             share_items(job, &list);
         }
         share_records(job, job.data);
-        std::mem::take(&mut job.shared.texts)
+        std::mem::take(&mut job.shared.all)
     })
 }
 
@@ -31,7 +31,9 @@ fn share_items<'d>(job: &mut Job<'d>, list: &List<'d>) {
     for item in &list.items {
         let key = Some(item.raw_key()).filter(|_| list.node.kind() == Kind::Object);
         let values = identifier.values(job, list, *item);
-        key.into_iter().chain(values.iter().map(|value| value.text())).for_each(|text| job.shared.add(text));
+        key.into_iter()
+            .chain(values.iter().map(|value| value.text()))
+            .for_each(|text| _ = job.shared.add(&unescape(text)));
     }
 }
 
@@ -44,6 +46,6 @@ fn share_records<'d>(job: &mut Job<'d>, top: Node<'d>) {
     };
     for object in top.extent().map(|index| top.peer(index)).filter(|node| node.kind() == Kind::Object) {
         let values = of_record(job, object);
-        values.into_iter().filter(identifies).for_each(|value| job.shared.add(value.text()));
+        values.into_iter().filter(identifies).for_each(|value| _ = job.shared.add(&unescape(value.text())));
     }
 }

@@ -9,28 +9,12 @@ use super::list::List;
 use super::name::{Name, WIDTH, is_listed, is_own, is_role, qualifier, scalar_in};
 use super::vocabulary::*;
 use crate::json::{Doc, Edits, Kind, Node, unescape};
-use crate::table::{Table, hash, mix};
+use crate::table::{Table, Texts, hash, mix};
 
 /// A longer text is prose, and no request names an item by it.
 const LONGEST_NAME: usize = 200;
 /// Names of text that can name an item, though other rules take it for prose or for a setting.
 const ALSO_NAMES: &str = "subject headline heading host phone mobile version";
-
-/// Unescaped texts, each once, in the order that they came.
-#[derive(Default)]
-pub struct Shared {
-    pub texts: Vec<String>,
-    seen: Table,
-}
-
-impl Shared {
-    /// Adds a text as it lies in the JSON.
-    pub fn add(&mut self, text: &[u8]) {
-        if self.seen.insert(hash(text), 0).is_none() {
-            self.texts.push(unescape(text).into_owned());
-        }
-    }
-}
 
 /// The values that could each name one real item of a list.
 pub struct RealValues {
@@ -63,7 +47,7 @@ impl RealValues {
     }
 
     /// Adds those that a copy has. It is read as written, since `mixed` may lend it another row's value.
-    pub fn find_in(&self, copy: &Edits, shared: &mut Shared) {
+    pub fn find_in(&self, copy: &Edits, shared: &mut Texts) {
         if !self.naming.is_empty()
             && let Ok(doc) = Doc::parse(&copy.write())
         {
@@ -71,9 +55,9 @@ impl RealValues {
         }
     }
 
-    fn search(&self, node: Node, column: u64, shared: &mut Shared) {
+    fn search(&self, node: Node, column: u64, shared: &mut Texts) {
         if node.is_empty() && self.naming.contains_key(&mix(column, hash(node.text()))) {
-            shared.add(node.text());
+            shared.add(&unescape(node.text()));
         }
         for (at, child) in node.children().enumerate() {
             self.search(child, column_of(child, at, column), shared);

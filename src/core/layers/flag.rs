@@ -1,10 +1,10 @@
 //! Flags, whoever serves them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use crate::http::Request;
 use crate::json::{Kind, Node};
+use crate::table::ByText;
 
 /// What OpenFeature and OFREP call the variant of a flag that the recipe answered.
 pub const VARIANT: &str = "maple-mock";
@@ -49,8 +49,10 @@ pub trait Source {
 pub type Offered<'a> = (Cow<'a, str>, Node<'a>);
 
 /// An object's members by name.
-pub(super) fn by_key(flags: Node<'_>) -> BTreeMap<Cow<'_, str>, Node<'_>> {
-    members(flags).map(|flag| (flag.key(), flag)).collect()
+pub(super) fn by_key(flags: Node<'_>) -> ByText<Option<Node<'_>>> {
+    let mut named = ByText::default();
+    members(flags).for_each(|flag| named.update(&flag.key(), |value| *value = Some(flag)));
+    named
 }
 
 /// An object's members, and none of anything else.

@@ -1,10 +1,9 @@
 //! The response header in which a server names the flags that it read, so that the box can list them.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::percent_decode_str;
 
 use crate::http;
+use crate::table::Texts;
 
 pub const NAME: &str = "x-maple-flags";
 
@@ -13,8 +12,8 @@ const MAX_BYTES: usize = 4096;
 
 /// The header's value: each key once, for as many as fit.
 pub fn write(keys: &[String]) -> String {
-    let (mut value, mut written) = (String::new(), BTreeSet::new());
-    for key in keys.iter().filter(|key| !key.is_empty() && written.insert(*key)) {
+    let mut value = String::new();
+    for key in &keys.iter().filter(|key| !key.is_empty()).collect::<Texts>().all {
         let next = [if value.is_empty() { "" } else { "," }, &http::encode(key)].concat();
         if value.len() + next.len() < MAX_BYTES {
             value.push_str(&next);

@@ -50,10 +50,12 @@ pub fn write(answer: Node, flags: Node) -> Option<String> {
     let mut named = by_key(flags);
     let mut all = Object::new();
     for real in members(answer) {
-        let mocked = named.remove(&real.key()).map(|value| evaluation(Some(real), value));
+        let mocked = named.take(&real.key()).map(|value| evaluation(Some(real), value));
         all = all.raw(&real.key(), mocked.as_deref().unwrap_or(&real.json()));
     }
-    let all = named.iter().fold(all, |all, (key, value)| all.raw(key, &evaluation(None, *value)));
+    let all = named.iter().fold(all, |all, (key, value)| {
+        all.raw_if(key, value.map(|value| evaluation(None, value)).as_deref())
+    });
     (answer.kind() == Kind::Object).then(|| all.end())
 }
 

@@ -48,11 +48,10 @@ pub fn write(asked: &Asked, status: u16, answer: Node, flags: Node) -> Option<St
     let mut named = by_key(flags);
     let mut all = Vec::new();
     for real in list.children() {
-        let mocked =
-            real.string("key").and_then(|key| Some(evaluation(&key, Some(real), named.remove(&key)?)));
+        let mocked = real.string("key").and_then(|key| Some(evaluation(&key, Some(real), named.take(&key)?)));
         all.push(mocked.unwrap_or_else(|| real.json().into_owned()));
     }
-    all.extend(named.iter().map(|(key, value)| evaluation(key, None, *value)));
+    all.extend(named.iter().filter_map(|(key, value)| Some(evaluation(key, None, (*value)?))));
     let others = members(answer).filter(|member| *member != list);
     let body = others
         .fold(Object::new().raw("flags", &array(&all)), |body, other| body.raw(&other.key(), &other.json()));

@@ -1,13 +1,12 @@
 //! A recipe's `as`: written into what the page is told of the reviewer, and judged against what a
 //! call needs. It changes what is shown, never what a server allows.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::identity::child;
 use super::{Field, Identity, Need, Rules};
 use crate::json::{Doc, Edits, Kind, Node, Object, array, quote};
 use crate::recipe::Recipe;
 use crate::reshape::Dialect;
+use crate::table::{ByText, Texts};
 
 /// Who the page is told the reviewer is.
 #[derive(Clone, Default, PartialEq)]
@@ -94,23 +93,23 @@ impl ShownAs {
             return Ok(body);
         }
         written(body, field, dialect, &|real| {
-            let named: BTreeMap<&str, bool> =
-                self.permissions.iter().map(|(name, on)| (&**name, *on)).collect();
+            let mut named = ByText::<bool>::default();
+            self.permissions.iter().for_each(|(name, on)| named.update(name, |granted| *granted = *on));
             let held = real.into_iter().flat_map(Node::children);
             let is_object = real.is_some_and(|real| real.kind() == Kind::Object);
             let name_of =
                 |one| if is_object { Node::key(one) } else { Node::as_str(one).unwrap_or_default() };
-            let present: BTreeSet<_> = held.clone().map(name_of).collect();
-            let added = named.iter().filter(|(name, _)| !present.contains(**name));
+            let present: Texts = held.clone().map(name_of).collect();
+            let added = named.iter().filter(|(name, _)| !present.contains(name));
             if is_object {
                 let spelled = |granted: &bool| if *granted { "true" } else { "false" };
                 let kept = held.fold(Object::new(), |all, one| {
-                    all.raw(&one.key(), named.get(&*one.key()).map(spelled).unwrap_or(&one.json()))
+                    all.raw(&one.key(), named.get(&one.key()).map(spelled).unwrap_or(&one.json()))
                 });
                 return Some(added.fold(kept, |all, (name, granted)| all.raw(name, spelled(granted))).end());
             }
             let kept = held
-                .filter(|one| named.get(&*name_of(*one)) != Some(&false))
+                .filter(|one| named.get(&name_of(*one)) != Some(&false))
                 .map(|one| one.json().into_owned());
             let all = kept.chain(added.filter(|(_, granted)| **granted).map(|(name, _)| quote(name)));
             real.is_none_or(|real| real.kind() == Kind::Null || of_names(real))

@@ -1,8 +1,6 @@
 //! Takes secrets out of a body before it is stored or shown. Every value keeps its type, and
 //! identities stay, so that the body can still stand in for an answer.
 
-use std::collections::BTreeSet;
-
 use std::ops::Range;
 
 use siphasher::sip::SipHasher13;
@@ -13,6 +11,7 @@ use super::text::{holds_secret, replaced, secrets};
 use super::values::{is_message, is_opaque, is_placeholder};
 use crate::json::{Doc, Kind, Node, quote};
 use crate::reshape::{Dialect, Payload};
+use crate::table::Texts;
 use crate::words::{listed, split};
 
 /// Last words of the members that only describe the secret whose object they are in.
@@ -30,9 +29,9 @@ pub fn json(body: &[u8], dialect: Dialect) -> Option<String> {
 
 /// The values that [`json`] takes out of a body.
 pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
-    let values = |body: &[u8]| -> BTreeSet<String> {
-        let Ok(doc) = Doc::parse(body) else { return BTreeSet::new() };
-        doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).map(String::from).collect()
+    let values = |body: &[u8]| -> Texts {
+        let Ok(doc) = Doc::parse(body) else { return Texts::default() };
+        doc.root().extent().filter_map(|at| doc.root().peer(at).scalar()).collect()
     };
     let Some(masked) = json(body, dialect).filter(|masked| masked.as_bytes() != body) else {
         return Vec::new();
@@ -45,7 +44,9 @@ pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
         });
         return read.map(|_| secrets).unwrap_or_default();
     }
-    values(body).difference(&values(masked.as_bytes())).cloned().collect()
+    let (mut secrets, kept) = (values(body).all, values(masked.as_bytes()));
+    secrets.retain(|value| !kept.contains(value));
+    secrets
 }
 
 fn masked(body: &[u8], dialect: Dialect, quotings: u8) -> Option<String> {

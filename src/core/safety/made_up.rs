@@ -1,7 +1,7 @@
 //! The ids that states made up. A read of one is a read of the item that it copies. A write of one is
 //! refused, since it names nothing or, worse, something else.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BinaryHeap, HashMap};
 
 use super::spellings;
 use crate::codec::Call;
@@ -9,7 +9,7 @@ use crate::http::{self, Request, Url};
 use crate::json::{Node, Object, array, quote};
 use crate::mask;
 use crate::reshape::MadeUp;
-use crate::table::{Table, hash, mix};
+use crate::table::{ByText, Table, hash, mix};
 use crate::words::{digits, listed, number, split};
 
 /// The most memory for all of them. Past it, those that were last given out longest ago are forgotten.
@@ -176,15 +176,17 @@ impl MadeUpIds {
 
     /// The made-up ids in a read's address or body, where `to_sources` can replace them.
     pub fn in_read(&self, request: &Request) -> Vec<MadeUp> {
-        let mut found = BTreeMap::new();
+        let mut found = ByText::<Option<&MadeUp>>::default();
         if !self.known.is_empty() {
             let body = String::from_utf8_lossy(request.body.as_deref().unwrap_or_default());
             let address = asked(request);
             for text in [http::decode(&address), http::decode_form(&address), http::decode(&body)] {
-                self.search(text.as_bytes(), &mut |_, made_up| _ = found.insert(&made_up.id, made_up));
+                self.search(text.as_bytes(), &mut |_, made_up| {
+                    found.update(&made_up.id, |held| *held = Some(made_up))
+                });
             }
         }
-        found.into_values().cloned().collect()
+        found.iter().filter_map(|(_, made_up)| made_up.cloned()).collect()
     }
 
     /// The made-up ids in a page's address, less those that copy a secret.
@@ -238,13 +240,14 @@ impl MadeUpIds {
 
     /// Text with each made-up id replaced by its source.
     fn swap(&self, text: &str) -> String {
-        let mut found = BTreeMap::new();
-        // Of two that start together, the longer is meant.
+        let (mut found, mut out, mut from) = (Vec::<(usize, &MadeUp)>::new(), String::new(), 0);
+        // Of two that start together, the longer is meant. They are found nearly in order.
         self.search(text.as_bytes(), &mut |at, made_up| {
-            _ = found.insert((at, usize::MAX - made_up.id.len()), made_up)
+            let place =
+                found.partition_point(|(start, other)| (*start, made_up.id.len()) < (at, other.id.len()));
+            found.insert(place, (at, made_up));
         });
-        let (mut out, mut from) = (String::new(), 0);
-        for ((at, _), MadeUp { id, source }) in found {
+        for (at, MadeUp { id, source }) in found {
             if let Some(before) = text.get(from..at) {
                 out.extend([before, source]);
                 from = at + id.len();
@@ -301,18 +304,16 @@ impl MadeUpIds {
 
         let newest = newest_first(&mut self.known_uses());
         let newest = newest.iter().filter_map(|(_, place)| self.known.get(*place as usize));
-        let mut by_source: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        let mut by_source = ByText::<Vec<String>>::default();
         for Known { made_up: MadeUp { id, source }, .. } in newest {
             let id = quote(id);
-            if !fits(
-                id.len() + 1 + if by_source.contains_key(source.as_str()) { 0 } else { source.len() + 6 },
-            ) {
+            if !fits(id.len() + 1 + if by_source.get(source).is_some() { 0 } else { source.len() + 6 }) {
                 break;
             }
-            by_source.entry(source).or_default().push(id);
+            by_source.update(source, |ids| ids.push(id));
         }
-        by_source.retain(|source, _| !self.is_secret(source));
-        let ids = by_source.iter().fold(Object::new(), |all, (source, ids)| all.raw(source, &array(ids)));
+        let storable = by_source.iter().filter(|(source, _)| !self.is_secret(source));
+        let ids = storable.fold(Object::new(), |all, (source, ids)| all.raw(source, &array(ids)));
         Object::new().raw("ids", &ids.end()).raw("shared", &array(&shared)).end()
     }
 
@@ -347,7 +348,7 @@ fn asked(request: &Request) -> String {
 }
 
 fn newest_first(uses: &mut dyn Iterator<Item = (u32, u64)>) -> Vec<(u32, u64)> {
-    let mut uses: Vec<_> = uses.collect();
-    uses.sort_unstable_by_key(|(used, which)| (std::cmp::Reverse(*used), *which));
-    uses
+    // The standard sort would add kilobytes to the download.
+    let heap: BinaryHeap<_> = uses.map(|(used, which)| (std::cmp::Reverse(used), which)).collect();
+    heap.into_sorted_vec().into_iter().map(|(used, which)| (used.0, which)).collect()
 }

@@ -6,3 +6,8 @@ pub mod options;
 pub mod plain;
 pub mod request;
 pub mod seen;
+
+/// Smaller and quicker than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::form::write_number;
+use super::form::{is_digits, is_hex, write_number};
 use super::name::is_listed;
 use crate::words::number;
 
@@ -162,5 +162,8 @@ fn days_before(year: i64) -> i64 {
 
 /// Whether a text is a date, with or without a time.
 pub fn is_date(text: &[u8]) -> bool {
-    text.len() <= 48 && Date::read(text, true).or_else(|| Date::read(text, false)).is_some()
+    (5..=48).contains(&text.len())
+        && !is_digits(text)
+        && !is_hex(text)
+        && Date::read(text, true).or_else(|| Date::read(text, false)).is_some()
 }

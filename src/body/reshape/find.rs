@@ -121,7 +121,12 @@ impl<'d> Finder<'_, 'd> {
         {
             standing = Standing::Aside;
             self.asides.push(node);
-        } else if standing == Standing::Data && !is_array && !records && says(node, SETTINGS) {
+        } else if standing == Standing::Data
+            && !is_array
+            && !records
+            && name.stem != 0
+            && says(node, SETTINGS)
+        {
             standing = Standing::Aside;
         }
         self.value(node, holder, name, standing, depth);

@@ -90,6 +90,9 @@ impl<'d> List<'d> {
             member.as_u64().filter(|total| *total < self.len as u64 && name.has(TOTAL) && name.stem == 0)
         };
         let total = self.holder.children().take(SAMPLE).filter(|member| member.is_empty()).find_map(counts);
+        if total.is_none() && first.get("search").is_none() {
+            return;
+        }
         let near_top = first.children().flat_map(|member| [member].into_iter().chain(member.children()));
         for mark in near_top.take(WIDTH).filter(|mark| mark.kind() == Kind::String) {
             let matches = mark.text() == b"match" && mark.raw_key() == b"mode";

@@ -28,6 +28,10 @@ fn what_a_program_reads_stays_whatever_it_is_called() {
             "/table_name",
         ),
         ("{'rows':[{'name':'arn:aws:sns:eu-west-1:1:alerts'},{'name':'projects/a/zones/b'}]}", "/name"),
+        ("{'rows':[{'ClassName':'Product'}]}", "/ClassName"),
+        ("{'rows':[{'id':1,'region':{'id':2,'slug':'nyc'}}]}", "/region/slug"),
+        ("{'rows':[{'post':'Standard'},{'post':'Express'},{'post':'Pickup'},{'post':'Overnight'}]}", "/post"),
+        ("{'rows':[{'price':'9.50','stars':4.25}]}", "/stars"),
         ("{'rows':[{'clauseNames':['summary']}]}", "/clauseNames"),
         (
             "{'rows':[{'outcome':'Passed'},{'outcome':'Failed'},{'outcome':'Passed'},{'outcome':'Passed'}]}",
@@ -48,7 +52,17 @@ fn a_column_that_people_read_grows_whole() {
             "{'rows':[{'port':'Leith'},{'port':'Great Yarmouth'},{'port':'Z\\u00fcrich'},{'port':'USA'}]}",
             "/port",
         ),
-        ("{'rows':[{'town':'Alness'},{'town':'Brora'},{'town':'Cullen'},{'town':'Dornoch'}]}", "/town"),
+        (
+            "{'rows':[{'town':'Alness'},{'town':'Brora'},{'town':'Cullen'},{'town':'Dornoch'},{'town':'Elgin'},{'town':'Forres'}]}",
+            "/town",
+        ),
+        (&format!("{{'rows':[{}{{'breed':'Great Dane'}}]}}", "{'breed':'Pug'},".repeat(9)), "/breed"),
+        ("{'rows':[{'key':'admin','displayName':'admin','email':'a@a.test'}]}", "/displayName"),
+        (
+            "{'rows':[{'artist':'USAO','path':'USAO/a.mp3'},{'artist':'Ten Walls','path':'Ten Walls/b.mp3'}]}",
+            "/artist",
+        ),
+        ("{'rows':[{'title':'Re:hello'}]}", "/title"),
         ("{'rows':[[1,'Alness'],[2,'Fort William'],[3,'Brora']]}", "/1"),
         ("{'rows':[{'name':'dev','login':'dev','url':'/users/dev'}]}", "/name"),
         ("{'rows':[{'name':'a.txt','_links':{'self':'/files/a.txt'}}]}", "/name"),
@@ -77,6 +91,8 @@ fn a_figure_beside_money_widens_with_it() {
     for (body, pointer) in [
         ("{'rows':[{'price':'8.00','owed':'-3.50'}]}", "/owed"),
         ("{'rows':[{'amount':1000,'fee':59,'remainder':941}]}", "/remainder"),
+        ("{'rows':[{'total':20,'paid':7.5}]}", "/paid"),
+        ("{'rows':[{'price':{'monthly':5}}]}", "/price/monthly"),
         ("{'rows':[{'currency_code':'EUR','value':12}]}", "/value"),
     ] {
         assert!(before_and_after(body, pointer).iter().all(|(_, long)| long.contains("1234567")), "{body}");

@@ -46,6 +46,8 @@ fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
             "{'tag_name':'v2.#','name':'Kiln ~','_links':{'self':'https://a.test/r/v2.#'}}",
             "/tag_name",
         ),
+        ("items", "{'title':'T~','topic':'on-~','href':'/topics/on-~/view'}", "/topic"),
+        ("items", "{'name':'Firm ~','ticker':'X~','selfUrl':'https://a.test/s/X~'}", "/ticker"),
         ("items", "{'id':#,'name':'kiln-~'}", "/name"),
         ("items", "{'info':{'id':'n#','name':'zone-~'},'open':true}", "/info/name"),
         ("items", "{'id':#,'a':{'b':{'c':{'d':{'traceId':'4f9a7c#e~'}}}}}", "/a/b/c/d/traceId"),
@@ -160,6 +162,9 @@ fn a_series_of_dates_goes_on_in_its_own_spelling() {
         ["04/03/2026", "05/03/2026", "06/03/2026", "22/04/2026"],
         ["DEC 2025", "NOV 2025", "OCT 2025", "NOV 2021"],
         ["2025-11", "2025-12", "2026-01", "2029-12"],
+        ["2026-01-01", "2026-02-01", "2026-03-01", "2030-02-01"],
+        ["Jan 26", "Feb 26", "Mar 26", "Feb 30"],
+        ["04-Mar-26", "05-Mar-26", "06-Mar-26", "22-Apr-26"],
         ["Mar 30", "Mar 31", "Apr 1", "May 18"],
     ] {
         for id in ["", "'id':1,"] {

@@ -45,6 +45,8 @@ fn no_facet_claims_more_items_than_there_are() {
             "'filters':[{'name':'Size','options':[{'label':'S','count':A},{'label':'M','count':B}]}]",
             ["6", "3"],
         ),
+        ("'byStatus':{'open':A,'closed':B}", ["6", "3"]),
+        ("'facets':{'city':[{'value':'York','n':A},{'value':'Hull','n':B}]}", ["6", "3"]),
         ("'unread':A,'_shards':{'total':4}", ["6", ""]),
     ];
     for (facets, real) in cases {
@@ -147,4 +149,41 @@ fn the_note_names_the_lists_that_changed_first() {
     let note = |body: &str| run(body, Empty, &Options::default()).1.note;
     assert_eq!(note("{'data':{'rows':[$1]},'columns':['a']}"), "data.rows: 1 to 0 items");
     assert!(note("{'a':[],'b':[],'c':[],'d':[],'e':[$1]}").starts_with("e: 1 to 0 items; a: already"));
+}
+
+#[test]
+fn what_only_looks_like_one_of_these_is_an_ordinary_answer() {
+    let kinds = "{'id':1,'type':'a'},{'id':2,'type':'b'},{'id':3,'type':'b'}";
+    check(
+        One,
+        &Options::default(),
+        &[(
+            &format!("{{'totalPages':1,'total':3,'content':[{kinds}]}}"),
+            "{'totalPages':1,'total':1,'content':'#1'}",
+        )],
+    );
+    let others = "'cart':[{'sku':'a','count':2}],'unreadAlerts':4,'counts':{'fans':12,'posts':3}";
+    check(
+        Empty,
+        &Options::default(),
+        &[
+            (&format!("{{'total':40,'items':[$1],{others}}}"), &format!("{{'total':0,'items':[],{others}}}")),
+            (
+                "{'open':{'status':'open','items':[$1]},'done':{'status':'done','items':[$2]}}",
+                "{'open':{'status':'open','items':[]},'done':{'status':'done','items':[]}}",
+            ),
+            ("{'orders':[{'ref':'A','lines':[{'q':1}]}],'people':[$1]}", "{'orders':[],'people':[]}"),
+            (
+                "{'orders':[$1],'paymentOptions':{'cards':[$2]}}",
+                "{'orders':[],'paymentOptions':{'cards':[]}}",
+            ),
+            ("[{'id':1,'status':200},{'id':2,'status':404}]", "[]"),
+            ("[{'id':1,'result':'pass','error':null}]", "[]"),
+            ("{'data':[$1],'next_id':2}", "{'data':[],'next_id':null}"),
+            (
+                "{'users':[$1],'next_cursor':77,'previous_cursor':0}",
+                "{'users':[],'next_cursor':0,'previous_cursor':0}",
+            ),
+        ],
+    );
 }

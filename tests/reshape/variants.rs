@@ -126,3 +126,11 @@ fn a_row_that_mixed_adds_shows_a_new_case() {
     let names = column(&shaped("[{'properties':{'name':'Fen'}}]", Mixed), "/properties/name");
     assert!(names.len() == 2 && names[1].as_str().unwrap().len() > 30, "{names:?}");
 }
+
+#[test]
+fn a_field_that_is_named_for_a_status_stays_with_that_status() {
+    let body = "[{'id':1,'on':true,'state':'open','closed_at':null},{'id':2,'on':true,'state':'closed','closed_at':5}]";
+    for state in [Sparse, Mixed] {
+        assert_eq!(column(&shaped(body, state), "/closed_at"), [Value::Null, parse("5")]);
+    }
+}

@@ -67,8 +67,11 @@ fn width(list: &List) -> Option<usize> {
 fn table(lists: &mut [List], at: usize) {
     let Some(rows) = lists.get(at).filter(|rows| rows.standing == Standing::Data) else { return };
     let (Some(columns), height, holder) = (width(rows), rows.len, rows.holder) else { return };
+    // Rows with fields of their own may well be orders, and records of that number beside them mere chance.
+    let only_cells = rows.items.first().is_some_and(|row| row.kind() == Kind::Array || row.len() == 1);
     let is_axis = |list: &List| {
         let free = list.standing != Standing::Referred && !list.paged && !list.name.is(LIST);
+        let free = free && (list.holds_scalars() || only_cells);
         list.holder == holder && free && [columns, height].contains(&list.len) && width(list).is_none()
     };
     let axes: Vec<_> = near(at, lists.len()).filter(|other| lists.get(*other).is_some_and(is_axis)).collect();

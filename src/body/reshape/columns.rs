@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::form::{has_space, path_start};
+use super::candidates::counterpart;
+use super::form::{extension_at, has_space, path_start};
 use super::job::Job;
 use super::list::{SAMPLE, is_map, is_row};
-use super::name::Name;
+use super::name::{Name, WIDTH};
 use super::reading::{Reading, judge};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
@@ -23,7 +24,20 @@ pub fn column_of(outer: u64, listed: bool, at: usize, name: &Name) -> u64 {
 /// Whether a value's children are items, and not fields. `is_item` says that it is an item itself.
 #[inline(always)]
 pub fn is_list(node: Node, is_item: bool) -> bool {
-    if node.kind() == Kind::Array { !(is_item && is_row(node)) } else { is_map(node) }
+    if node.kind() == Kind::Array {
+        !((is_item || matches!(node.raw_key(), b"cells" | b"row")) && is_row(node))
+    } else {
+        is_map(node)
+    }
+}
+
+/// The nearest list around a value.
+#[derive(Clone, Copy)]
+pub struct Around<'d> {
+    list: Node<'d>,
+    /// The item that the value is or lies in, and the column of such items, which is never zero.
+    item: Node<'d>,
+    column: u64,
 }
 
 pub struct Column<'d> {
@@ -31,8 +45,7 @@ pub struct Column<'d> {
     /// The first value, and the object that it lies in.
     pub member: Node<'d>,
     pub holder: Node<'d>,
-    /// The column of the nearest item around it.
-    row: u64,
+    pub around: Around<'d>,
     texts: [&'d [u8]; ROWS],
     len: usize,
     reading: OnceCell<Reading>,
@@ -63,7 +76,10 @@ impl<'d> Columns<'d> {
             words: OnceCell::new(),
             phrases: OnceCell::new(),
         };
-        roots.iter().take(SAMPLE).for_each(|root| columns.read(*root, &Name::of(*root), [0, 0], false));
+        roots
+            .iter()
+            .take(SAMPLE)
+            .for_each(|root| columns.read(*root, &Name::of(*root), 0, Around::none(*root)));
         columns
     }
 
@@ -72,18 +88,25 @@ impl<'d> Columns<'d> {
     pub fn reading(&mut self, key: u64, name: &Name, member: Node<'d>, holder: Node<'d>) -> Reading {
         let place = match self.places.get(&key) {
             Some(place) => *place as usize,
-            None => self.add(key, name, member, holder, 0),
+            None => self.add(key, name, member, holder, Around::none(holder)),
         };
         let judged = |column: &Column| *column.reading.get_or_init(|| judge(self, column));
         self.columns.get(place).map(judged).unwrap_or_default()
     }
 
     /// Adds a value to its column, and gives the column's place.
-    fn add(&mut self, key: u64, name: &Name, member: Node<'d>, holder: Node<'d>, row: u64) -> usize {
+    fn add(
+        &mut self,
+        key: u64,
+        name: &Name,
+        member: Node<'d>,
+        holder: Node<'d>,
+        around: Around<'d>,
+    ) -> usize {
         let place = *self.places.entry(key).or_insert(self.columns.len() as u64) as usize;
         if place == self.columns.len() {
             let (name, texts, reading) = (*name, [&[][..]; ROWS], OnceCell::new());
-            self.columns.push(Column { name, member, holder, row, texts, len: 0, reading });
+            self.columns.push(Column { name, member, holder, around, texts, len: 0, reading });
         }
         if let Some(column) = self.columns.get_mut(place)
             && let Some(text) = column.texts.get_mut(column.len)
@@ -94,8 +117,8 @@ impl<'d> Columns<'d> {
         place
     }
 
-    fn read(&mut self, holder: Node<'d>, outer_name: &Name, [outer, row]: [u64; 2], is_item: bool) {
-        let (listed, row) = (is_list(holder, is_item), if is_item { outer } else { row });
+    fn read(&mut self, holder: Node<'d>, outer_name: &Name, outer: u64, around: Around<'d>) {
+        let listed = is_list(holder, holder == around.item && holder != around.list);
         let is_array = holder.kind() == Kind::Array;
         for (at, member) in holder.children().enumerate().take(if listed { ROWS } else { usize::MAX }) {
             if matches!(member.kind(), Kind::Null | Kind::Bool) || member.text().is_empty() {
@@ -105,10 +128,11 @@ impl<'d> Columns<'d> {
             let (name, key) =
                 (if is_array { *outer_name } else { own_name }, column_of(outer, listed, at, &own_name));
             self.keys.extend((listed && !is_array).then(|| member.raw_key()));
+            let around = if listed { Around { list: holder, item: member, column: key | 1 } } else { around };
             if matches!(member.kind(), Kind::Array | Kind::Object) {
-                self.read(member, &name, [key, row], listed);
+                self.read(member, &name, key, around);
             } else {
-                self.add(key, &name, member, holder, row);
+                self.add(key, &name, member, holder, around);
             }
         }
     }
@@ -123,7 +147,7 @@ impl<'d> Columns<'d> {
             let row = (if spaced { &self.phrases } else { &self.words })
                 .get_or_init(|| self.read_by_programs(spaced))
                 .get(&hash(end));
-            if row.is_some_and(|row| !in_its_row || *row == column.row | 1) {
+            if row.is_some_and(|row| !in_its_row || *row == column.around.column) {
                 recurring += 1;
             } else if spaced {
                 return false;
@@ -143,7 +167,7 @@ impl<'d> Columns<'d> {
         };
         self.keys.iter().for_each(|key| add(hash(key), 0));
         for column in &self.columns {
-            let (name, row) = (&column.name, column.row | 1);
+            let (name, row) = (&column.name, column.around.column);
             if !spaced {
                 add(name.hash, 0);
             }
@@ -154,10 +178,14 @@ impl<'d> Columns<'d> {
             for text in column.texts().iter().filter(|text| !spaced || named && has_space(text)) {
                 if let Some(path) = path_start(text).or(name.ends(ID | LOCATOR).then_some(0)) {
                     let parts = |byte: &u8| matches!(byte, b'/' | b'\\' | b'?' | b'&' | b'=' | b'#' | b':');
-                    text.get(path..)
-                        .unwrap_or_default()
-                        .split(parts)
-                        .for_each(|segment| add(hash(segment), row));
+                    // The folders of a file are often named for what people read, such as an artist and an album.
+                    let most = if path == 0 && !name.ends(ID) && extension_at(text).is_some() {
+                        1
+                    } else {
+                        usize::MAX
+                    };
+                    let segments = text.get(path..).unwrap_or_default().rsplit(parts).take(most);
+                    segments.for_each(|segment| add(hash(segment), row));
                 } else if named || text.first().is_some_and(u8::is_ascii_lowercase) && !has_space(text) {
                     add(hash(text), row);
                 }
@@ -167,7 +195,21 @@ impl<'d> Columns<'d> {
     }
 }
 
+impl<'d> Around<'d> {
+    fn none(top: Node<'d>) -> Self {
+        Self { list: top, item: top, column: 1 }
+    }
+}
+
 impl<'d> Column<'d> {
+    /// Its values in many more rows than `texts` has.
+    pub fn more_texts(&self) -> impl Iterator<Item = &'d [u8]> {
+        let Around { list, item, .. } = self.around;
+        list.children()
+            .take(WIDTH)
+            .filter_map(move |other| Some(counterpart(item, self.member, other)?.text()))
+    }
+
     pub fn texts(&self) -> &[&'d [u8]] {
         self.texts.get(..self.len).unwrap_or_default()
     }

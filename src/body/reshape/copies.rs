@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::MadeUp;
 use super::candidates::counterpart;
-use super::date::{Date, is_date};
+use super::date::{Date, Series, is_date};
 use super::form::{is_moment, path_start};
 use super::identity::Identifier;
 use super::job::Job;
@@ -229,8 +229,8 @@ impl<'l, 'd> Copier<'l, 'd> {
 
     /// How far a date or a time moves each round, so that a series carries on where it ended.
     fn step(&self, value: &dyn Fn(Node<'d>) -> Option<&'d [u8]>) -> Option<Form> {
-        let step = |day_first| {
-            let place = |text| match Date::read(text, day_first) {
+        let step = |series| {
+            let place = |text| match Date::read(text, series) {
                 Some(date) => Some(date.place()),
                 None => i64::try_from(crate::words::number(text)?).ok(),
             };
@@ -247,10 +247,21 @@ impl<'l, 'd> Copier<'l, 'd> {
             }
             let (span, (first, last)) = (high.checked_sub(low)?, ends?);
             let by = span.checked_add((span / (self.list.items.len() as i64 - 1).max(1)).max(1))?;
-            Some(((unread, span), Form::Step { by: if last < first { -by } else { by }, day_first }))
+            Some(((unread, span), Form::Step { by: if last < first { -by } else { by }, series }))
         };
-        // `03/04` is read the way that makes every item a date, and puts them closest together.
-        [false, true].into_iter().filter_map(step).min_by_key(|(fit, _)| *fit).map(|(_, form)| form)
+        // They are read the way that makes every item a date, and puts them fewest steps apart.
+        let ways = [[false, false], [false, true], [true, false], [true, true]].into_iter().map(
+            |[monthly, day_first]| {
+                let daily = Series { day_first, same_day: None };
+                let first = self.list.items.first().and_then(|item| Date::read(value(*item)?, daily));
+                // Not every month has a 29th.
+                Series {
+                    day_first,
+                    same_day: first.and_then(|date| date.day()).filter(|day| monthly && *day < 29),
+                }
+            },
+        );
+        ways.filter_map(step).min_by_key(|(fit, _)| *fit).map(|(_, form)| form)
     }
 }
 

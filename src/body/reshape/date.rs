@@ -22,16 +22,25 @@ enum Part {
     Weekday,
 }
 
+/// How to read the dates of a series.
+#[derive(Clone, Copy, Default)]
+pub struct Series {
+    /// Whether `03/04/2026` is in April.
+    pub day_first: bool,
+    /// The day of the month that all fall on, so that they are months apart.
+    pub same_day: Option<i64>,
+}
+
 pub struct Date<'t> {
     text: &'t [u8],
+    monthly: bool,
     /// In the order of the text. Whatever lies between and after them, such as a time, is never changed.
     parts: Vec<(Part, Range<usize>, i64)>,
 }
 
 impl<'t> Date<'t> {
-    /// `day_first` says how to read `03/04/2026`.
-    pub fn read(text: &'t [u8], day_first: bool) -> Option<Self> {
-        let mut date = Self { text, parts: Vec::new() };
+    pub fn read(text: &'t [u8], series: Series) -> Option<Self> {
+        let mut date = Self { text, monthly: series.same_day.is_some(), parts: Vec::new() };
         let mut at = 0;
         while let Some(rest @ [first, ..]) = text.get(at..) {
             let digits = first.is_ascii_digit();
@@ -47,21 +56,30 @@ impl<'t> Date<'t> {
             }
             at += word.len().max(1);
         }
-        date.settle(day_first)?;
+        date.settle(series.day_first)?;
+        date.monthly |= date.day().is_none();
         let count = |wanted: &[Part]| date.parts.iter().filter(|(part, ..)| wanted.contains(part)).count();
         let [years, days] = [Part::Year, Part::Day].map(|part| count(&[part]));
         let once = count(&[Part::Month, Part::MonthName]) == 1 && years < 2 && days < 2 && years + days > 0;
-        (once && (1..=12).contains(&date.month()) && (1..=31).contains(&date.value(Part::Day).unwrap_or(1)))
-            .then_some(date)
+        let day = date.day().unwrap_or(1);
+        let valid = once && (1..=12).contains(&date.month()) && (1..=31).contains(&day);
+        if let (Some(_), [_, (last @ Part::Day, _, year)]) = (series.same_day, date.parts.as_mut_slice()) {
+            // Beside `Feb 26`, `Jan 26` is a month.
+            (*last, *year) = (Part::Year, *year + 2000);
+        }
+        (valid && series.same_day.is_none_or(|same| same == day)).then_some(date)
     }
 
-    /// Decides which small number is the month, where no word is.
+    /// Decides which small numbers are the month and the year.
     fn settle(&mut self, day_first: bool) -> Option<()> {
         if self.value(Part::MonthName).is_none() {
             let year_first = self.parts.iter().position(|(part, ..)| *part == Part::Year)? == 0;
             let mut small = self.parts.iter_mut().filter(|(part, ..)| *part == Part::Day);
             let month = if day_first && !year_first { small.next_back() } else { small.next() };
             month?.0 = Part::Month;
+        } else if let [(Part::Day, ..), _, (last @ Part::Day, _, year)] = self.parts.as_mut_slice() {
+            // `04-Mar-26`
+            (*last, *year) = (Part::Year, *year + 2000);
         }
         Some(())
     }
@@ -74,21 +92,29 @@ impl<'t> Date<'t> {
         self.value(Part::Month).or(self.value(Part::MonthName)).unwrap_or_default()
     }
 
-    /// Its place among the days since 1 March of the year 0, or among all months if it names no day.
+    pub fn day(&self) -> Option<i64> {
+        self.value(Part::Day)
+    }
+
+    fn year(&self) -> i64 {
+        self.value(Part::Year).unwrap_or(SOME_YEAR)
+    }
+
+    /// Its place among all days, or among all months if its series is monthly.
     pub fn place(&self) -> i64 {
-        let (year, month) = (self.value(Part::Year).unwrap_or(SOME_YEAR), self.month());
-        let Some(day) = self.value(Part::Day) else { return year * 12 + month - 1 };
-        let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-        days_before(year) + (153 * month + 2) / 5 + day - 1
+        let (year, month) = (self.year(), self.month());
+        if self.monthly { year * 12 + month - 1 } else { days(year, month, self.day().unwrap_or(1)) }
     }
 
     /// Appends the date that lies `by` places on.
     pub fn write_moved(&self, by: i64, out: &mut Vec<u8>) {
-        let place = self.place().saturating_add(by);
-        let (year, month, day) = match self.value(Part::Day) {
-            Some(_) => calendar(place.clamp(306, 3_652_000)),
-            None => (place.clamp(12, 119_999) / 12, place.rem_euclid(12) + 1, 1),
+        let (place, real_day) = (self.place().saturating_add(by), self.day().unwrap_or(1));
+        let (year, month, day) = if self.monthly {
+            (place.clamp(12, 119_999) / 12, place.rem_euclid(12) + 1, real_day)
+        } else {
+            calendar(place.clamp(306, 3_652_000))
         };
+        let by = days(year, month, day) - days(self.year(), self.month(), real_day);
         let padded = self.parts.iter().all(|(_, span, _)| span.len() > 1);
         let mut end = 0;
         for (part, span, old) in &self.parts {
@@ -97,6 +123,7 @@ impl<'t> Date<'t> {
             let real = self.text.get(span.clone()).unwrap_or_default();
             let zero = real.starts_with(b"0") || padded && self.value(Part::Month).is_some();
             match part {
+                Part::Year if real.len() == 2 => write_number(year as u64 % 100, 2, out),
                 Part::Year => write_number(year as u64, 4, out),
                 Part::Month => write_number(month as u64, 1 + usize::from(zero), out),
                 Part::Day => write_number(day as u64, 1 + usize::from(zero), out),
@@ -144,6 +171,12 @@ fn write_name(names: &str, nth: i64, (real, its): (&[u8], i64), out: &mut Vec<u8
     }
 }
 
+/// A day's place, counted from 1 March of the year 0.
+fn days(year: i64, month: i64, day: i64) -> i64 {
+    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    days_before(year) + (153 * month + 2) / 5 + day - 1
+}
+
 /// The year, month and day of a day's place.
 fn calendar(place: i64) -> (i64, i64, i64) {
     let mut year = place * 400 / 146_097 + 1;
@@ -165,5 +198,7 @@ pub fn is_date(text: &[u8]) -> bool {
     (5..=48).contains(&text.len())
         && !is_digits(text)
         && !is_hex(text)
-        && Date::read(text, true).or_else(|| Date::read(text, false)).is_some()
+        && [true, false]
+            .iter()
+            .any(|&day_first| Date::read(text, Series { day_first, same_day: None }).is_some())
 }

@@ -1,6 +1,7 @@
 //! The fields that describe a page of a list: which they are, and which list they belong to. A field
 //! is known by the words of its name, its type and its place, and the whole must look like a page.
 
+use super::extras;
 use super::form::{cents, path_start};
 use super::job::Job;
 use super::list::{List, Standing};
@@ -211,6 +212,12 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
             .filter(|field| named(field) || owns && (field.about == 0 || adopted(field)))
             .copied()
             .collect();
+        let counts = own.iter().chain(&list.fields).filter(|field| field.role == Role::Count);
+        if let Some(total) =
+            counts.filter_map(|field| field.number).max().filter(|total| *total < list.len as u64)
+        {
+            extras::by_total(list, total);
+        }
         settle(&mut own, list, job);
         let paged = surroundings.make_a_page(&mut own, list);
         list.paged |= paged && owns;
@@ -242,7 +249,8 @@ fn settle(fields: &mut Vec<Field>, list: &List, job: &Job) {
         Role::Next | Role::Previous => !numbers_a_record(field),
         _ => true,
     };
-    let paged = job.request.limit.is_some() || fields.iter().chain(&list.fields).any(pages);
+    let paged =
+        list.name.is(LIST) || job.request.limit.is_some() || fields.iter().chain(&list.fields).any(pages);
     fields.retain(|field| match field.role {
         Role::Next | Role::Previous if numbers_a_record(field) => paged && field.name.ends(ID),
         Role::Count => field.number.is_some_and(|count| count >= len || job.sampling),

@@ -3,12 +3,13 @@
 
 use super::job::Job;
 use super::list::{List, SAMPLE, Standing};
-use super::name::{Name, says};
+use super::name::{Name, is_listed, says, scalar_in};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
+use crate::words::pieces;
 
 /// Names under which any whole number is a count of items.
-const FACETS: &str = "facet aggregation agg refinement distribution breakdown histogram bucket count";
+const FACETS: &str = "facet aggregation agg refinement distribution breakdown histogram bucket";
 /// Figures about the items' values, which are no counts.
 const STATISTICS: &str = "min max avg average mean sum value key id from to stat error";
 const SUBSETS: &str = "unread unseen";
@@ -19,9 +20,13 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
     let mut data = lists.iter_mut().filter(|list| list.standing == Standing::Data && list.paged == paged);
     let (Some(list), None) = (data.next(), data.next()) else { return };
     for member in holder.children().take(SAMPLE).filter(|member| !member.holds(list.node)) {
-        let counts =
-            if member.is_empty() { member.as_u64().is_some() && says(member, SUBSETS) } else { true };
-        if counts && !job.is_kept(member) {
+        let about_list = |word| {
+            let name = Name::new(word);
+            is_listed(SUBSETS, word) || name.stem == 0 || name.shares_stem(&list.name)
+        };
+        let subset =
+            || member.as_u64().is_some() && says(member, SUBSETS) && pieces(member.raw_key()).all(about_list);
+        if (!member.is_empty() || subset()) && !job.is_kept(member) {
             list.facets.push(member);
         }
     }
@@ -29,9 +34,13 @@ pub fn attach<'d>(job: &Job<'d>, holder: Node<'d>, lists: &mut [List<'d>]) {
 
 /// Whether a list is the values of a facet, each with how many items have it.
 pub fn is_facet(list: &List) -> bool {
-    let counts =
-        |item: &Node| item.len() <= 6 && item.children().any(|member| is_count(member, &Name::default()));
-    !list.paged && !list.name.is(LIST) && list.items.first().is_some_and(counts)
+    !list.paged && !list.name.is(LIST | BILL) && list.items.first().is_some_and(|item| is_bucket(*item))
+}
+
+/// Whether an item is a value and a count, and no record with an id of its own.
+fn is_bucket(item: Node) -> bool {
+    let counts = |member| is_count(member, &Name::default());
+    item.children().nth(6).is_none() && item.children().any(counts) && scalar_in(item, OWN | KEY).is_none()
 }
 
 /// Whether a member counts items, of any list or of the one with this name.
@@ -46,7 +55,8 @@ fn is_count(member: Node, list: &Name) -> bool {
 pub fn shrink<'d>(job: &mut Job<'d>, list: &List<'d>, before: u64, after: u64) {
     let mut shrinker = Shrinker { job, list, before, after };
     for facet in &list.facets {
-        if facet.is_empty() { shrinker.lower(*facet, &mut { after }) } else { shrinker.walk(*facet, false) }
+        let mut left = after;
+        if facet.is_empty() { shrinker.lower(*facet, &mut left) } else { shrinker.walk(*facet, false) }
     }
 }
 
@@ -59,33 +69,40 @@ struct Shrinker<'s, 'd> {
 
 impl<'d> Shrinker<'_, 'd> {
     fn walk(&mut self, parent: Node<'d>, in_facet: bool) {
-        let in_facet = in_facet || says(parent, FACETS);
         let is_array = parent.kind() == Kind::Array;
         // `{ "Acme": 60, "Bolt": 30 }`, or `["Acme", 60, "Bolt", 30]`.
         let bare = parent.children().enumerate().all(|(at, child)| {
             child.kind() == if is_array && at % 2 == 0 { Kind::String } else { Kind::Number }
         });
+        let sum = parent.children().filter_map(Node::as_u64).fold(0, u64::saturating_add);
+        let divides_total =
+            bare && sum == self.before && parent.len() > 1 && !parent.raw_key().starts_with(b"_");
+        let in_facet = in_facet || divides_total && !Name::of(parent).ends(ENVELOPE) || says(parent, FACETS);
+        let has_buckets = is_array && (in_facet || self.list.paged && !Name::of(parent).is(BILL));
         // The values of one facet share the items between them.
         let mut left = self.after;
         for child in
             parent.children().filter(|child| !says(*child, STATISTICS) || child.kind() == Kind::Array)
         {
-            if child.is_empty() {
-                if in_facet && (bare || is_count(child, &self.list.name)) {
-                    self.lower(child, &mut left);
-                }
-            } else if let Some(count) = child.children().find(|member| is_count(*member, &self.list.name))
-                && (in_facet || is_array && self.list.paged)
-            {
+            if child.is_empty() && in_facet && (bare || is_count(child, &self.list.name)) {
+                self.lower(child, &mut left);
+            } else if let Some(count) = self.count_in(child, in_facet).filter(|_| has_buckets) {
                 self.lower(count, &mut left);
                 child
                     .children()
                     .filter(|inner| !inner.is_empty())
                     .for_each(|inner| self.walk(inner, in_facet));
-            } else if !self.job.is_kept(child) || Name::of(child).ends(ASIDE) {
+            } else if !child.is_empty() && (!self.job.is_kept(child) || Name::of(child).ends(ASIDE)) {
                 self.walk(child, in_facet);
             }
         }
+    }
+
+    /// The count of one value of a facet. Under a facet's name, that may be any whole number that is no statistic.
+    fn count_in(&self, bucket: Node<'d>, in_facet: bool) -> Option<Node<'d>> {
+        let named = bucket.children().find(|member| is_count(*member, &self.list.name));
+        let any = || bucket.children().find(|member| member.as_u64().is_some() && !says(*member, STATISTICS));
+        if in_facet { named.or_else(any) } else { named.filter(|_| is_bucket(bucket)) }
     }
 
     /// Gives a count as many of the items that are `left` as it had.

@@ -1,18 +1,18 @@
 //! Finds the collections that a state applies to: every list in reach, and never one inside an item.
 
 use super::envelope::{self, Role};
-use super::facets;
 use super::job::Job;
 use super::list::{List, SAMPLE, Standing, is_compound, is_map, is_tuple};
-use super::name::{Name, says, scalar_in};
+use super::name::{Name, is_listed, says, scalar_in};
 use super::related;
 use super::vocabulary::*;
+use super::{extras, facets};
 use crate::json::{Kind, Node};
 
 /// How many objects may enclose a list.
 const REACH: usize = 8;
 /// Objects whose lists say how the app works, and are not what it shows.
-const SETTINGS: &str = "option setting config configuration default preference pref";
+const SETTINGS: &str = "settings config configuration defaults preferences prefs";
 
 /// Every collection of a body in document order, and the values that only describe them.
 pub fn all<'d>(job: &mut Job<'d>) -> (Vec<List<'d>>, Vec<Node<'d>>) {
@@ -85,7 +85,7 @@ impl<'d> Finder<'_, 'd> {
         };
         if is_list {
             let mut list = List::new(node, holder, name, standing);
-            list.set_extras_apart();
+            extras::by_mode(&mut list);
             return self.lists.push(list);
         }
         let first = self.lists.len();
@@ -125,7 +125,7 @@ impl<'d> Finder<'_, 'd> {
             && !is_array
             && !records
             && name.stem != 0
-            && says(node, SETTINGS)
+            && (says(node, SETTINGS) || is_listed("options", node.raw_key()))
         {
             standing = Standing::Aside;
         }

@@ -28,7 +28,7 @@ pub fn grow(node: Node, name: &Name, reading: Reading, out: &mut Vec<u8>) -> boo
     let for_program = if shown {
         name.is(ID) || name.has(SYMBOL) && name.ends(NAME) && is_symbol(text)
     } else {
-        name.ends(ID | PROGRAM | MEDIA)
+        name.ends(ID | PROGRAM | MEDIA) && !(name.ends(FREE) && reading == Reading::Words)
     };
     if node.kind() != Kind::String || for_program || text.trim_ascii().is_empty() {
         return false;
@@ -133,6 +133,7 @@ pub fn is_prose(text: &[u8], spaced: bool) -> bool {
 /// Whether a text is something that a program parses or compares, whatever it is called.
 fn is_data(text: &[u8], name: &Name, reading: Reading, spaced: bool) -> bool {
     let always = name.ends(NAME);
+    let parts = |text: &[u8]| text.split(|byte| matches!(byte, b'.' | b'/')).count();
     match text {
         [b'{', .., b'}']
         | [b'[', b'{' | b'\\' | b'0'..=b'9', .., b']']
@@ -142,13 +143,9 @@ fn is_data(text: &[u8], name: &Name, reading: Reading, spaced: bool) -> bool {
         _ if is_constant(text) => !always && reading != Reading::Words || text.contains(&b'_'),
         _ if is_hex(text) => true,
         _ if is_token(text) => !name.ends(RUN) && (!always || text.len() >= 24),
-        // A URN, a resource's path or a reversed domain.
-        _ if text.contains(&b':')
-            || text.iter().filter(|byte| matches!(byte, b'.' | b'/')).nth(2).is_some() =>
-        {
-            !is_cjk(text)
-        }
-        _ => !always && (word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
+        // A URN, a resource's path, a reversed domain or an account at a service.
+        [b'a'..=b'z', ..] if text.iter().any(|byte| matches!(byte, b':' | b'@')) || parts(text) > 3 => true,
+        _ => !always && (text.contains(&b':') || word_in(text, VERDICT) || text.len() > 200 && !is_cjk(text)),
     }
 }
 

@@ -18,8 +18,10 @@ use crate::words::pieces;
 const MOST: usize = 8;
 /// Last words of a name that make its value a link.
 const LINKS: &str = "url uri href link permalink";
+/// What may follow the key in an item's link.
+const ACTIONS: &str = "/view /edit /show /detail /details /index.html";
 /// Words that make a link the item's own, wherever it leads.
-const OWN_LINKS: &str = "permalink html web canonical";
+const OWN_LINKS: &str = "self permalink html web canonical";
 
 /// Adds an item's other keys to the identifying values that were `found` among `all` its values.
 pub fn add_keys<'d>(
@@ -179,7 +181,9 @@ fn leads_to_item(link: Node, subject: &Name) -> bool {
 
 /// A link or a path, with its text up to where a key would end.
 fn ending(node: Node<'_>) -> (Node<'_>, &[u8]) {
-    (node, if path_start(node.text()).is_some() { without_query(node.text()) } else { node.text() })
+    let text = if path_start(node.text()).is_some() { without_query(node.text()) } else { node.text() };
+    let last = text.iter().rposition(|byte| *byte == b'/').and_then(|slash| text.split_at_checked(slash));
+    (node, last.filter(|(_, last)| is_listed(ACTIONS, last)).map_or(text, |(path, _)| path))
 }
 
 /// Whether one of some other values ends with this one, as a whole word.

@@ -1,9 +1,8 @@
 //! A collection in a body, and what tells one from an array or an object that only looks like it.
 
-use super::candidates::counterpart;
 use super::envelope::Field;
 use super::form::{email_at, is_digits, is_iso_date, is_token};
-use super::name::{Name, WIDTH, says};
+use super::name::{Name, WIDTH};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 
@@ -78,33 +77,6 @@ impl<'d> List<'d> {
             parallel: false,
             standing,
             alone: false,
-        }
-    }
-
-    /// Takes records that were only sent along out of the items. A search marks its results as matches, or
-    /// else its total counts those of the first item's kind alone.
-    pub fn set_extras_apart(&mut self) {
-        let Some(first) = self.items.first().copied().filter(|_| self.len > 1) else { return };
-        let counts = |member: Node| {
-            let name = Name::of(member);
-            member.as_u64().filter(|total| *total < self.len as u64 && name.has(TOTAL) && name.stem == 0)
-        };
-        let total = self.holder.children().take(SAMPLE).filter(|member| member.is_empty()).find_map(counts);
-        if total.is_none() && first.get("search").is_none() {
-            return;
-        }
-        let near_top = first.children().flat_map(|member| [member].into_iter().chain(member.children()));
-        for mark in near_top.take(WIDTH).filter(|mark| mark.kind() == Kind::String) {
-            let matches = mark.text() == b"match" && mark.raw_key() == b"mode";
-            if !matches && !(total.is_some() && (Name::of(mark).ends(TAG) || says(mark, "mode role"))) {
-                continue;
-            }
-            let is_result = |item| counterpart(first, mark, item).is_none_or(|its| its.raw() == mark.raw());
-            let (results, extras): (Vec<_>, _) = self.items.iter().partition(|item| is_result(**item));
-            if matches || total == Some(results.len() as u64) {
-                (self.len, self.items, self.extras) = (results.len(), results, extras);
-                return;
-            }
         }
     }
 
@@ -194,8 +166,13 @@ pub fn is_map(object: Node) -> bool {
     })
 }
 
-/// The field in which a member of a map repeats its own name.
+/// The field in which a member of a map repeats its own name. A group that is named for the status of the rows in
+/// it has none: a page reads such a group by that name.
 pub fn own_key(member: Node<'_>) -> Option<Node<'_>> {
     let key = member.raw_key();
-    member.children().take(WIDTH).find(|field| field.text() == key && !Name::of(*field).is(TAG))
+    let mut near_top =
+        member.children().flat_map(|field| [field].into_iter().chain(field.children())).take(WIDTH);
+    let own = near_top.find(|field| field.text() == key && !Name::of(*field).ends(TAG | ENUMERATED))?;
+    let is_group = member.children().any(|field| field.kind() == Kind::Array && Name::of(field).is(LIST));
+    Some(own).filter(|own| !is_group || Name::of(*own).is(OWN))
 }

@@ -5,6 +5,7 @@
 
 mod aligned;
 mod batch;
+mod bound;
 mod bounded;
 mod candidates;
 mod columns;
@@ -12,6 +13,7 @@ mod copies;
 mod cut;
 mod date;
 mod envelope;
+mod extras;
 mod facets;
 pub mod failure;
 mod find;

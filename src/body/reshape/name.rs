@@ -68,7 +68,7 @@ impl Name {
 const OWN_QUALIFIERS: &str = "short unique public external internal primary";
 /// The same for a path, a link or a name. Before `id`, these would name another record.
 const FORM_QUALIFIERS: &str =
-    "full relative absolute canonical display file storage local html web api url serial work";
+    "self full relative absolute canonical display file storage local html web api url serial work";
 /// The parts that another record plays for an item.
 const ROLES: &str = "owner author assignee creator reporter sender recipient by parent";
 

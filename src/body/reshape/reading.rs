@@ -4,17 +4,21 @@
 use super::columns::{Column, Columns};
 use super::form::{cents, has_space, is_constant, is_symbol, is_written};
 use super::grow::{is_amount, is_prose};
-use super::name::{Name, is_listed, qualifier, says};
+use super::name::{Name, WIDTH, qualifier, says, scalar_in};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 
 /// Things whose names never have a space.
-const UNBROKEN: &str = "branch ref tag repo repository package bucket screen";
+const UNBROKEN: &str = "branch ref head base tag repo repository package bucket screen";
 /// Things whose names people read, however they are spelled.
-const TITLED: &str =
-    "first last middle given family nick product company project team group file display full";
+const TITLED: &str = "product project team group file full artist album country place shop store brand";
+/// Names that are only ever shown, even where they are the same as a login.
+const FOR_SHOW: &str = "display nick nickname first last middle given family surname";
+/// Sums of money, where there is another or a currency beside them.
+const SUMS: &str =
+    "due paid net owed refund refunded discount charge credit debit tip vat shipping cash value";
 /// Figures that may have two decimals and lie beside a price.
-const MEASURES: &str = "lat lng lon latitude longitude weight volume distance factor";
+const MEASURES: &str = "lat lng lon latitude longitude weight volume distance factor star grade";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Reading {
@@ -32,41 +36,54 @@ pub enum Reading {
 pub fn judge(columns: &Columns, column: &Column) -> Reading {
     let Column { name, member, holder, .. } = column;
     let (texts, shown) = (column.texts(), name.ends(NAME | DISPLAY));
-    let symbols = || texts.iter().all(|text| is_symbol(text));
-    // A program compares `role.name` with "admin".
-    if !shown && name.ends(ID | PROGRAM | MEDIA)
-        || name.is(NAME) && Name::of(*holder).ends(ENUMERATED) && symbols()
-    {
-        return Reading::Program;
+    let is_prose_column = || is_words(column) && !columns.is_spelled(column, false);
+    if !shown && name.ends(ID | PROGRAM | MEDIA) {
+        return if name.ends(FREE) && is_prose_column() { Reading::Words } else { Reading::Program };
     }
     let unsigned = member.text().strip_prefix(b"-").unwrap_or(member.text());
     if member.kind() == Kind::Number || !shown && cents(unsigned).is_some() {
         return figure(column);
+    } else if !shown {
+        return if is_prose_column() { Reading::Words } else { Reading::Unknown };
     }
+    // The items of an array go by the array's name.
+    let named = if holder.kind() == Kind::Array { *holder } else { *member };
     let unbroken = !texts.iter().any(|text| has_space(text));
-    if shown && (unbroken || name.ends(NAME)) && columns.is_spelled(column, false) {
+    if (unbroken || name.ends(NAME)) && columns.is_spelled(column, false) && !says(named, FOR_SHOW) {
         return if is_only_shown(columns, column) { Reading::Handle } else { Reading::Program };
     }
-    let named = if holder.kind() == Kind::Array { *holder } else { *member };
-    if name.ends(NAME) && unbroken && says(named, "name") {
-        let of = Name::new(qualifier(named));
-        if says(named, UNBROKEN) || says(*holder, UNBROKEN) {
-            return Reading::Handle;
-        } else if symbols() {
-            let read = of.words == 0
-                || of.has(PERSON | FREE)
-                || of.shares_noun(&columns.subject)
-                || says(named, TITLED);
-            return if read { Reading::Handle } else { Reading::Program };
-        }
-    }
+    let handle = if unbroken && name.ends(NAME | KEY) { handle(columns, column, named) } else { None };
     // Under a name that is for reading, only a value such as `IBM` needs its column to speak for it.
-    let doubtful = !shown || texts.iter().any(|text| is_constant(text));
-    if doubtful && is_words(texts) && (shown || !columns.is_spelled(column, false)) {
-        Reading::Words
-    } else {
-        Reading::Unknown
+    let has_constant = || texts.iter().any(|text| is_constant(text));
+    handle
+        .unwrap_or_else(|| if has_constant() && is_words(column) { Reading::Words } else { Reading::Unknown })
+}
+
+/// Who reads a column of names or slugs that have no spaces, if its name or its place says.
+fn handle(columns: &Columns, column: &Column, named: Node) -> Option<Reading> {
+    let (name, texts, outer) = (&column.name, column.texts(), Name::of(column.holder));
+    if name.ends(KEY) {
+        // A slug may grow if it is its item's own, and the item has an id to be found by.
+        let refers = name.words > 1 || outer.stem != 0 && !outer.is(WRAPPER);
+        return (refers || texts.len() > 1 && scalar_in(column.holder, OWN).is_none())
+            .then_some(Reading::Program);
     }
+    let symbols = texts.iter().all(|text| is_symbol(text));
+    // A program compares `role.name` with "admin", and looks up a `className`.
+    if name.has(SYMBOL) || symbols && outer.ends(ENUMERATED | SYMBOL) {
+        return Some(Reading::Program);
+    } else if says(named, UNBROKEN) || says(column.holder, UNBROKEN) {
+        return Some(Reading::Handle);
+    }
+    let of = Name::new(qualifier(named));
+    let read = || {
+        of.words == 0
+            || of.has(PERSON | FREE | DISPLAY)
+            || of.shares_noun(&columns.subject)
+            || says(named, TITLED)
+            || says(named, FOR_SHOW)
+    };
+    (symbols && says(named, "name")).then(|| if read() { Reading::Handle } else { Reading::Program })
 }
 
 /// Whether a name that recurs is for a person all the same. A program goes by the login or the path that repeats
@@ -78,13 +95,20 @@ fn is_only_shown(columns: &Columns, column: &Column) -> bool {
         || column.name.ends(NAME | RUN) && alone() && columns.is_spelled(column, true)
 }
 
-/// Whether some values are names or phrases. An enum has few members, so four different words are hardly one.
-fn is_words(texts: &[&[u8]]) -> bool {
+/// Whether a column holds names or phrases: one has several words, or all differ, as an enum's seldom do.
+fn is_words(column: &Column) -> bool {
+    let texts = column.texts();
     let distinct =
         || texts.iter().enumerate().all(|(at, text)| !texts.iter().take(at).any(|other| other == text));
+    let is_name = |text: &&&[u8]| is_written(text) || is_constant(text) && !text.contains(&b'_');
     texts.len() > 1
-        && texts.iter().filter(|text| is_written(text)).count() * 3 > texts.len() * 2
-        && (texts.iter().any(|text| is_prose(text, has_space(text))) || texts.len() > 3 && distinct())
+        && texts.iter().filter(is_name).count() * 3 > texts.len() * 2
+        && (texts
+            .iter()
+            .copied()
+            .chain(column.more_texts())
+            .any(|text| has_space(text) && is_prose(text, true))
+            || texts.len() > 5 && distinct() && !texts.iter().any(|text| is_constant(text)))
 }
 
 fn figure(column: &Column) -> Reading {
@@ -105,10 +129,12 @@ fn figure(column: &Column) -> Reading {
 /// Whether a count is of what lies beside it, which `long` makes no more of.
 fn counts_a_neighbour(column: &Column) -> bool {
     let (name, count) = (&column.name, cents(column.member.text()));
+    let generic = name.has(TOTAL) && name.stem == 0;
+    let in_envelope = generic && !name.ends(SUM) && scalar_in(column.holder, OWN).is_none();
     column.siblings().filter(|other| matches!(other.kind(), Kind::Array | Kind::Object)).any(|other| {
-        let (list, fits) = (Name::of(other), count == Some(other.len() as u64 * 100));
-        fits && list.shares_stem(name)
-            || name.has(TOTAL) && name.stem == 0 && list.is(LIST) && (fits || !name.ends(SUM))
+        let list = Name::of(other);
+        let fits = || count == Some(other.children().take(WIDTH).count() as u64 * 100);
+        in_envelope || (list.shares_stem(name) || generic && list.is(LIST)) && fits()
     })
 }
 
@@ -126,9 +152,12 @@ fn goes_with_money(column: &Column) -> bool {
             .any(|&other| one > other && other > 0 && value.is_some() && results(other).contains(&value))
     };
     let has_cents = column.texts().iter().all(|text| matches!(text, [.., b'.', _, _]));
-    let priced = || column.siblings().any(|other| says(other, "currency"));
-    let money = has_cents && !sums.is_empty()
-        || (has_cents || is_listed("value", column.member.raw_key())) && priced()
+    let priced = || {
+        !sums.is_empty()
+            || column.siblings().any(|other| says(other, "currency ccy") || Name::of(other).is(SUM))
+    };
+    let money = Name::of(column.holder).ends(MONEY)
+        || (has_cents || says(column.member, SUMS)) && priced()
         || sums.iter().any(adds_up);
     money && !says(column.member, MEASURES)
 }

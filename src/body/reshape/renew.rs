@@ -6,7 +6,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::date::Date;
+use super::date::{Date, Series};
 use super::form::{email_at, extension_at, is_digits, is_token, path_start, write_number};
 use crate::shape::Branch;
 use crate::table::{hash, mix};
@@ -23,7 +23,7 @@ pub enum Form {
     /// A number is put in here, after this separator.
     Suffix(usize, u8),
     /// A date or a time moves by this many days, months or units each round.
-    Step { by: i64, day_first: bool },
+    Step { by: i64, series: Series },
     /// Each digit here becomes a digit, and each letter a letter of its case.
     Alike(Range<usize>),
     /// A number from this many below the greatest that is allowed.
@@ -129,9 +129,9 @@ impl Form {
                     _ => far_number(b"1", seed(text), out),
                 }
             }
-            Self::Step { by, day_first } => {
+            Self::Step { by, series } => {
                 let by = by.saturating_mul(round as i64);
-                match Date::read(text, *day_first) {
+                match Date::read(text, *series) {
                     Some(date) => date.write_moved(by, out),
                     None => write_number(number(text).unwrap_or_default().saturating_add_signed(by), 1, out),
                 }
@@ -156,7 +156,9 @@ fn is_random(word: &[u8]) -> bool {
         && word.iter().all(u8::is_ascii_hexdigit)
         && word.iter().any(u8::is_ascii_digit)
         && !is_digits(word);
-    let shuffled = word.len() >= 16 && word.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= 5;
+    let shuffled = word.len() >= 16
+        && word.iter().any(u8::is_ascii_lowercase)
+        && word.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= 5;
     hex || shuffled || is_token(word)
 }
 

@@ -95,8 +95,7 @@ impl<'d> Rotation<'d> {
     fn put(&self, job: &Job, field: &Field<'d>, case: Case<'d>, member: Node<'d>, edits: &mut Edits<'d>) {
         let is_null = member.kind() == Kind::Null;
         // Two rows must not share a key.
-        let value =
-            self.value.filter(|_| is_null && !field.name.is(KEY) && !field.alternative).unwrap_or(member);
+        let value = self.value.filter(|_| is_null && !field.name.is(KEY) && !field.bound).unwrap_or(member);
         match case {
             Case::Null if !is_null => field.nullify(job, member, edits),
             Case::Null | Case::Absent => {}
@@ -199,7 +198,7 @@ impl<'d> Rotations<'d> {
         let fields = Some(self.fields(job, object)).filter(|fields| members < fields.len());
         for place in fields.unwrap_or_default().iter().map(|place| *place as usize) {
             let Some((field, rotation)) =
-                self.at(place).filter(|(field, _)| !field.name.is(KEY) && !field.alternative)
+                self.at(place).filter(|(field, _)| !field.name.is(KEY) && !field.bound)
             else {
                 continue;
             };
@@ -262,6 +261,10 @@ impl<'d> Rotations<'d> {
 
 /// Whether a row's variations reach into this member. Another record has one value everywhere.
 fn reaches(member: Node, name: &Name, record: Node) -> bool {
-    let body = || name.is(META) || name.is(WRAPPER) && (name.is(LIST) || member.raw_key().starts_with(b"_"));
-    member.kind() == Kind::Object && (member == record || body() || scalar_in(member, OWN).is_none())
+    let body = || {
+        name.is(META)
+            || name.is(WRAPPER) && (name.is(LIST) || member.raw_key().starts_with(b"_"))
+            || matches!(member.raw_key(), b"payload" | b"attributes" | b"properties" | b"fields")
+    };
+    member.kind() == Kind::Object && (member == record || body() || scalar_in(member, OWN | KEY).is_none())
 }

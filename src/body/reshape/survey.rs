@@ -1,39 +1,42 @@
 //! What a body proves about its own shape: which fields may be null or absent. Objects in the same
 //! place are compared, variant by variant, so an image's missing `body` proves nothing about a text.
 
+use super::bound;
 use super::columns::{column_of, is_list};
 use super::job::Job;
 use super::list::SAMPLE;
-use super::name::Name;
+use super::name::{Name, says};
 use super::rules::Rule;
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
 use crate::table::{Table, hash, mix};
-use crate::words::pieces;
+
+/// A flag such as `isFolder` says which variant an object is, as a tag does.
+const KINDS: &str = "dir directory folder file video image";
 
 /// Objects of one variant in one place.
 pub struct Variant {
     pub count: u32,
     /// Its fields' places in [`Survey::fields`].
     pub fields: Vec<u32>,
-    /// The same for variants whose fields have the same names.
+    /// A hash that variants share if their fields have the same names.
     pub names: u64,
     /// Whether they are a table's rows, whose cells can neither come nor go.
     pub positional: bool,
     /// Whether they are members of another object, and not items.
-    nested: bool,
+    pub nested: bool,
 }
 
 pub struct Field<'d> {
     pub name: Name,
     /// An id, a tag or the item inside an edge, without which there is no item.
     pub essential: bool,
-    /// Whether it stands in for another field, so that an object which lost it would be left with neither.
-    pub alternative: bool,
+    /// Whether the objects that have it must keep it, and the others do without.
+    pub bound: bool,
     pub column: u64,
     /// A member where it is null.
     pub null: Option<Node<'d>>,
-    /// A member where it is not, and an object of its variant.
+    /// A member where it is not, and the object that has that member.
     pub value: Option<Node<'d>>,
     pub holder: Node<'d>,
     key: u64,
@@ -43,17 +46,13 @@ pub struct Field<'d> {
     count: u32,
     /// How many objects give it a value, and a bit for each of the first 64 that does.
     set: u32,
-    rows: u64,
+    pub rows: u64,
 }
 
 impl<'d> Field<'d> {
     /// Whether a member may be null: as its schema says, or else if it is null somewhere.
     pub fn is_nullable(&self, job: &Job, member: Node) -> bool {
-        !self.alternative && job.rules.of(member).and_then(Rule::is_nullable).unwrap_or(self.null.is_some())
-    }
-
-    fn first_word(&self) -> Option<&'d [u8]> {
-        pieces(self.value?.raw_key()).next()
+        !self.bound && job.rules.of(member).and_then(Rule::is_nullable).unwrap_or(self.null.is_some())
     }
 
     /// Nulls a member. A real null is copied, since under superjson it may stand for `undefined`.
@@ -96,45 +95,15 @@ impl<'d> Survey<'d> {
             let path = if job.options.list.is_some() { hash(root.raw_key()) } else { at as u64 };
             survey.value(job, *root, Place { path, column: 0, is_item: false });
         }
-        (0..survey.variants.len()).for_each(|variant| survey.find_alternatives(variant));
+        for variant in survey.variants.iter().filter(|variant| variant.count > 1) {
+            for place in bound::find(variant, &survey.fields) {
+                survey.fields.get_mut(place).into_iter().for_each(|field| field.bound = true);
+            }
+        }
         survey
     }
 
-    /// Marks the fields of which every object has one: those of an object that holds nothing else, and two
-    /// that take turns too often, or under names too alike, for chance.
-    fn find_alternatives(&mut self, variant: usize) {
-        let Some(variant) = self.variants.get(variant).filter(|variant| variant.count > 1) else { return };
-        let all = u64::MAX >> 64_u32.saturating_sub(variant.count);
-        let fields =
-            || variant.fields.iter().take(SAMPLE).filter_map(|place| self.fields.get(*place as usize));
-        let partial = || fields().filter(|field| field.rows != all && field.rows != 0);
-        let together = |alike: &dyn Fn(&Field) -> bool| {
-            partial().filter(|field| alike(field)).fold(0, |rows, field| rows | field.rows)
-        };
-        let telling = variant.count > 3 || variant.nested || fields().all(|field| field.null.is_none());
-        let only = telling && fields().all(|field| field.rows != all) && together(&|_| true) == all;
-        let is_alternative = |field: &Field| {
-            let stands_in = |other: &Field| other.rows & field.rows == 0;
-            let namesakes = || {
-                together(&|other| {
-                    stands_in(other) && !variant.positional && other.first_word() == field.first_word()
-                })
-            };
-            only || variant.count > 3 && partial().any(|other| other.rows == all ^ field.rows)
-                || namesakes() == all ^ field.rows
-        };
-        let is_marked = |place: &&u32| {
-            self.fields
-                .get(**place as usize)
-                .is_some_and(|field| field.rows != all && field.rows != 0 && is_alternative(field))
-        };
-        let marked: Vec<_> = variant.fields.iter().take(SAMPLE).filter(is_marked).collect();
-        for place in marked {
-            self.fields.get_mut(*place as usize).into_iter().for_each(|field| field.alternative = true);
-        }
-    }
-
-    /// The same for fields that have a value in the very same objects, unless that is all of them.
+    /// A hash that fields share if they have a value in the very same objects, and not in all.
     pub fn company(&self, field: &Field) -> Option<u64> {
         let objects = self.variants.get(field.variant as usize)?.count;
         // Of two objects, one may well lack one field and have another null by chance.
@@ -164,7 +133,7 @@ impl<'d> Survey<'d> {
     /// Whether a member may be left out: as its schema says, or else if some object of its variant lacks it.
     pub fn is_optional(&self, job: &Job, field: &Field, member: Node) -> bool {
         let variant = self.variants.get(field.variant as usize).filter(|variant| !variant.positional);
-        let Some(variant) = variant.filter(|_| !self.selected && !field.alternative) else { return false };
+        let Some(variant) = variant.filter(|_| !self.selected && !field.bound) else { return false };
         job.rules.of(member).and_then(|rule| rule.optional).unwrap_or(field.count < variant.count)
     }
 
@@ -235,11 +204,11 @@ impl<'d> Survey<'d> {
                 let name = Name::of(member);
                 let essential = name.is(OWN | TAG)
                     || matches!(member.raw_key(), b"node" | b"cursor")
-                    || positional && at == 0;
+                    || member.kind() == Kind::Bool && name.has(FLAG) && says(member, KINDS);
                 self.fields.push(Field {
                     name,
                     essential,
-                    alternative: false,
+                    bound: false,
                     column: column_of(column, false, at, &name),
                     null: None,
                     value: None,
@@ -266,7 +235,9 @@ impl<'d> Survey<'d> {
             if member.kind() == Kind::Null {
                 field.null.get_or_insert(member);
             } else {
-                field.value.get_or_insert(member);
+                if field.value.is_none() {
+                    (field.value, field.holder) = (Some(member), object);
+                }
                 (field.set, field.rows) = (field.set + 1, field.rows | row);
             }
             place = field.next;

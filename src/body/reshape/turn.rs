@@ -6,7 +6,7 @@ use super::facets;
 use super::form::{path_start, write_number};
 use super::job::Job;
 use super::list::List;
-use super::name::{Name, scalar_in};
+use super::name::{Name, says, scalar_in};
 use super::rules::{Rule, Rules};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
@@ -253,11 +253,20 @@ impl<'d> Rewrite<'_, 'd> {
             _ if !self.field.is_set() => {}
             b"true" if node.kind() == Kind::String => _ = self.put(node, b"\"false\""),
             b"true" => self.flag(false),
-            _ if name.has(FLAG) && self.field.number.is_some() => self.count(0),
+            _ if self.field.number.is_some() && (name.has(FLAG) || self.ends_with_zero()) => self.count(0),
             _ if self.nulls => _ = self.put(node, b"null"),
             _ if absent => _ = self.remove(holder, node) || self.put(node, b"null"),
             _ => _ = blank && self.put(node, b"\"\"") || self.put(node, b"null") || self.remove(holder, node),
         }
+    }
+
+    /// Whether "no page" is 0, as it is where one cursor is 0 or each comes as a number and as text too.
+    fn ends_with_zero(&self) -> bool {
+        let cursors =
+            self.list.fields.iter().filter(|field| matches!(field.role, Role::Next | Role::Previous));
+        cursors
+            .filter(|field| field.name.has(ID))
+            .any(|field| field.number == Some(0) || says(field.node, "str"))
     }
 
     /// `from` and `to` are positions only when they span the list.

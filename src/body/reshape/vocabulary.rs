@@ -122,7 +122,7 @@ vocabularies! {
     PERSON = "user owner author assignee creator reporter sender recipient customer account member people \
         person by parent";
     /// Fields whose value says which variant an object is.
-    TAG = "type kind typename object resourcetype tag discriminator variant t";
+    TAG = "type kind typename object resourcetype tag discriminator variant t entity";
 
     // Long
 
@@ -140,7 +140,7 @@ vocabularies! {
         method action event scope permission version phone tel mobile fax date time at cron schedule \
         query sql pattern regex expression selector style font password secret signature authorization \
         agent path unit country typename plan tier visibility column sort field operator op host protocol \
-        scheme encoding algorithm";
+        scheme encoding algorithm capability capabilities";
     /// Of those, the ones whose values people make up.
     FREE = "tag category";
     /// The name of one of these is an identifier, and a count of them is a setting.

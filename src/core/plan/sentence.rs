@@ -106,7 +106,7 @@ pub fn words_and_keys(sentence: &str) -> Vec<Word> {
         let text = chunk.trim_end_matches([',', ';', '.', ':', '!', '?']);
         let end = start + text.len();
         let is_address = text.len() > 1 && ["/", "http://", "https://"].iter().any(|to| text.starts_with(to));
-        if is_address || ["trpc:", "graphql:"].iter().any(|codec| text.starts_with(codec)) {
+        if is_address || ["trpc:", "graphql:", "jsonrpc:"].iter().any(|codec| text.starts_with(codec)) {
             let span = method.filter(|_| is_address).unwrap_or(start)..end;
             words.retain(|word| !span.contains(&word.span.start));
             let key = sentence.get(span.clone()).map(str::to_owned);

@@ -289,6 +289,7 @@ pub(super) fn title(key: &str) -> (&str, &str) {
         ("any", _) => ("", "All writes"),
         ("trpc", name) => ("tRPC", name),
         ("graphql", name) => ("GraphQL", name),
+        ("jsonrpc", name) => ("JSON-RPC", name),
         other => key::rest(key).unwrap_or(other),
     }
 }

@@ -221,9 +221,14 @@ fn templates_and_translations_are_listed_in_the_background() {
         session.begin(request(&format!("GET {path}")), HERE);
         session.snapshot(HERE.page).calls[0].background
     };
-    for path in
-        ["/views/list.html?v=2", "/row.hbs", "/locales/en/common.json", "/assets/i18n/pt-BR.json", "/de.po"]
-    {
+    for path in [
+        "/views/list.html?v=2",
+        "/row.hbs",
+        "/locales/en/common.json",
+        "/assets/i18n/pt-BR.json",
+        "/lang/lang-en.json",
+        "/de.po",
+    ] {
         assert!(is_background(path), "{path}");
     }
     for path in

@@ -192,3 +192,17 @@ fn a_copy_stays_inside_its_pattern_or_is_left_out() {
         assert_eq!(reshaped.note.contains("no room"), rows < 50, "{pattern}");
     }
 }
+
+#[test]
+fn a_count_by_an_enum_gains_no_row_that_would_repeat_its_key() {
+    let groups = "{'count':'3','groups':[{'values':[{'data':'IlJ1biI='}],'count':'2'},{'values':[{'data':'IkVuZCI='}],'count':'1'}]}";
+    check(
+        Many,
+        &four(""),
+        &[
+            (groups, "="),
+            ("[{'status':'OPEN','total':2},{'status':'DONE','total':1}]", "="),
+            ("[{'city':'York','total':2},{'city':'Hull','total':1}]", "'#4'"),
+        ],
+    );
+}

@@ -6,11 +6,12 @@ use super::form::{is_constant, is_digits, is_figure, is_moment};
 use super::job::{Job, resolve};
 use super::keys::{add_keys, key_names};
 use super::list::{List, Standing, own_key};
-use super::name::{Name, WIDTH};
+use super::name::{Name, WIDTH, scalar_in};
 use super::request::FURTHEST;
 use super::rules::Rule;
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
+use crate::table::{Table, hash, mix};
 
 type Test<'t> = &'t dyn Fn(&Candidate) -> bool;
 
@@ -46,6 +47,26 @@ impl<'d> Identifier<'d> {
         }
         self.values(job, list, item)
     }
+}
+
+/// Whether a list has a figure for each value of an enum, as a count by status has. A page keys its rows by that
+/// value, and no other can be made up.
+pub fn is_breakdown<'d>(job: &Job<'d>, list: &List<'d>) -> bool {
+    let Some(&first) = list.items.first().filter(|first| scalar_in(**first, OWN).is_none()) else {
+        return false;
+    };
+    let is_figure_of =
+        |member: Node| Name::of(member).ends(TOTAL | TALLY | MONEY) && is_figure(member.text());
+    let words = |item: &Node| {
+        let texts =
+            item.extent().take(WIDTH).map(|at| item.peer(at)).filter(|node| node.kind() == Kind::String);
+        texts.filter(|text| !is_figure(text.text())).fold(0, |words, text| mix(words, hash(text.text())))
+    };
+    let mut seen = Table::default();
+    !list.is_keyed()
+        && first.children().take(WIDTH).any(is_figure_of)
+        && list.sample().iter().map(words).all(|words| words != 0 && seen.insert(words, 0).is_none())
+        && infer(job, list, first).is_empty()
 }
 
 /// The identifying values of an object that stands alone.

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use super::copies::Copier;
 use super::cut::{self, NO_ITEM, SQUARE};
 use super::form::is_constant;
+use super::identity::is_breakdown;
 use super::job::Job;
 use super::list::{List, Standing};
 use super::name::{Name, scalar_in};
@@ -53,7 +54,12 @@ pub fn apply<'d>(job: &mut Job<'d>, lists: &[List<'d>]) -> Result<(), Error> {
 }
 
 /// Why padding would be wrong.
-fn obstacle(job: &Job, list: &List, at: &Standpoint, known_ids: &OnceCell<Table>) -> Option<&'static str> {
+fn obstacle<'d>(
+    job: &Job<'d>,
+    list: &List<'d>,
+    at: &Standpoint,
+    known_ids: &OnceCell<Table>,
+) -> Option<&'static str> {
     let refers = || {
         let known = |item: &Node| known_ids.get_or_init(|| ids_in(job.data)).contains_key(&hash(item.text()));
         list.holds_scalars() && !list.parallel && list.sample().iter().all(known)
@@ -74,6 +80,7 @@ fn obstacle(job: &Job, list: &List, at: &Standpoint, known_ids: &OnceCell<Table>
             "its ids refer to another list, so none is made up"
         }
         () if texts && known() => "its values look like an enum, so none is made up",
+        () if is_breakdown(job, list) => "it has a row for each value of an enum, so none is made up",
         () => return None,
     })
 }

@@ -7,6 +7,7 @@
 use super::Error;
 use super::candidates::is_distinct;
 use super::copies::Copier;
+use super::identity::is_breakdown;
 use super::job::Job;
 use super::list::{List, SAMPLE, Standing};
 use super::name::{Name, WIDTH, is_role, scalar_in};
@@ -140,8 +141,8 @@ fn mix_list<'d>(job: &mut Job<'d>, rotations: &Rotations<'d>, list: &List<'d>, r
         wanted.extend(short.map(|group| (group.last, turn)));
     }
     let room = LONGEST.saturating_sub(list.len).max(4).min(job.size_of(list).end().saturating_sub(list.len));
-    // A list that lines up with another keeps its length.
-    wanted.truncate(if list.parallel || list.standing == Standing::Square { 0 } else { room });
+    let keeps_its_length = list.parallel || list.standing == Standing::Square || is_breakdown(job, list);
+    wanted.truncate(if keeps_its_length { 0 } else { room });
     let varied = if job.edits.len() > edits_before { rows.len() } else { 0 };
     if wanted.is_empty() || !add_copies(job, rotations, list, &wanted, varied > 0) {
         job.notes.tally(Some(list), "varied", varied, "item", "its items already show every case");

@@ -99,11 +99,11 @@ pub fn of_request(request: &Request, method: &str) -> Purpose {
     }
 }
 
-/// Whether a file is named by its language, in a folder of translations: `locales/en/common.json`, `i18n/pt-BR.json`.
+/// Whether a file is named by its language, in a folder of translations: `locales/en/common.json`, `lang/app-pt-BR.json`.
 fn is_translation(segments: &[&str]) -> bool {
     let is_language = |segment: &&str| {
-        let language = segment.split(['-', '_', '.']).next().unwrap_or_default();
-        language.len() == 2 && language.bytes().all(|byte| byte.is_ascii_lowercase())
+        let is_code = |word: &str| word.len() == 2 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        segment.split(['-', '_', '.']).any(is_code)
     };
     segments.iter().skip_while(|segment| !listed(TRANSLATION_FOLDERS, segment)).any(is_language)
 }

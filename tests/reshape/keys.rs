@@ -195,7 +195,7 @@ fn a_copy_stays_inside_its_pattern_or_is_left_out() {
 
 #[test]
 fn a_count_by_an_enum_gains_no_row_that_would_repeat_its_key() {
-    let groups = "{'count':'3','groups':[{'values':[{'data':'IlJ1biI='}],'count':'2'},{'values':[{'data':'IkVuZCI='}],'count':'1'}]}";
+    let groups = "{'count':'3','groups':[{'groupValues':[{'data':'IlJ1biI='}],'count':'2'},{'groupValues':[{'data':'IkVuZCI='}],'count':'1'}]}";
     check(
         Many,
         &four(""),

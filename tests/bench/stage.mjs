@@ -23,7 +23,7 @@ const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-em
 const PAGE = '<body style="font-family: system-ui"><h1>Orders</h1><p>Two are open.</p><input><button>Save</button>';
 
 /** Beside the package's own files, so that the script finds the overlay. */
-const APP = "/pkg/app.js";
+const APP = "/pkg/page/app.js";
 
 function memoised(make) {
   const made = new Map();

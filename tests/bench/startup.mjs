@@ -94,7 +94,7 @@ async function firstTime(stage, measure) {
 }
 
 export async function install(stage) {
-  const external = ["./overlay.js"];
+  const external = ["../wasm/overlay.js"];
   const atOnce = await bundle('import "../pkg/install.js";', { minify: true, external });
   const took = await firstTime(stage, async (page) => {
     const session = await page.createCDPSession();
@@ -134,7 +134,7 @@ export async function firstAnswer(stage) {
     globalThis.answered = fetch("/api/list?size=50 KB")
       .then((response) => response.json())
       .then((body) => ({ at: performance.now(), size: JSON.stringify(body).length }));`;
-  stage.host(await bundle(app, { minify: true, format: "esm", external: ["./overlay.js"] }));
+  stage.host(await bundle(app, { minify: true, format: "esm", external: ["../wasm/overlay.js"] }));
   const took = { mocked: [], unmocked: [] };
   for (let round = 0; round < 22; round++) {
     const isMocked = round % 2 === 1;

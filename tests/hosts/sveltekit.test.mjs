@@ -52,4 +52,6 @@ testTools(open, TOOLS);
 testClicks(open, [
   [TOOLS, "forbidden", "Tools", "Failed: Forbidden"],
   ["POST /", "one", "Find", "Found 1"],
+  ["POST /", "error", "Find", "Failed: Internal Server Error"],
+  ["POST /", "invalid", "Find", "Title: This value is not valid."],
 ]);

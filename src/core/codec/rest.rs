@@ -113,6 +113,11 @@ impl Wire for Rest {
             return answer;
         }
         let asked = &failure.request.headers;
+        if asked.get("x-sveltekit-action").is_some() {
+            let body =
+                failure::of_form_action(failure.status, failure.request.body.as_deref().unwrap_or_default());
+            return Answer { headers: super::json_headers(None), ..Answer::new(failure.status, body) };
+        }
         let accept =
             [asked.get("accept").unwrap_or_default(), asked.content_type(), failure.media_type].join(",");
         let (media_type, body) = failure::body(

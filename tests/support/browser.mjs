@@ -1,7 +1,7 @@
 // The machine's own Chromium, able to reach loopback and nothing else.
 import { chromium } from "playwright-core";
-import { findChromium, OFFLINE_FLAGS } from "./paths.mjs";
+import { findQuickChromium, OFFLINE_FLAGS } from "./paths.mjs";
 
 /** A Playwright `Browser`. */
 export const launchChromium = (args = []) =>
-  chromium.launch({ executablePath: findChromium(), args: [...OFFLINE_FLAGS, ...args] });
+  chromium.launch({ executablePath: findQuickChromium(), args: [...OFFLINE_FLAGS, ...args] });

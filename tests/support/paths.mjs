@@ -15,14 +15,18 @@ export function findProgram(setting, names) {
   return found;
 }
 
-export const findChromium = () =>
-  findProgram("CHROMIUM", [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "Applications/Chromium.app/Contents/MacOS/Chromium",
-    "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-  ]);
+const CHROMIUMS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "Applications/Chromium.app/Contents/MacOS/Chromium",
+  "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+export const findChromium = () => findProgram("CHROMIUM", CHROMIUMS);
+
+/** The same, or better its headless shell, which opens a context in half the time since it has no address bar to draw. */
+export const findQuickChromium = () => findProgram("CHROMIUM", ["chromium-headless-shell", ...CHROMIUMS]);
 
 /** With these, Chromium reaches loopback and nothing else. */
 export const OFFLINE_FLAGS = [

@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { applyRecipe, sweepTests } from "../../pkg/playwright.js";
 import {
   bundle,
-  findChromium,
+  findQuickChromium,
   fromRoot,
   launchChromium,
   mockLink,
@@ -70,7 +70,7 @@ test("two shards each sweep their share, and their reports merge into one sheet"
   const use = {
     baseURL: server.origin,
     storageState: { cookies: [{ name: "id", value: "7", domain: "127.0.0.1", path: "/" }] },
-    launchOptions: { executablePath: findChromium(), args: OFFLINE_FLAGS },
+    launchOptions: { executablePath: findQuickChromium(), args: OFFLINE_FLAGS },
   };
   const config = { testDir: fromRoot("tests/sweep"), testMatch: "*.spec.mjs", outputDir: "results", use };
   const cwd = folder({ "playwright.config.mjs": `export default ${JSON.stringify(config)};` });

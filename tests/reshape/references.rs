@@ -119,6 +119,7 @@ fn the_masker_reads_names_through_references() {
     let masked = |body: &str| mask::json(expand(body).as_bytes(), Dialect::Json);
     for (body, expected) in [
         ("[{'password':1,'pin':2,'name':3},'hunter2hunter2',4,'Ann']", "'masked'"),
+        ("[{'token':1,'name':2},'hunter2hunter2','Ann']", "[{'token':1,'name':2},'masked','Ann']"),
         ("[{'_1':2},'password','hunter2hunter2']\n", "[{'_1':2},'password','masked']\n"),
         (&page("[['Map',1,2],'apiKey','hunter2hunter2']"), "[['Map',1,2],'apiKey','masked']"),
         (&page("[{'link':1},['URL','https://a.test/?token=hunter2hunter2']]"), "['URL','https://a.test/"),
@@ -135,6 +136,8 @@ fn the_masker_reads_names_through_references() {
         );
     }
     assert_eq!(masked(&page(TOOLS)), Some(expand(&page(TOOLS))));
+    let quoted = masked(r#"{'saved':'[{\"password\":\"1\"},\"hunter2hunter2\"]'}"#);
+    assert_eq!(quoted, Some(expand("{'saved':'masked'}")));
     assert_eq!(masked("[{'password':'1'},'hunter2hunter2']"), None);
 }
 

@@ -36,7 +36,7 @@ pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
     let Some(masked) = json(body, dialect).filter(|masked| masked.as_bytes() != body) else {
         return Vec::new();
     };
-    if let Some(Ok(payload)) = Payload::of(body) {
+    if let Some(Ok(payload)) = Payload::suspect(body, Doc::parse(body).ok().as_ref()) {
         let mut secrets = Vec::new();
         let read = payload.edit_whole(&mut |whole| {
             secrets = secrets_in(whole, Dialect::Superjson);
@@ -51,7 +51,7 @@ pub fn secrets_in(body: &[u8], dialect: Dialect) -> Vec<String> {
 
 fn masked(body: &[u8], dialect: Dialect, quotings: u8) -> Option<String> {
     let doc = Doc::parse(body).ok();
-    if let Some(payload) = Payload::read(body, doc.as_ref()) {
+    if let Some(payload) = Payload::suspect(body, doc.as_ref()) {
         return masked_table(&payload.ok()?, quotings);
     }
     let doc = doc?;
@@ -170,6 +170,8 @@ impl<'d> Masker<'d> {
         let may_be_json = text.trim_ascii_start().starts_with(['{', '[']) && self.quotings < MAX_QUOTINGS;
         match may_be_json.then(|| masked(text.as_bytes(), Dialect::Json, self.quotings + 1)).flatten() {
             Some(masked) => (masked != text).then_some(masked),
+            // Its names are apart from its values, so nothing shows which of those are secrets.
+            None if may_be_json && Payload::of(text.as_bytes()).is_some() => Some(MASK.to_owned()),
             None => holds_secret(text).then(|| super::text(text)),
         }
     }

@@ -23,6 +23,11 @@ impl Payload {
     /// `None` for ordinary JSON, and an error for a table that cannot be read. `parsed` is the body's index, if
     /// the body is one JSON text.
     pub fn read(body: &[u8], parsed: Option<&Doc>) -> Option<Result<Self, Refusal>> {
+        Self::suspect(body, parsed).filter(|read| !read.as_ref().is_ok_and(|payload| payload.is_doubtful))
+    }
+
+    /// [`Payload::read`], which also takes a table that is too short to be told from ordinary JSON.
+    pub fn suspect(body: &[u8], parsed: Option<&Doc>) -> Option<Result<Self, Refusal>> {
         let first_line;
         let (root, later) = match parsed {
             Some(doc) => (doc.root(), &[][..]),
@@ -55,7 +60,8 @@ impl Payload {
             }
         }
         lines.push(b']');
-        Some(Ok(Self { lines, syntax, frame, ends_line: body.ends_with(b"\n") }))
+        let is_doubtful = (syntax, frame) == (Syntax::Devalue, Frame::Bare) && root.len() < FEWEST_ROWS;
+        Some(Ok(Self { lines, syntax, frame, ends_line: body.ends_with(b"\n"), is_doubtful }))
     }
 }
 
@@ -125,11 +131,8 @@ fn of_array(table: Node) -> Format {
     }
     let mut values = table.extent().map(|at| table.peer(at));
     let record = values.find(|value| value.kind() == Kind::Object && !value.is_empty())?;
-    if record.children().all(|member| key_row(member).is_some()) {
-        Some(Ok((Syntax::Turbo, Frame::Bare)))
-    } else {
-        (table.len() >= FEWEST_ROWS).then_some(Ok((Syntax::Devalue, Frame::Bare)))
-    }
+    let is_turbo = record.children().all(|member| key_row(member).is_some());
+    Some(Ok((if is_turbo { Syntax::Turbo } else { Syntax::Devalue }, Frame::Bare)))
 }
 
 /// Whether each row after the first is named by an earlier one, and plain rows hold nothing but references.

@@ -43,6 +43,8 @@ pub struct Payload {
     syntax: Syntax,
     frame: Frame,
     ends_line: bool,
+    /// Whether it could as well be ordinary JSON. No state takes such a body for a table, but the masker must.
+    is_doubtful: bool,
 }
 
 impl Payload {

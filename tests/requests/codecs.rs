@@ -40,7 +40,7 @@ fn a_request_s_form_picks_its_codec() {
         ),
         (r#"POST /x {"method":"a","params":[],"id":1}"#, "jsonrpc:a"),
         (r#"POST /x {"method":"card","id":1,"amount":5}"#, "rest:POST /x"),
-        (r#"POST /x [{"jsonrpc":"2.0","method":"a"},7]"#, "rest:POST /x"),
+        (r#"POST /x [{"jsonrpc":"2.0","method":"a"},7]"#, "jsonrpc:a rest:POST /x"),
         (
             r#"POST /v1/$batch {"requests":[{"id":"1","method":"get","url":"/me"},{"id":"2","method":"DELETE","url":"/v1/Items(3)"}]}"#,
             "rest:GET /v1/me rest:DELETE /v1/Items(:id)",

@@ -1,6 +1,8 @@
-use maple_core::resolve::Session;
+use maple_core::layers::Rules;
+use maple_core::recipe::Recipe;
+use maple_core::resolve::{Decision, Session, Step};
 
-use crate::{exchange, json, request, sent_body, session, text};
+use crate::{HERE, exchange, json, request, sent_body, session, text};
 
 const BATCH: &str = r#"POST /rpc [{"jsonrpc":"2.0","id":1,"method":"getTools"},{"jsonrpc":"2.0","id":"1","method":"remove"},{"jsonrpc":"2.0","method":"getPing"},{"jsonrpc":"2.0","id":3,"method":"getShed"}]"#;
 const ONE: &str =
@@ -73,4 +75,54 @@ fn the_host_s_mutations_may_name_the_address() {
     session.options.mutations = vec!["rest:POST /rpc".to_owned()];
     session.start_guarding();
     assert_eq!(sent_body(&mut session, request(ONE)), None);
+}
+
+#[test]
+fn a_failed_call_leaves_a_batch_that_has_items_which_are_no_calls() {
+    let line = r#"POST /rpc [{"foo":"boo"},{"jsonrpc":"2.0","id":1,"method":"remove"},{"jsonrpc":"2.0","id":7,"result":{}}]"#;
+    let sent = sent_body(&mut session(r#"{"key":"jsonrpc:remove","state":"error"}"#), request(line));
+    assert_eq!(sent.unwrap(), r#"[{"foo":"boo"},{"jsonrpc":"2.0","id":7,"result":{}}]"#);
+    let mut guarded = session("");
+    guarded.start_guarding();
+    assert_eq!(sent_body(&mut guarded, request(&line.replace("remove", "getTools"))), None);
+}
+
+#[test]
+fn an_answer_with_no_result_stays_in_its_batch() {
+    let real = r#"[{"id":1,"result":[1]},{"jsonrpc":"2.0","id":3}]"#;
+    let (_, body) = answered(&mut session(r#"{"key":"jsonrpc:getTools","state":"empty"}"#), BATCH, 200, real);
+    assert_eq!(body, real.replace("[1]", "[]"));
+}
+
+#[test]
+fn an_entry_for_the_whole_request_leaves_it_split_unless_it_applies() {
+    let batch = BATCH.replace("remove", "getOwner");
+    for condition in [r#""query":{"method":"other"}"#, r#""origin":"https://other.example""#, r#""times":1"#]
+    {
+        let whole = format!(r#"{{"key":"rest:POST /rpc","state":"error",{condition}}}"#);
+        let mut session = session(&format!(r#"{whole},{{"key":"any:reads","state":"empty"}}"#));
+        answered(&mut session, &batch, 200, "[]");
+        let (_, body) = answered(&mut session, &batch, 200, r#"[{"id":1,"result":[1]}]"#);
+        assert_eq!(body, r#"[{"id":1,"result":[]}]"#, "{condition}");
+    }
+}
+
+#[test]
+fn a_call_that_was_held_by_its_address_is_judged_again_by_its_method() {
+    let mut held = session(r#"{"key":"rest:POST /rpc","state":"loading"}"#);
+    let Decision::Mock(mut flight) = held.begin(request(ONE), HERE) else { panic!("it passed") };
+    assert!(matches!(held.advance(&mut flight), Step::Park));
+    held.take_recipe(session(r#"{"key":"jsonrpc:getTools","state":"error"}"#).recipe().cloned());
+    held.release(None);
+    assert!(matches!(held.advance(&mut flight), Step::Respond(_)));
+}
+
+#[test]
+fn the_identity_call_may_be_named_by_its_address() {
+    let mut session = session("");
+    let rules = r#"{"call":"rest:POST /rpc","role":{"path":"result.role","values":["admin","guest"]}}"#;
+    session.options.identity = Some(Rules::completed(rules).unwrap());
+    session.take_recipe(Some(Recipe::parse(r#"{"version":3,"calls":[],"as":{"role":"guest"}}"#).unwrap()));
+    let real = r#"{"id":9007199254740993,"result":{"role":"admin"}}"#;
+    assert_eq!(answered(&mut session, ONE, 200, real).1, real.replace("admin", "guest"));
 }

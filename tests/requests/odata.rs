@@ -1,4 +1,7 @@
+use std::time::Instant;
+
 use maple_core::http::{Headers, Request};
+use maple_core::recipe::Recipe;
 use maple_core::resolve::Options;
 use maple_core::safety::Policy;
 
@@ -110,4 +113,36 @@ fn each_part_is_judged_by_itself() {
 fn a_batch_that_is_failed_by_its_own_key_fails_whole() {
     let mut session = session(r#"{"key":"rest:POST /shop/$batch","state":"error"}"#);
     assert_eq!(exchange(&mut session, multipart(), json(200, "")).unwrap().status, 500);
+}
+
+#[test]
+fn a_failed_part_is_not_sent_in_an_odd_batch() {
+    let failing = || session(r#"{"key":"rest:DELETE /shop/Carts(:id)","state":"error"}"#);
+    let no_id = r#"POST /shop/$batch {"requests":[{"method":"delete","url":"Carts(1)"}]}"#;
+    assert_eq!(sent_body(&mut failing(), request(no_id)), None);
+    for odd in [change_set(&[]), http("1", "GET Products\r\n\r\n")] {
+        let body = mixed("b", &[odd, http("2", "DELETE Carts(1) HTTP/1.1\r\n\r\n")]);
+        assert_eq!(sent_body(&mut failing(), Request { body: Some(body.into()), ..multipart() }), None);
+    }
+}
+
+#[test]
+fn a_recipe_cannot_vouch_for_a_delete_by_naming_its_batch() {
+    for state in [r#""slow","delayMs":0"#, r#""empty","list":"responses""#] {
+        let key = r#""rest:POST /shop/$batch""#;
+        let recipe = format!(r#"{{"version":4,"reads":[{key}],"calls":[{{"key":{key},"state":{state}}}]}}"#);
+        let mut session = session("");
+        session.take_recipe(Some(Recipe::parse(&recipe).unwrap()));
+        session.start_guarding();
+        assert_eq!(sent_body(&mut session, request(JSON)), None, "{state}");
+    }
+}
+
+#[test]
+fn a_batch_s_body_is_not_read_again_for_each_part() {
+    let part = r#"{"id":"a","method":"post","url":"Orders","body":{"payment_method":"card"}}"#;
+    let batch = request(&format!(r#"POST /shop/$batch {{"requests":[{}]}}"#, [part; 2000].join(",")));
+    let start = Instant::now();
+    assert_eq!(Options::default().split(&batch, &[], &Policy::default()).0.calls.len(), 2000);
+    assert!(start.elapsed().as_secs() < 10);
 }

@@ -65,3 +65,13 @@ fn a_look_ends_at_the_first_byte_that_is_not_json() {
         assert!(found == if is_json { vec![] } else { vec![Peeked::NotJson] }, "{pieces:?}");
     }
 }
+
+#[test]
+fn a_framework_s_data_is_given_time_for_its_promises() {
+    for (media_type, ms) in [("text/x-script", 30_000), ("text/sveltekit-data", 30_000), ("text/plain", 2000)]
+    {
+        let mut session = session(ONE);
+        let Decision::Mock(flight) = session.begin(request("GET /a"), HERE) else { panic!("it passed") };
+        assert_eq!(session.reading(&flight, 200, &typed(media_type, "").headers), Reading::Peek(ms));
+    }
+}

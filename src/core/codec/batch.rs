@@ -1,9 +1,8 @@
 //! What the codecs that carry several calls in one request have in common.
 
 use super::{Answer, json_headers};
-use crate::http::{Request, Response, Url};
+use crate::http::Response;
 use crate::json::{Node, array, quote};
-use crate::recipe::{Entry, key};
 
 /// A response of items that are JSON already: a batch's array, or the one item alone.
 pub fn joined(status: u16, items: &[Vec<u8>], batch: bool, real: Option<&Response>) -> Response {
@@ -34,14 +33,4 @@ pub type ById = Vec<(Option<String>, Answer)>;
 pub fn claim(answers: &mut ById, id: Option<&str>) -> Option<Answer> {
     let position = answers.iter().position(|(held, _)| held.as_deref() == id)?;
     Some(answers.remove(position).1)
-}
-
-/// Whether the recipe means a POST as one REST call: it fails or holds it by its REST key, or names a list by its
-/// path from the top of the whole answer. An entry for one of the calls inside, which `is_own` tells, comes first.
-pub fn is_named_whole(request: &Request, named: &[Entry], is_own: &dyn Fn(&Entry) -> bool) -> bool {
-    let names_whole = |entry: &Entry| {
-        (entry.state.body().is_none() || entry.list.is_some())
-            && key::closeness(&entry.key, "rest:POST /", Url::new(&request.url).path).is_some()
-    };
-    named.iter().any(names_whole) && !named.iter().any(is_own)
 }

@@ -6,7 +6,7 @@ use super::batch::{self, ById};
 use super::{Access, Answer, Call, Codec, Failure, Split, Wire, Worth, rest, rpc, sniff};
 use crate::http::{self, Request, Response, Url};
 use crate::json::{Doc, Kind, Node, Object};
-use crate::recipe::Entry;
+use crate::recipe::{Entry, key};
 use crate::words::{digits, mentions};
 
 const PREFIX: &str = "jsonrpc:";
@@ -48,17 +48,18 @@ impl Codec for JsonRpc {
         key.starts_with(PREFIX) && Url::new(&request.url).segments().any(|segment| segment.ends_with("rpc"))
     }
 
-    fn split(&self, request: &Request, named: &[Entry]) -> Option<Split> {
+    fn split(&self, request: &Request, _: &[Entry]) -> Option<Split> {
         let doc = parse(request)?;
         let items = items(doc.root());
-        items.first()?.get("method")?;
+        let first = items.iter().find(|item| item.get("method").is_some())?;
+        let is_version_2 = first.get("jsonrpc").is_some();
         // A POST may say that it means another method.
         let carrier = Some(rest::key_of(request, &[])).filter(|key| key.starts_with("rest:POST "))?;
-        let calls: Vec<_> = items.iter().map(|item| call(*item, request, &carrier)).collect::<Option<_>>()?;
-        if batch::is_named_whole(request, named, &|entry| calls.iter().any(|call| call.key == entry.key)) {
-            return None;
-        }
-        let is_version_2 = items.first()?.get("jsonrpc").is_some();
+        // A server runs the calls of a batch even if it also holds replies or invalid items.
+        let other =
+            || Call { key: carrier.clone(), operation: key::label(&carrier).into(), ..Call::default() };
+        let each = |item: &Node| call(*item, request, &carrier).or_else(|| is_version_2.then(other));
+        let calls = items.iter().map(each).collect::<Option<_>>()?;
         let id = |item: &Node| batch::id_of(*item).filter(|id| is_version_2 || id != "null");
         let (batch, ids) = (doc.root().kind() == Kind::Array, items.iter().map(id).collect());
         Some(Split { calls, wire: Rc::new(Exchange { batch, ids, is_version_2 }) })
@@ -93,7 +94,10 @@ fn call(item: Node, request: &Request, carrier: &str) -> Option<Call> {
 /// A success's body is its result, and a failure's is its error.
 fn answer(item: Node) -> Option<Answer> {
     let Some(error) = item.get("error").filter(|error| error.kind() != Kind::Null) else {
-        return Some(Answer::inside(200, item, item.get("result")?));
+        // A server in JavaScript leaves out a result that is undefined.
+        let bare =
+            || item.get("id").map(|_| Answer { worth: Worth::Nothing, ..Answer::inside(200, item, item) });
+        return item.get("result").map(|result| Answer::inside(200, item, result)).or_else(bare);
     };
     let status = match error.get("code").map(Node::raw) {
         Some(b"-32603") => 500,
@@ -158,7 +162,7 @@ impl Wire for Exchange {
     }
 
     fn join(&self, answers: Vec<Answer>, real: Option<&Response>) -> Option<Response> {
-        let answered = answers.iter().zip(&self.ids).filter(|(answer, _)| answer.worth != Worth::Nothing);
+        let answered = answers.iter().zip(&self.ids).filter(|(answer, _)| answer.status != 0);
         let items: Vec<_> =
             answered.filter_map(|(answer, id)| Some(self.write(answer, id.as_ref()?))).collect();
         let status = match answers.as_slice() {

@@ -34,6 +34,11 @@ pub trait Codec {
     /// The request's calls, if it is this codec's. `named` is the recipe in force.
     fn split(&self, request: &Request, named: &[Entry]) -> Option<Split>;
 
+    /// Whether a request's body cannot be read, so that its calls are unknown.
+    fn is_unread(&self, request: &Request) -> bool {
+        request.body.is_none()
+    }
+
     /// Whether a request whose body cannot be read may hold the call with this key.
     fn may_hold(&self, _request: &Request, _key: &str) -> bool {
         false

@@ -36,6 +36,11 @@ pub fn label(media_type: &str) -> Label {
     }
 }
 
+/// Whether a media type is React Router's or SvelteKit's for data, which ends once its promises have settled.
+pub fn is_sure_to_end(media_type: &str) -> bool {
+    media_type.starts_with("text/x-script") || media_type.starts_with("text/sveltekit-data")
+}
+
 /// A body's guard with the space around it, which may be nothing, and the rest.
 pub fn cut_guard(body: &[u8]) -> (&[u8], &[u8]) {
     let rest = GUARDS.split('|').find_map(|guard| trimmed(body).strip_prefix(guard.as_bytes()));

@@ -4,7 +4,7 @@ use super::flight::{Flight, Planned, Whole};
 use super::guard::{Attempt, Ruling, Write};
 use super::{Session, Step};
 use crate::codec::Access;
-use crate::recipe::{Entry, State};
+use crate::recipe::State;
 use crate::safety::{self, Guess};
 
 const UNREAD: &str = "its body could not be read, and may carry an id that the mock made up";
@@ -129,15 +129,15 @@ impl Session {
     }
 
     /// Whether a flight may be a call that must not be sent. Only its body would say, and that of a
-    /// beacon's Blob or a streamed upload cannot be read.
+    /// beacon's Blob, a streamed upload or a malformed batch cannot be read.
     fn may_hide_a_failure(&self, flight: &Flight) -> bool {
-        let withholds = |entry: &Entry| {
-            entry.state.body().is_none()
-                && entry.state != State::Slow
-                && self.options.codecs.iter().any(|codec| codec.may_hold(&flight.request, &entry.key))
-        };
-        flight.request.body.is_none()
-            && self.recipe().is_some_and(|recipe| recipe.calls.iter().any(withholds))
+        let Some(recipe) = self.recipe() else { return false };
+        let withheld =
+            || recipe.calls.iter().filter(|entry| entry.state.body().is_none() && entry.state != State::Slow);
+        self.options.codecs.iter().any(|codec| {
+            withheld().any(|entry| codec.may_hold(&flight.request, &entry.key))
+                && codec.is_unread(&flight.request)
+        })
     }
 
     pub(super) fn refuse(&mut self, flight: &Flight, reason: &str) -> Step {

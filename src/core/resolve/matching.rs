@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::Session;
-use crate::codec::{Call, Purpose};
+use crate::codec::{Access, Call, Purpose, Split, rest};
 use crate::http::{Request, Url};
 use crate::recipe::Entry;
 use crate::recipe::key::{self, ANY_READS, ANY_WRITES};
@@ -33,6 +33,45 @@ impl Session {
             .filter(|row| self.report.count_match(*row, call.is_write()));
         self.inventory.note_row(origin, &call.key, row);
         Some((row?, self.report.entry(row?)?.clone()))
+    }
+
+    /// A request of carried calls as one REST call, if its REST key is the identity call's, or if the entry that
+    /// applies to that key fails it or has a `list`. Paths then start at the top of the whole answer. An entry
+    /// for a call inside comes first.
+    pub(super) fn as_one_call(
+        &self,
+        calls: &[Call],
+        request: &Request,
+        origin: &str,
+        page: &str,
+    ) -> Option<Split> {
+        let carrier = calls.iter().find_map(|call| call.carrier.as_ref())?;
+        let path = Url::new(&request.url).path;
+        let is_identity =
+            self.options.identity.as_ref().is_some_and(|rules| rules.is_identity(carrier, path));
+        let entries = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
+        let means_whole = |entry: &Entry| {
+            (entry.state.status().is_some() || entry.list.is_some())
+                && key::closeness(&entry.key, carrier, path).is_some()
+        };
+        let is_named = |call: &Call| {
+            call.carrier.is_some()
+                && entries
+                    .iter()
+                    .any(|entry| key::closeness(&entry.key, &call.key, call.path(request)).is_some())
+        };
+        if !(is_identity || entries.iter().any(means_whole)) || calls.iter().any(is_named) {
+            return None;
+        }
+        let mut split = rest::split(request);
+        let whole = split.calls.first_mut()?;
+        if calls.iter().any(|call| call.access == Access::Mutation) {
+            whole.access = Access::Mutation;
+        }
+        let row =
+            self.naming(whole, request, origin, page).into_iter().find(|row| !self.report.is_spent(*row));
+        (is_identity || means_whole(self.report.entry(row?)?))
+            .then(|| self.options.judge(split, request, &self.policy(request)))
     }
 
     /// The rows of the entries that name a call, from the most specific.

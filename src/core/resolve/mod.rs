@@ -193,7 +193,7 @@ impl Session {
     fn list(&mut self, request: &Request, page: &str, is_due: bool) -> (Vec<Call>, bool, Ticket) {
         let source = self.options.flag_sources.iter().find(|source| source.claims(request)).cloned();
         let named = self.current(page).map(|recipe| recipe.calls.as_slice()).unwrap_or_default();
-        let (Split { mut calls, wire }, claimed) = match source {
+        let (split, claimed) = match source {
             Some(_) => (crate::codec::rest::split(request), false),
             None => self.options.split(request, named, &self.policy(request)),
         };
@@ -201,6 +201,8 @@ impl Session {
         let route = path::route(page, &self.options.paths);
         let url = Url::new(&request.url);
         let origin = format!("{}//{}", url.origin.split('/').next().unwrap_or_default(), url.host());
+        let Split { mut calls, wire } =
+            self.as_one_call(&split.calls, request, &origin, page).unwrap_or(split);
         let ahead = self.route_ahead(&route);
         for call in &mut calls {
             if source.is_some() {

@@ -109,7 +109,11 @@ impl Options {
             |codec: &Rc<dyn Codec>| codec.split(request, named).filter(|split| !split.calls.is_empty());
         let claimed = self.codecs.iter().find_map(claim);
         let is_claimed = claimed.is_some();
-        let mut split = claimed.unwrap_or_else(|| rest::split(request));
+        (self.judge(claimed.unwrap_or_else(|| rest::split(request)), request, policy), is_claimed)
+    }
+
+    /// Gives each call its key by the host's `paths`, and the policy's evidence.
+    pub(super) fn judge(&self, mut split: Split, request: &Request, policy: &Policy) -> Split {
         for call in &mut split.calls {
             if (split.wire.framing() == Framing::Bare || call.part.is_some()) && !self.paths.is_empty() {
                 let key = rest::key_of(call.request(request), &self.paths);
@@ -127,7 +131,7 @@ impl Options {
                 _ => call.purpose,
             };
         }
-        (split, is_claimed)
+        split
     }
 
     pub(super) fn hints(&self, call: &Call, path: &str) -> Option<&CallHints> {

@@ -4,7 +4,7 @@
 use crate::codec::sniff::{OPENING, opens_like_json};
 use crate::json::MAX_BYTES;
 
-/// How long a body of unknown length may take before it counts as a stream, and how long any other may.
+/// How long a body that may never end can take before it counts as a stream, and how long any other may.
 pub(super) const PATIENCE_MS: [u32; 2] = [2000, 30_000];
 
 /// How a look ended.

@@ -124,8 +124,9 @@ impl Session {
                 Label::Stream => FOREIGN,
                 Label::Binary => "the answer is binary, and only JSON is reshaped",
                 Label::Json | Label::Unsure => {
-                    let [without_length, with_length] = PATIENCE_MS;
-                    return Reading::Peek(length.map_or(without_length, |_| with_length));
+                    let [may_stream, will_end] = PATIENCE_MS;
+                    let ends = length.is_some() || sniff::is_sure_to_end(headers.content_type());
+                    return Reading::Peek(if ends { will_end } else { may_stream });
                 }
             },
             _ => &failed(status),

@@ -33,7 +33,7 @@ fn part(position: usize, item: Node) -> Option<Part> {
     }
     Some(Part {
         request,
-        id: Some(id(item)?),
+        id: id(item),
         group: item.string("atomicityGroup").map(String::from),
         needs: children("dependsOn").filter_map(Node::scalar).map(String::from).collect(),
         item: position,

@@ -7,7 +7,7 @@ mod multipart;
 use std::rc::Rc;
 
 use super::sniff::{self, Label};
-use super::{Answer, Call, Codec, Failure, Split, Wire, batch, json_headers, rest};
+use super::{Answer, Call, Codec, Failure, Split, Wire, json_headers, rest};
 use crate::http::{self, Headers, Request, Response, Url};
 use crate::json::{Object, array};
 use crate::recipe::{Entry, key};
@@ -46,28 +46,34 @@ fn root(request: &Request) -> Option<&str> {
     (request.method == "POST" && matches!(last, "$batch" | "%24batch")).then_some(root)
 }
 
+fn parts(request: &Request) -> Option<Vec<Part>> {
+    let body = request.body.as_deref()?;
+    if is_multipart(request) { multipart::parts(&request.headers, body) } else { json::parts(body) }
+}
+
+fn is_multipart(request: &Request) -> bool {
+    mime::boundary(&request.headers).is_some()
+}
+
 impl Codec for Odata {
+    fn is_unread(&self, request: &Request) -> bool {
+        parts(request).is_none()
+    }
+
     fn may_hold(&self, request: &Request, key: &str) -> bool {
         root(request).zip(key::rest(key)).is_some_and(|(root, (_, path))| path.starts_with(root))
     }
 
-    fn split(&self, request: &Request, named: &[Entry]) -> Option<Split> {
-        let (root, body) = (root(request)?, request.body.as_deref()?);
-        let is_multipart = mime::boundary(&request.headers).is_some();
-        let parts = if is_multipart { multipart::parts(&request.headers, body) } else { json::parts(body) }?;
-        let calls: Vec<_> = parts.iter().map(|part| call(part, request, root)).collect();
-        let names_part = |entry: &Entry| {
-            calls.iter().any(|call| key::closeness(&entry.key, &call.key, call.path(request)).is_some())
-        };
-        if calls.is_empty() || batch::is_named_whole(request, named, &names_part) {
-            return None;
-        }
+    fn split(&self, request: &Request, _: &[Entry]) -> Option<Split> {
+        let (root, parts) = (root(request)?, parts(request).filter(|parts| !parts.is_empty())?);
+        let (carrier, is_multipart) = (rest::key_of(request, &[]), is_multipart(request));
+        let calls = parts.iter().map(|part| call(part, request, root, &carrier)).collect();
         let version = request.headers.iter().filter(|(name, _)| VERSIONS.contains(name)).collect();
         Some(Split { calls, wire: Rc::new(Exchange { parts, is_multipart, version }) })
     }
 }
 
-fn call(part: &Part, batch: &Request, root: &str) -> Call {
+fn call(part: &Part, batch: &Request, root: &str, carrier: &str) -> Call {
     let given = Url::new(&part.request.url);
     // Microsoft Graph starts an address with a slash, and still means it from the service's root.
     let is_whole = !given.origin.is_empty() || given.path.starts_with(&[root, "/"].concat());
@@ -76,7 +82,7 @@ fn call(part: &Part, batch: &Request, root: &str) -> Call {
     let url = Url { origin: Url::new(&batch.url).origin, path, ..given }.write();
     let request = Request { url, ..part.request.clone() };
     let call = rest::call(&request);
-    Call { carrier: Some(rest::key_of(batch, &[])), part: Some(Rc::new(request)), ..call }
+    Call { carrier: Some(carrier.to_owned()), part: Some(Rc::new(request)), ..call }
 }
 
 impl Part {

@@ -158,3 +158,11 @@ fn an_api_of_plain_words_fails_in_plain_words() {
         assert_eq!(body(403, &hints), (media_type.into(), wanted.into()), "{wanted}");
     }
 }
+
+#[test]
+fn an_api_whose_names_have_capitals_fails_with_such_names() {
+    let answer = |body: &'static str| Hints { answer: Some(body.as_bytes()), ..Hints::default() };
+    let capitals = answer(r#"{"total":1,"rows":[{"Subject":"a","From":"b","Read":true}]}"#);
+    assert_eq!(failure(403, capitals).1, parse("{'Error':'Forbidden','Message':'Forbidden'}"));
+    assert_eq!(failure(403, answer(r#"{"rates":{"EUR":1,"GBP":2}}"#)).1, parse("{'message':'Forbidden'}"));
+}

@@ -110,6 +110,10 @@ fn each_answer_of_a_batch_is_reshaped_by_itself() {
                 "{'responses':[{'id':'1','status':200,'body':{'value':[]}}]}",
             ),
             ("[{'id':1,'result':'win'}]", "[]"),
+            (
+                "{'component':'A','props':{'ids':[7,8]},'url':'/','mergeProps':['ids']}",
+                "{'component':'A','props':{'ids':[]},'url':'/','mergeProps':['ids']}",
+            ),
         ],
     );
     let unlike =

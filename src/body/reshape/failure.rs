@@ -28,6 +28,8 @@ pub struct Hints<'a> {
     /// Any media types that the call is known to speak.
     pub accept: &'a str,
     pub request_body: Option<&'a [u8]>,
+    /// A real answer of this call, which shows how the API spells its names.
+    pub answer: Option<&'a [u8]>,
 }
 
 /// Each convention's media type and shape. The last is for an API that shows no sign of any.
@@ -40,6 +42,9 @@ const CONVENTIONS: [(&str, &str, &str); 3] = [
     ("application/problem+json", r#"{"type":"about:blank","title":"A b","status":500}"#, ""),
     ("application/json", r#"{"message":"A b"}"#, ""),
 ];
+
+/// What a Go or a .NET server says, whose names begin with a capital.
+const CAPITALISED: &str = r#"{"Error":"A b","Message":"A b"}"#;
 
 /// The media type and the body of a failure with this status.
 pub fn body(status: u16, hints: &Hints) -> (String, Vec<u8>) {
@@ -64,8 +69,20 @@ pub fn body(status: u16, hints: &Hints) -> (String, Vec<u8>) {
         .or_else(|| Some((media_type, described(status, &fields, hints.shape?)?)))
         .or_else(from_template)
         .or_else(|| asks_for_text.then(|| (TEXT, reason(status).into())))
-        .or_else(|| Some((media_type, write(shape.as_bytes(), false)?)));
+        .or_else(|| {
+            let capitals = shape == plain.1 && hints.answer.is_some_and(has_capital_names);
+            Some((media_type, write(if capitals { CAPITALISED } else { shape }.as_bytes(), false)?))
+        });
     written.map(|(media_type, body)| (media_type.to_owned(), body.into_bytes())).unwrap_or_default()
+}
+
+/// Whether most of the first names in a body are like `CreatedAt`.
+fn has_capital_names(body: &[u8]) -> bool {
+    let Ok(doc) = Doc::parse(body) else { return false };
+    let names = || {
+        doc.root().extent().take(64).map(|at| doc.root().peer(at).raw_key()).filter(|name| !name.is_empty())
+    };
+    names().filter(|name| matches!(name, [b'A'..=b'Z', b'a'..=b'z', ..])).count() * 2 > names().count()
 }
 
 /// A failure like the real one that was recorded, if that can say it.

@@ -1,6 +1,5 @@
 //! One run of one state: what it may not touch, the edits so far, and what it has to report.
 
-use super::batch;
 use super::list::List;
 use super::name::Name;
 use super::notes::Notes;
@@ -8,7 +7,7 @@ use super::request::Request;
 use super::rules::{Rule, Rules};
 use super::superjson::Types;
 use super::turn::Turn;
-use super::{Dialect, MadeUp, Options, data_of};
+use super::{Dialect, MadeUp, Options, data_of, parts};
 use crate::json::{Doc, Edits, Kind, Node, unescape};
 use crate::shape::Schema;
 use crate::table::{Table, Texts, mix};
@@ -19,7 +18,7 @@ pub struct Job<'d> {
     pub request: Request,
     /// The part of the body that the state applies to.
     pub data: Node<'d>,
-    /// The data, or the data of each answer if it is a batch.
+    /// The data, or what a protocol has wrapped in it.
     pub parts: Vec<Node<'d>>,
     /// The values that the `list` option names.
     pub targets: Vec<Node<'d>>,
@@ -64,7 +63,7 @@ impl<'d> Job<'d> {
             options,
             request: Request::new(options.url),
             data,
-            parts: batch::answers(data).unwrap_or_else(|| vec![data]),
+            parts: parts::of(data),
             targets: Vec::new(),
             headers,
             types,

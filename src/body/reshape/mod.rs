@@ -4,7 +4,6 @@
 //! `turn` brings the page fields into line, and the JSON writer splices.
 
 mod aligned;
-mod batch;
 mod bound;
 mod bounded;
 mod candidates;
@@ -33,6 +32,7 @@ mod notes;
 mod offers;
 mod opened;
 mod padding;
+mod parts;
 mod reading;
 mod records;
 mod references;

@@ -16,8 +16,9 @@ pub struct Failure<'a> {
     pub request: &'a Request,
     /// A real error of this call or its origin.
     pub real_error: Option<&'a Answer>,
-    /// The media type and dialect of this call's last real answer.
+    /// The media type, body and dialect of this call's last real answer.
     pub media_type: &'a str,
+    pub answer: Option<&'a [u8]>,
     pub dialect: Option<Dialect>,
     /// The host's `errorBody`.
     pub template: Option<&'a str>,

@@ -128,6 +128,7 @@ impl Wire for Rest {
                 recorded_type: failure.real_error.map(|error| error.headers.content_type()),
                 template: failure.template.map(str::as_bytes),
                 accept: &accept,
+                answer: failure.answer,
                 request_body: failure.request.body.as_deref(),
             },
         );

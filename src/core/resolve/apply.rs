@@ -4,7 +4,7 @@ use super::Session;
 use super::flight::{Flight, Layer, Part, Planned};
 use super::sources::recorded;
 use crate::codec::{Answer, Call, FAILED_DEPENDENCY, Failure, Framing, Worth};
-use crate::http::{self, Headers, Url};
+use crate::http::{self, Url};
 use crate::mask;
 use crate::recipe::{BodyState, State};
 use crate::reshape::{self, Dialect, Reshaped};
@@ -55,13 +55,14 @@ impl Session {
         let (call, origin) = (&flight.calls.get(position)?.call, &flight.ticket.origin);
         let dialect = self.last_dialect(flight, call);
         let real_error = self.inventory.error(origin, &call.key).map(recorded);
-        let last = self.inventory.recording(origin, &call.key, &|_| true).map(|last| last.kept.headers());
+        let last = self.inventory.recording(origin, &call.key, &|_| true).map(recorded);
         let failure = Failure {
             status,
             chosen,
             request: &flight.request,
             real_error: real_error.as_ref(),
-            media_type: last.as_ref().map(Headers::content_type).unwrap_or_default(),
+            media_type: last.as_ref().map(|last| last.headers.content_type()).unwrap_or_default(),
+            answer: last.as_ref().map(|last| last.body.as_slice()),
             dialect,
             template: self.options.error_body.as_deref(),
             shape: self.shapes.of(&call.key),

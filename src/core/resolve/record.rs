@@ -72,6 +72,7 @@ impl Ticket {
         is_wanted
             && (self.wire.reads(media_type)
                 || (self.is_streamed() && http::is_ok(status))
+                || (status >= 400 && media_type.starts_with("text/plain"))
                 || (sniff::label(media_type) == Label::Unsure
                     && sniff::opens_like_json(&opening()) == Some(true)))
     }

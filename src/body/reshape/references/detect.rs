@@ -87,7 +87,7 @@ fn of_object(root: Node) -> Format {
         {
             Frame::Nodes
         }
-        Some(b"redirect") if has("location", Kind::String) && root.len() <= 3 => Frame::Nodes,
+        Some(b"redirect") if has("location", Kind::String) && root.len() == 2 => Frame::Nodes,
         Some(b"success" | b"failure") if has("status", Kind::Number) && quotes_table("data") => Frame::Action,
         // SvelteKit's remote functions, whose envelope changes from release to release.
         Some(b"result") if quotes_table("data") || quotes_table("result") => return Some(Err(FOREIGN)),

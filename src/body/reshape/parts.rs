@@ -1,10 +1,17 @@
-//! The answers to several calls in one array. Each is reshaped by itself, and the array is no list.
+//! The app's own data inside a protocol's envelope, which no state may change: each answer of a batch, or the
+//! props of an Inertia page.
 
 use super::name::is_listed;
 use crate::json::{Kind, Node};
 
+/// The values of a body that are each reshaped by themselves.
+pub fn of(body: Node<'_>) -> Vec<Node<'_>> {
+    let props = || body.get("props").filter(|_| body.get("component").and(body.get("url")).is_some());
+    answers(body).unwrap_or_else(|| vec![props().unwrap_or(body)])
+}
+
 /// The data of each answer, if a body is a batch.
-pub fn answers(body: Node<'_>) -> Option<Vec<Node<'_>>> {
+fn answers(body: Node<'_>) -> Option<Vec<Node<'_>>> {
     let batch = Some(body.get("responses").unwrap_or(body)).filter(|batch| batch.kind() == Kind::Array)?;
     let data = || batch.children().filter_map(|answer| answer.get("result").or(answer.get("body")));
     let first = batch.children().next()?;

@@ -101,7 +101,8 @@ for (const path of ["/bundled", "/script"]) {
 test("unmounting takes away a box that nothing else needs", async (t) => {
   const page = await visit(t, "/bundled");
   await box(page).waitFor();
-  await button(page, "Unmount").click();
+  // A mouse that moves would bring the launcher, which needs the element too.
+  await button(page, "Unmount").dispatchEvent("click");
   await page.locator("maple-mock").waitFor({ state: "detached" });
 });
 

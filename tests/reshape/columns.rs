@@ -28,6 +28,8 @@ fn what_a_program_reads_stays_whatever_it_is_called() {
             "/table_name",
         ),
         ("{'rows':[{'name':'arn:aws:sns:eu-west-1:1:alerts'},{'name':'projects/a/zones/b'}]}", "/name"),
+        ("{'rows':[{'name':'web','selfLink':'/pods/web'}]}", "/name"),
+        ("{'rows':[{'name':'due_date','old':'a'}]}", "/name"),
         ("{'rows':[{'ClassName':'Product'}]}", "/ClassName"),
         ("{'rows':[{'id':1,'region':{'id':2,'slug':'nyc'}}]}", "/region/slug"),
         ("{'rows':[{'post':'Standard'},{'post':'Express'},{'post':'Pickup'},{'post':'Overnight'}]}", "/post"),

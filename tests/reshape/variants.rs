@@ -118,7 +118,8 @@ fn mixed_unsets_together_the_fields_that_are_unset_together() {
 fn mixed_reaches_the_record_that_a_row_wraps_but_not_one_that_rows_share() {
     let wrapped = "[{'at':1,'track':{'id':1,'on':true}},{'at':2,'track':{'id':2,'on':true}}]";
     assert_eq!(column(&shaped(wrapped, Mixed), "/track/on"), [true, false]);
-    check(Mixed, &Options::default(), &[(&wrapped.replace("'id':2", "'id':1"), "=")]);
+    let by_one_person = "[{'id':1,'author':{'login':'ada'}},{'id':2,'author':{'login':'ada'}}]";
+    check(Mixed, &Options::default(), &[(&wrapped.replace("'id':2", "'id':1"), "="), (by_one_person, "=")]);
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use super::candidates::{Candidate, Owner, counterpart, gather, is_distinct, is_scalar};
 use super::date;
-use super::form::{is_constant, is_digits, is_figure, is_moment};
+use super::form::{has_space, is_constant, is_digits, is_figure, is_moment};
 use super::job::{Job, resolve};
 use super::keys::{add_keys, key_names};
 use super::list::{List, Standing, own_key};
-use super::name::{Name, WIDTH, scalar_in};
+use super::name::{Name, WIDTH, id_prefix, scalar_in};
 use super::request::FURTHEST;
 use super::rules::Rule;
 use super::vocabulary::*;
@@ -126,12 +126,13 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
 
     pick(8, &|c| c.is_own() && c.name.is(OWN), &mut found);
     // Without an `id`, `orderId` is the order's own and `customerId` is a reference.
-    let fallbacks: [(usize, Test); 12] = [
+    let fallbacks: [(usize, Test); 13] = [
         (8, &|c| is_id(c) && about_this(&c.name)),
         (8, &|c| is_nested_id(c) && c.name.shares_noun(&subject)),
         (8, &|c| c.is_own() && c.name.is(KEY) && !c.name.is(ONWARD)),
-        (8, &|c| is_id(c) && !c.name.has(PERSON) && !c.name.is(ONWARD)),
-        (1, &|c| is_id(c) && !c.name.is(ONWARD)),
+        (8, &|c| is_id(c) && !c.name.has(PERSON | ENUMERATED) && !c.name.is(ONWARD)),
+        (1, &|c| c.is_own() && id_prefix(c.node).is_some_and(|prefix| !Name::new(prefix).has(PERSON))),
+        (1, &|c| is_id(c) && !c.name.has(ENUMERATED) && !c.name.is(ONWARD)),
         (8, &|c| is_nested_id(c) && c.owner == Owner::Part && !c.name.has(PERSON)),
         (1, &|c| c.is_own() && c.name.ends(HANDLE) && !c.name.has(MEDIA) && !c.name.has(PROGRAM)),
         (1, &is_nested_id),
@@ -154,6 +155,12 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
         if found.is_empty() && !list.is_keyed() {
             pick(limit, test, &mut found);
         }
+    }
+    // An id in a nested object may be another record's, so a handle of the item's own is renewed as well.
+    if found.first().is_some_and(|id| all.iter().any(|c| c.node == *id && c.owner == Owner::Part)) {
+        let is_handle =
+            |c: &Candidate| c.name.ends(HANDLE) && !c.name.has(MEDIA | PROGRAM) && !has_space(c.node.text());
+        pick(1, &|c| c.is_own() && is_handle(c), &mut found);
     }
     // The object that has the item's id is the item's own, whatever it is called.
     let body = item

@@ -9,7 +9,7 @@ use super::form::{
 };
 use super::job::Job;
 use super::list::List;
-use super::name::{Name, WIDTH, is_listed, is_own, qualifier};
+use super::name::{Name, WIDTH, id_prefix, is_listed, is_own, qualifier};
 use super::vocabulary::*;
 use crate::json::{Kind, Node};
 use crate::words::pieces;
@@ -21,7 +21,7 @@ const LINKS: &str = "url uri href link permalink";
 /// What may follow the key in an item's link.
 const ACTIONS: &str = "/view /edit /show /detail /details /index.html";
 /// Words that make a link the item's own, wherever it leads.
-const OWN_LINKS: &str = "self permalink html web canonical";
+const OWN_LINKS: &str = "self short permalink html web canonical";
 
 /// Adds an item's other keys to the identifying values that were `found` among `all` its values.
 pub fn add_keys<'d>(
@@ -68,7 +68,8 @@ pub fn add_keys<'d>(
         .collect();
     let bare_links: Vec<_> = own_links.iter().map(|link| ending(link.node)).collect();
     let spelled = |c: &&Candidate<'d>| {
-        let plain = !c.name.ends(ID) && !c.name.has(PERSON | MEDIA) && c.node.kind() == Kind::String;
+        let plain =
+            !c.name.ends(ID | PROGRAM) && !c.name.has(PERSON | MEDIA) && c.node.kind() == Kind::String;
         let in_link =
             c.name.is(HANDLE) && ends_one(&any_links, c.node) || plain && ends_one(&bare_links, c.node);
         // Files in two folders may have one name, which stays in step with each path all the same.
@@ -145,6 +146,9 @@ fn looks_unique<'d>(candidate: &Candidate<'d>, list: &List<'d>, item: Node<'d>, 
         false
     } else if name.ends(ID) {
         name.ends(OWN) && (is_own(node, subject) || !candidate.is_own() && is_token(node.text()))
+    } else if let Some(prefix) = id_prefix(node) {
+        // `phid` is the item's, where `catid` is its category's.
+        candidate.is_own() && prefix.len() < 3
     } else if name.is(NAME) {
         let is_handle =
             |name: Node| name.text().first().is_some_and(u8::is_ascii_lowercase) && is_symbol(name.text());
@@ -186,11 +190,13 @@ fn ending(node: Node<'_>) -> (Node<'_>, &[u8]) {
     (node, last.filter(|(_, last)| is_listed(ACTIONS, last)).map_or(text, |(path, _)| path))
 }
 
-/// Whether one of some other values ends with this one, as a whole word.
+/// Whether one of some other values ends with this one, as a whole word that is not its extension.
 fn ends_one<'d>(endings: &[(Node<'d>, &[u8])], value: Node<'d>) -> bool {
     let text = value.text();
     endings.iter().any(|(node, path)| {
-        *node != value && path.ends_with(text) && find_token(path, text, path.len() - text.len()).is_some()
+        *node != value
+            && path.strip_suffix(text).is_some_and(|head| !head.ends_with(b"."))
+            && find_token(path, text, path.len() - text.len()).is_some()
     })
 }
 

@@ -79,6 +79,13 @@ pub fn qualifier(member: Node<'_>) -> &[u8] {
     key.get(..last).unwrap_or_default()
 }
 
+/// What comes before `id` in a name that runs the two together: the `page` of `pageid`.
+pub fn id_prefix(member: Node<'_>) -> Option<&[u8]> {
+    let prefix = member.raw_key().strip_suffix(b"id")?;
+    let is_word = is_listed("pa unpa prepa val inval gr vo b andro hybr ra liqu sol", prefix);
+    (!is_word && !prefix.is_empty() && prefix.iter().all(u8::is_ascii_lowercase)).then_some(prefix)
+}
+
 /// Whether a member's name says that it is the item's own, in a list of `subject`: `code`, `fullPath`,
 /// an order's `orderNumber`, but not its `countryCode`.
 pub fn is_own(member: Node, subject: &Name) -> bool {

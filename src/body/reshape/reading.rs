@@ -2,7 +2,7 @@
 //! its name often cannot tell a place from an enum, or a title from a key.
 
 use super::columns::{Column, Columns};
-use super::form::{cents, has_space, is_constant, is_symbol, is_written};
+use super::form::{cents, extension_at, has_space, is_constant, is_symbol, is_written};
 use super::grow::{is_amount, is_prose};
 use super::name::{Name, WIDTH, qualifier, says, scalar_in};
 use super::vocabulary::*;
@@ -69,8 +69,9 @@ fn handle(columns: &Columns, column: &Column, named: Node) -> Option<Reading> {
             .then_some(Reading::Program);
     }
     let symbols = texts.iter().all(|text| is_symbol(text));
-    // A program compares `role.name` with "admin", and looks up a `className`.
-    if name.has(SYMBOL) || symbols && outer.ends(ENUMERATED | SYMBOL) {
+    // A program compares `role.name` with "admin", and looks up a `className` or a `due_date`.
+    let snake_case = name.words == 1 && texts.iter().any(|text| text.contains(&b'_'));
+    if name.has(SYMBOL) || symbols && (snake_case || outer.ends(ENUMERATED | SYMBOL)) {
         return Some(Reading::Program);
     } else if says(named, UNBROKEN) || says(column.holder, UNBROKEN) {
         return Some(Reading::Handle);
@@ -86,13 +87,13 @@ fn handle(columns: &Columns, column: &Column, named: Node) -> Option<Reading> {
     (symbols && says(named, "name")).then(|| if read() { Reading::Handle } else { Reading::Program })
 }
 
-/// Whether a name that recurs is for a person all the same. A program goes by the login or the path that repeats
-/// it, and a file's name may be all that its row has to show.
+/// Whether a name that recurs is for a person all the same, since a program goes by the login that repeats it, or
+/// by the path of its file.
 fn is_only_shown(columns: &Columns, column: &Column) -> bool {
     let repeats = |other: Node| Name::of(other).is(LOCATOR) && other.raw() == column.member.raw();
-    let alone = || !column.siblings().any(|other| Name::of(other).ends(NAME | DISPLAY));
+    let is_file = || column.texts().iter().any(|text| extension_at(text).is_some());
     column.name.is(NAME) && column.siblings().any(repeats)
-        || column.name.ends(NAME | RUN) && alone() && columns.is_spelled(column, true)
+        || column.name.ends(NAME | RUN) && is_file() && columns.is_spelled(column, true)
 }
 
 /// Whether a column holds names or phrases: one has several words, or all differ, as an enum's seldom do.

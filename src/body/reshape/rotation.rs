@@ -161,8 +161,7 @@ impl<'d> Rotations<'d> {
     pub fn longest(&self, job: &Job<'d>, object: Node<'d>, record: Node<'d>) -> usize {
         let length = |member| {
             let (field, rotation) = self.at(self.survey.field_place(member)?)?;
-            let inside =
-                if reaches(member, &field.name, record) { self.longest(job, member, record) } else { 0 };
+            let inside = if reaches(member, field, record) { self.longest(job, member, record) } else { 0 };
             Some(rotation.cases.len().max(inside))
         };
         let unseen = if self.unseen(job, object).is_empty() { 0 } else { 2 };
@@ -187,7 +186,7 @@ impl<'d> Rotations<'d> {
                 Some(Case::Long) if edits.touches(member) => rotation.grow_renewed(job, field, member, edits),
                 _ if edits.touches(member) => {}
                 Some(Case::Absent) => edits.remove(member),
-                None | Some(Case::Set) if reaches(member, &field.name, record) => {
+                None | Some(Case::Set) if reaches(member, field, record) => {
                     self.vary(job, member, record, turn / rotation.cases.len().max(1), edits)
                 }
                 Some(case) => rotation.put(job, field, case, member, edits),
@@ -260,11 +259,13 @@ impl<'d> Rotations<'d> {
 }
 
 /// Whether a row's variations reach into this member. Another record has one value everywhere.
-fn reaches(member: Node, name: &Name, record: Node) -> bool {
+fn reaches(member: Node, field: &Field, record: Node) -> bool {
+    let name = &field.name;
+    let known_by = if field.repeats { OWN | KEY | NAME | RUN } else { OWN | KEY };
     let body = || {
         name.is(META)
             || name.is(WRAPPER) && (name.is(LIST) || member.raw_key().starts_with(b"_"))
             || matches!(member.raw_key(), b"payload" | b"attributes" | b"properties" | b"fields")
     };
-    member.kind() == Kind::Object && (member == record || body() || scalar_in(member, OWN | KEY).is_none())
+    member.kind() == Kind::Object && (member == record || body() || scalar_in(member, known_by).is_none())
 }

@@ -33,6 +33,8 @@ pub struct Field<'d> {
     pub essential: bool,
     /// Whether the objects that have it must keep it, and the others do without.
     pub bound: bool,
+    /// Whether it is an object that two rows have alike.
+    pub repeats: bool,
     pub column: u64,
     /// A member where it is null.
     pub null: Option<Node<'d>>,
@@ -209,6 +211,7 @@ impl<'d> Survey<'d> {
                     name,
                     essential,
                     bound: false,
+                    repeats: false,
                     column: column_of(column, false, at, &name),
                     null: None,
                     value: None,
@@ -235,8 +238,12 @@ impl<'d> Survey<'d> {
             if member.kind() == Kind::Null {
                 field.null.get_or_insert(member);
             } else {
-                if field.value.is_none() {
-                    (field.value, field.holder) = (Some(member), object);
+                match field.value {
+                    None => (field.value, field.holder) = (Some(member), object),
+                    Some(first) if !field.repeats && !member.is_empty() => {
+                        field.repeats = first.raw() == member.raw()
+                    }
+                    Some(_) => {}
                 }
                 (field.set, field.rows) = (field.set + 1, field.rows | row);
             }

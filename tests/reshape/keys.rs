@@ -48,6 +48,7 @@ fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
         ),
         ("items", "{'title':'T~','topic':'on-~','href':'/topics/on-~/view'}", "/topic"),
         ("items", "{'name':'Firm ~','ticker':'X~','selfUrl':'https://a.test/s/X~'}", "/ticker"),
+        ("items", "{'version':'1.#.0','links':{'self':{'href':'https://a.test/p/1.#.0'}}}", "/version"),
         ("items", "{'pageid':7#,'userid':#}", "/pageid"),
         ("items", "{'id':#,'phid':'PHID-~'}", "/phid"),
         ("records", "{'recordName':'Note/X~','created':{'deviceID':'d#'}}", "/recordName"),
@@ -93,6 +94,7 @@ fn a_name_stays_in_step_with_its_path_and_keeps_its_extension() {
 fn references_and_what_a_page_looks_up_keep_their_values() {
     for (row, pointers) in [
         ("{'path':'docs/~','ownerId':#,'author':{'id':#,'email':'~@a.test'}}", "/ownerId /author"),
+        ("{'format':'zi~','url':'/get/all.zi~'}", "/format"),
         ("{'text':'Note ~','author':{'id':#,'name':'Al ~'}}", "/author"),
         ("{'id':#,'email':'~nna@a.test','invitedBy':{'id':9,'contact':'~nna@a.test'}}", "/invitedBy"),
         (

@@ -68,8 +68,7 @@ pub fn add_keys<'d>(
         .collect();
     let bare_links: Vec<_> = own_links.iter().map(|link| ending(link.node)).collect();
     let spelled = |c: &&Candidate<'d>| {
-        let plain =
-            !c.name.ends(ID | PROGRAM) && !c.name.has(PERSON | MEDIA) && c.node.kind() == Kind::String;
+        let plain = !c.name.ends(ID) && !c.name.has(PERSON | MEDIA) && c.node.kind() == Kind::String;
         let in_link =
             c.name.is(HANDLE) && ends_one(&any_links, c.node) || plain && ends_one(&bare_links, c.node);
         // Files in two folders may have one name, which stays in step with each path all the same.

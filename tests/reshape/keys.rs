@@ -49,6 +49,8 @@ fn a_key_differs_in_every_copy_and_leads_back_to_its_source() {
         ("items", "{'title':'T~','topic':'on-~','href':'/topics/on-~/view'}", "/topic"),
         ("items", "{'name':'Firm ~','ticker':'X~','selfUrl':'https://a.test/s/X~'}", "/ticker"),
         ("items", "{'version':'1.#.0','links':{'self':{'href':'https://a.test/p/1.#.0'}}}", "/version"),
+        ("items", "{'nameWithOwner':'o/~','pushedAt':'2026-03-0#T10:00:00Z'}", "/nameWithOwner"),
+        ("items", "{'dealID':'#','dealPHID':'PHID-~'}", "/dealPHID"),
         ("items", "{'pageid':7#,'userid':#}", "/pageid"),
         ("items", "{'id':#,'phid':'PHID-~'}", "/phid"),
         ("records", "{'recordName':'Note/X~','created':{'deviceID':'d#'}}", "/recordName"),
@@ -210,4 +212,20 @@ fn a_count_by_an_enum_gains_no_row_that_would_repeat_its_key() {
             ("[{'city':'York','total':2},{'city':'Hull','total':1}]", "'#4'"),
         ],
     );
+}
+
+#[test]
+fn a_made_up_address_is_one_that_could_exist() {
+    let (ips, macs) =
+        (fifty("items", "{'id':'172.24.4.#'}").0, fifty("items", "{'id':'12:34:56:bb:00:0#'}").0);
+    let [ips, macs] = [ips, macs].map(|list| column(&list, "/id"));
+    assert_eq!([distinct(&ips), distinct(&macs)], [50, 50]);
+    assert!(ips.iter().all(|ip| text(ip).parse::<std::net::Ipv4Addr>().is_ok()));
+    let is_octet = |group: &str| group.len() == 2 && u8::from_str_radix(group, 16).is_ok();
+    assert!(macs.iter().all(|mac| text(mac).split(':').filter(|group| is_octet(group)).count() == 6));
+}
+
+#[test]
+fn a_rank_counts_on() {
+    assert_eq!(column(&fifty("items", "{'id':'~','rank':#}").0, "/rank"), (1..=50).collect::<Vec<_>>());
 }

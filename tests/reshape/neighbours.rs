@@ -183,6 +183,10 @@ fn what_only_looks_like_one_of_these_is_an_ordinary_answer() {
             ),
             ("[{'id':1,'status':200},{'id':2,'status':404}]", "[]"),
             ("[{'id':1,'result':'pass','error':null}]", "[]"),
+            (
+                "{'posts':[{'id':4383},{'id':4387}],'stream':[4383,4387,4390,4391,4399]}",
+                "{'posts':[],'stream':[]}",
+            ),
             ("{'data':[$1],'next_id':2}", "{'data':[],'next_id':null}"),
             (
                 "{'users':[$1],'next_cursor':77,'previous_cursor':0}",

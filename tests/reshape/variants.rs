@@ -94,6 +94,7 @@ fn sparse_nulls_cells_and_leaves_each_item_one_of_its_alternatives() {
             ("[{'to':{'mail':'a','sms':null}},{'to':{'mail':null,'sms':'b'}}]", "="),
             ("[{'id':1,'valueText':'a'},{'id':2,'valueFlag':true}]", "="),
             (either, "="),
+            ("[{'id':1,'eventType':'edit','old':'a'},{'id':2,'eventType':'join'}]", "="),
             (
                 "[{'id':1,'a':null,'b':1},{'id':2,'a':1,'b':null}]",
                 "[{'id':1,'a':null,'b':null},{'id':2,'a':null,'b':null}]",

@@ -171,12 +171,15 @@ impl<'d> Columns<'d> {
             if !spaced {
                 add(name.hash, 0);
             }
-            if name.ends(NAME | DISPLAY) || name.has(MEDIA) || column.member.kind() == Kind::Number {
+            let shown = name.ends(NAME | DISPLAY) && !(name.ends(KEY) && name.words > 1);
+            if shown || name.has(MEDIA) || column.member.kind() == Kind::Number {
                 continue;
             }
             let named = name.ends(ID | PROGRAM | LOCATOR);
             for text in column.texts().iter().filter(|text| !spaced || named && has_space(text)) {
-                if let Some(path) = path_start(text).or(name.ends(ID | LOCATOR).then_some(0)) {
+                if let Some(path) =
+                    path_start(text).or((name.ends(ID | LOCATOR) || name.has(NAME)).then_some(0))
+                {
                     let parts = |byte: &u8| matches!(byte, b'/' | b'\\' | b'?' | b'&' | b'=' | b'#' | b':');
                     // The folders of a file are often named for what people read, such as an artist and an album.
                     let most = if path == 0 && !name.ends(ID) && extension_at(text).is_some() {

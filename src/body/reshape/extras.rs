@@ -2,8 +2,7 @@
 
 use super::candidates::counterpart;
 use super::list::List;
-use super::name::{Name, WIDTH, says};
-use super::vocabulary::TAG;
+use super::name::{WIDTH, says};
 use crate::json::{Kind, Node};
 
 /// Sets apart those that are not marked as a match, as FHIR marks its results.
@@ -19,9 +18,8 @@ pub fn by_mode(list: &mut List<'_>) {
 pub fn by_total(list: &mut List, total: u64) {
     for item in [list.items.first().copied(), list.items.last().copied()].into_iter().flatten() {
         let near_top = item.children().flat_map(|member| [member].into_iter().chain(member.children()));
-        let is_kind = |mark: &Node| {
-            mark.kind() == Kind::String && (Name::of(*mark).ends(TAG) || says(*mark, "mode role"))
-        };
+        let is_kind =
+            |mark: &Node| mark.kind() == Kind::String && says(*mark, "type typename kind mode role");
         for mark in near_top.take(WIDTH).filter(is_kind).take(4) {
             if total < list.len as u64 {
                 set_apart(list, item, mark, Some(total));

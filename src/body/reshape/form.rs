@@ -121,7 +121,7 @@ pub fn is_media(link: &[u8]) -> bool {
 
 /// Where the `@` of an email address is.
 pub fn email_at(text: &[u8]) -> Option<usize> {
-    let at = text.iter().position(|byte| matches!(byte, b'@' | b' ' | b'/' | b':' | b'\\'))?;
+    let at = text.iter().position(|byte| matches!(byte, b'@' | b' ' | b'/' | b':' | b'\\' | b'('))?;
     let domain = text.get(at..)?.strip_prefix(b"@")?;
     (at > 0 && domain.contains(&b'.') && !domain.iter().any(|byte| b" :/".contains(byte))).then_some(at)
 }

@@ -4,8 +4,8 @@
 use super::candidates::{Candidate, Owner, counterpart, is_distinct, is_scalar};
 use super::date::is_date;
 use super::form::{
-    email_at, extension_at, find_token, is_digits, is_figure, is_hex, is_media, is_symbol, is_token,
-    path_start, without_query,
+    email_at, extension_at, find_token, has_space, is_digits, is_figure, is_hex, is_media, is_symbol,
+    is_token, path_start, without_query,
 };
 use super::job::Job;
 use super::list::List;
@@ -52,8 +52,11 @@ pub fn add_keys<'d>(
     extend(found, named.filter(|c| distinct(c)));
 
     if list.items.len() > 1 {
+        let id = found.first().copied();
         let unnamed = all.iter().filter(|c| {
-            c.owner <= Owner::Part && looks_unique(c, list, item, subject) && is_free(job, c.node)
+            let is_key =
+                looks_unique(c, list, item, subject) || id.is_some_and(|id| is_second_id(c.node, id));
+            c.owner <= Owner::Part && is_key && is_free(job, c.node)
         });
         extend(found, unnamed.filter(|c| distinct(c)));
     }
@@ -141,13 +144,15 @@ fn looks_like_a_key(candidate: &Candidate) -> bool {
 /// other record's, a name that no person would write, or the day that a point of a series is for.
 fn looks_unique<'d>(candidate: &Candidate<'d>, list: &List<'d>, item: Node<'d>, subject: &Name) -> bool {
     let Candidate { node, name, .. } = *candidate;
-    if node.kind() != Kind::String || name.has(MEDIA | PERSON) {
+    if node.kind() != Kind::String || name.has(MEDIA) || name.has(PERSON) && !name.has(NAME) {
         false
     } else if name.ends(ID) {
         name.ends(OWN) && (is_own(node, subject) || !candidate.is_own() && is_token(node.text()))
     } else if let Some(prefix) = id_prefix(node) {
         // `phid` is the item's, where `catid` is its category's.
         candidate.is_own() && prefix.len() < 3
+    } else if name.has(NAME) && node.text().contains(&b'/') {
+        candidate.is_own() && !has_space(node.text())
     } else if name.is(NAME) {
         let is_handle =
             |name: Node| name.text().first().is_some_and(u8::is_ascii_lowercase) && is_symbol(name.text());
@@ -158,6 +163,12 @@ fn looks_unique<'d>(candidate: &Candidate<'d>, list: &List<'d>, item: Node<'d>, 
     } else {
         is_hex(node.text()) && !name.ends(PROGRAM | DISPLAY)
     }
+}
+
+/// Whether a text is another id of the same thing, as `orderPHID` is beside `orderID`.
+fn is_second_id(node: Node, id: Node) -> bool {
+    let ends_in_id = node.raw_key().last_chunk().is_some_and(|end: &[u8; 2]| end.eq_ignore_ascii_case(b"id"));
+    ends_in_id && node.kind() == Kind::String && !qualifier(id).is_empty() && qualifier(node) == qualifier(id)
 }
 
 /// Whether a value under a name that says nothing is the relative path of a file, and not of a picture.

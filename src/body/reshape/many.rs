@@ -12,6 +12,7 @@ use super::job::Job;
 use super::list::{List, Standing};
 use super::name::{Name, scalar_in};
 use super::padding::Padding;
+use super::ranks::Ranks;
 use super::turn::{self, Standpoint, Turn};
 use super::vocabulary::*;
 use super::{DEFAULT_COUNT, Error};
@@ -97,11 +98,12 @@ fn ids_in(data: Node) -> Table {
 fn pad<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, wanted: usize, fits: bool) {
     let real = list.items.len();
     let mut copier = Copier::new(job, list);
-    let mut rows = Padding::new(list);
+    let (mut rows, ranks) = (Padding::new(list), Ranks::of(job, list));
     for (place, item) in list.items.iter().cycle().enumerate().take(wanted).skip(list.len) {
         let row = rows.start(*item);
         let row = if place < real { Some(row) } else { copier.copy(job, place % real, place / real, row) };
         let Some(mut row) = row else { continue };
+        ranks.number(*item, list.len + rows.len, &mut row);
         if place >= real && !job.rules.is_empty() {
             rotate(job, *item, place, &mut row);
         }

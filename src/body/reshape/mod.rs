@@ -33,6 +33,7 @@ mod offers;
 mod opened;
 mod padding;
 mod parts;
+mod ranks;
 mod reading;
 mod records;
 mod references;

@@ -102,7 +102,8 @@ pub fn is_own(member: Node, subject: &Name) -> bool {
 /// In a list of authors, `authorId` is not.
 pub fn is_role(member: Node, name: &Name, subject: &Name) -> bool {
     let role = |word| is_listed(ROLES, word) && !Name::new(word).shares_noun(subject);
-    name.has(PERSON) && pieces(member.raw_key()).any(role)
+    // `nameWithOwner` is the item's name.
+    name.has(PERSON) && pieces(member.raw_key()).take_while(|word| !is_listed("with", word)).any(role)
 }
 
 /// Whether a word, in any case, is among some that are asked about too seldom to need a vocabulary.

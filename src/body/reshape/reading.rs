@@ -70,7 +70,14 @@ fn handle(columns: &Columns, column: &Column, named: Node) -> Option<Reading> {
     }
     let symbols = texts.iter().all(|text| is_symbol(text));
     // A program compares `role.name` with "admin", and looks up a `className` or a `due_date`.
-    let snake_case = name.words == 1 && texts.iter().any(|text| text.contains(&b'_'));
+    let chosen = || {
+        if name.words == 1 {
+            scalar_in(column.holder, OWN).is_some()
+        } else {
+            name.has(PERSON) || says(named, FOR_SHOW)
+        }
+    };
+    let snake_case = texts.iter().any(|text| text.contains(&b'_')) && !chosen();
     if name.has(SYMBOL) || symbols && (snake_case || outer.ends(ENUMERATED | SYMBOL)) {
         return Some(Reading::Program);
     } else if says(named, UNBROKEN) || says(column.holder, UNBROKEN) {

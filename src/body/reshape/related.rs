@@ -79,7 +79,7 @@ fn refers(node: Node, name: &Name, target: &List, ids: &Table, depth: usize) -> 
             // Small numbers coincide, so the name must agree too.
             let people = name.has(PERSON) && target.name.ends(PERSON) && !name.ends(TALLY);
             let named = name.shares_stem(&target.name) && !name.ends(TOTAL) || people;
-            named || !is_digits(node.text()) || depth == 0 && name.ends(ID | LIST)
+            named || !is_digits(node.text()) || depth == 0 && (name.ends(ID | LIST) || node.text().len() > 3)
         }
         _ => false,
     }

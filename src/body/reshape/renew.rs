@@ -26,6 +26,8 @@ pub enum Form {
     Step { by: i64, series: Series },
     /// Each digit here becomes a digit, and each letter a letter of its case.
     Alike(Range<usize>),
+    /// The last two numbers of an IPv4 address are drawn again.
+    Octets(Range<usize>),
     /// A number from this many below the greatest that is allowed.
     Below { top: u64, room: u64 },
 }
@@ -55,6 +57,8 @@ impl Form {
 
         if is_digits(text) {
             Self::Number(digits)
+        } else if let Some(form) = Self::of_address(text) {
+            form
         } else if let Some(at) = email_at(text) {
             Self::Suffix(at, b'+')
         } else if escaped {
@@ -79,6 +83,18 @@ impl Form {
         } else {
             Self::Suffix(if path.is_some() { end } else { text.len() }, b'-')
         }
+    }
+
+    /// The form of an IP or a MAC address.
+    fn of_address(text: &[u8]) -> Option<Self> {
+        let groups = |mark: u8| text.split(move |byte| *byte == mark);
+        if groups(b'.').all(|group| number(group).is_some_and(|octet| octet < 256))
+            && groups(b'.').count() == 4
+        {
+            return Some(Self::Octets(groups(b'.').take(2).map(|group| group.len() + 1).sum()..text.len()));
+        }
+        let is_hex = groups(b':').all(|group| group.len() < 5 && group.iter().all(u8::is_ascii_hexdigit));
+        (is_hex && groups(b':').count() > 3).then(|| Self::Token(text.len().saturating_sub(8)..text.len()))
     }
 
     /// Makes a suffix fit for a link or a path: it adds no space, and a file keeps its extension.
@@ -110,7 +126,7 @@ impl Form {
     pub fn write(&self, text: &[u8], round: u64, attempt: u64, out: &mut Vec<u8>) {
         let seed = |part: &[u8]| mix(mix(hash(part), round), attempt);
         let span = match self {
-            Self::Number(span) | Self::Token(span) | Self::Alike(span) => span.clone(),
+            Self::Number(span) | Self::Token(span) | Self::Alike(span) | Self::Octets(span) => span.clone(),
             Self::Suffix(at, _) => *at..*at,
             Self::Step { .. } | Self::Encoded(..) | Self::Below { .. } => 0..text.len(),
         };
@@ -119,6 +135,11 @@ impl Form {
         match self {
             Self::Number(_) => far_number(part, seed(text), out),
             Self::Token(_) => redraw(part, seed(text), out),
+            Self::Octets(_) => {
+                write_number(100 + seed(text) % 155, 1, out);
+                out.push(b'.');
+                write_number(1 + (seed(text) >> 16) % 254, 1, out);
+            }
             Self::Alike(_) => alike(part, seed(text), out),
             Self::Below { top, room } => write_number(top.saturating_sub(seed(text) % room), 1, out),
             Self::Suffix(_, separator) => {
@@ -201,7 +222,7 @@ fn alike(part: &[u8], mut seed: u64, out: &mut Vec<u8>) {
 
 fn redraw(part: &[u8], mut seed: u64, out: &mut Vec<u8>) {
     let has = |test: fn(&u8) -> bool| part.iter().any(test);
-    let hex = part.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-');
+    let hex = part.iter().all(|byte| byte.is_ascii_hexdigit() || matches!(byte, b'-' | b':'));
     // Crockford's base 32, which is a ULID's alphabet and starts with that of hex.
     let alphabet = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     let (upper, lower) = (has(u8::is_ascii_uppercase), has(u8::is_ascii_lowercase));
@@ -217,7 +238,7 @@ fn redraw(part: &[u8], mut seed: u64, out: &mut Vec<u8>) {
         seed = mix(seed, 0);
         let drawn = alphabet.get((seed >> 8) as usize % size).copied().unwrap_or(b'0');
         out.push(match byte {
-            b'-' => b'-',
+            b'-' | b':' => *byte,
             _ if !upper || byte.is_ascii_lowercase() => drawn.to_ascii_lowercase(),
             _ => drawn,
         });

@@ -161,9 +161,7 @@ impl<'d> Survey<'d> {
     /// Reads an object, or a row of cells.
     fn object(&mut self, job: &Job<'d>, object: Node<'d>, Place { mut path, column, is_item }: Place) {
         let positional = object.kind() == Kind::Array;
-        for tag in
-            object.children().filter(|member| member.kind() == Kind::String && Name::of(*member).is(TAG))
-        {
+        for tag in object.children().filter(|member| member.kind() == Kind::String && is_tag(*member)) {
             // A cache holds one record per entity, so a type is the same wherever it is.
             if self.selected && tag.raw_key() == b"__typename" {
                 path = hash(tag.raw());
@@ -259,4 +257,11 @@ impl<'d> Survey<'d> {
             *slot = place as u32 + 1;
         }
     }
+}
+
+/// Whether a member's value says which variant its object is: `type`, `__typename`, `eventKind`.
+#[inline(always)]
+fn is_tag(member: Node) -> bool {
+    let name = Name::of(member);
+    name.is(TAG) || name.ends(TAG) && name.ends(ENUMERATED) || member.raw_key() == b"_class"
 }

@@ -12,6 +12,9 @@ const RUSTFLAGS = `--remap-path-prefix=${homedir()}=~`;
 const FOR_GZIP = "--low-memory-unused --zero-filled-memory --skip-pass=merge-similar-functions --skip-pass=local-cse";
 const BY_NAME = "--reorder-functions-by-name";
 
+// Lets the tokeniser be inlined where a body is indexed. It does not affect the crates that are compiled for size.
+const INLINING = "-Cllvm-args=-inlinehint-threshold=1000";
+
 // Half the usual stack makes every address above it a byte shorter. The server's parsers recurse deeply.
 const [SMALL_STACK, LARGE_STACK] = [512 * 1024, 2048 * 1024];
 const SMALL = {
@@ -20,7 +23,7 @@ const SMALL = {
   wasmOpt: `${FOR_GZIP} -Oz --flatten --rereloop -Oz -Oz --strip-target-features`,
 };
 const TUNING = {
-  page: { stack: SMALL_STACK, profile: "release", wasmOpt: `${FOR_GZIP} -Os ${BY_NAME}` },
+  page: { stack: SMALL_STACK, profile: "release", rustc: [INLINING], wasmOpt: `${FOR_GZIP} -O3 ${BY_NAME}` },
   server: { stack: LARGE_STACK, profile: "server", wasmOpt: "-O2" },
 };
 
@@ -32,7 +35,7 @@ export async function buildModule(name, into, dev) {
   const out = resolve(BUILDS, "bindgen", name);
   const cargo = `rustc --package=maple-${name} --crate-type=cdylib --target=${TARGET} --profile=${profile}`;
   const stack = `-Clink-arg=-zstack-size=${tuning.stack}`;
-  await run("cargo", [...cargo.split(" "), "--", stack], { CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS });
+  await run("cargo", [...cargo.split(" "), "--", stack, ...(tuning.rustc ?? [])], { CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS });
   const built = resolve(BUILDS, TARGET, profile, `maple_${name}.wasm`);
   await run("wasm-bindgen", [
     "--target=web",

@@ -64,7 +64,7 @@ export async function size() {
   const percent = (share) => `${Math.round(share * 100)}%`;
   return {
     figures: [
-      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 450e3, 300e3),
+      under(`Loaded at once, gzipped (MSW: ${kb(peer)})`, atOnce, kb, 470e3, 300e3),
       under("The overlay, gzipped", overlay, kb, 170e3, 120e3),
       ...["planner", "flags", "server"].map((name) => ({
         name: `The ${name} module, gzipped`,

@@ -13,6 +13,9 @@ pub fn find(variant: &Variant, all_fields: &[Field]) -> Vec<usize> {
     let fields = || places().filter_map(|place| all_fields.get(place));
     let is_partial = |field: &&Field| field.rows != everywhere && field.rows != 0;
     let partial = || fields().filter(is_partial);
+    if partial().next().is_none() {
+        return Vec::new();
+    }
     // Two rows may well each have a null where the other has none.
     let telling = variant.count > 3 || variant.nested || fields().all(|field| field.null.is_none());
     let holds_nothing_else = telling

@@ -120,8 +120,11 @@ impl<'d> Columns<'d> {
     fn read(&mut self, holder: Node<'d>, outer_name: &Name, outer: u64, around: Around<'d>) {
         let listed = is_list(holder, holder == around.item && holder != around.list);
         let is_array = holder.kind() == Kind::Array;
+        let second_item = around.list.children().nth(1).map_or(usize::MAX, Node::index);
         for (at, member) in holder.children().enumerate().take(if listed { ROWS } else { usize::MAX }) {
-            if matches!(member.kind(), Kind::Null | Kind::Bool) || member.text().is_empty() {
+            // A column of numbers is judged by its first two.
+            let is_late = around.item.index() > second_item && member.kind() == Kind::Number;
+            if is_late || matches!(member.kind(), Kind::Null | Kind::Bool) || member.text().is_empty() {
                 continue;
             }
             let own_name = if is_array { Name::default() } else { Name::of(member) };

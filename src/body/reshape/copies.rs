@@ -3,7 +3,6 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use super::MadeUp;
 use super::candidates::counterpart;
 use super::date::{Date, Series, is_date};
 use super::form::{is_moment, path_start};
@@ -15,7 +14,7 @@ use super::renew::Form;
 use super::shared::RealValues;
 use super::sites::{Id, locate, site};
 use super::vocabulary::*;
-use crate::json::{Edits, Kind, Node, unescape};
+use crate::json::{Edits, Kind, Node};
 use crate::table::{hash, mix};
 
 pub struct Copier<'l, 'd> {
@@ -43,7 +42,6 @@ impl<'l, 'd> Copier<'l, 'd> {
             cramped: false,
             fresh: Vec::new(),
         };
-        job.made_up.reserve(SAMPLE);
         job.ids.reserve(list.items.len() * 2 + SAMPLE);
         for item in &list.items {
             copier.plans.push(None);
@@ -119,7 +117,7 @@ impl<'l, 'd> Copier<'l, 'd> {
                 job.share(fresh);
             } else if let Entry::Vacant(unused) = job.ids.entry(hash(fresh)) {
                 unused.insert(0);
-                job.made_up.push(made_up(fresh, node.text()));
+                job.note_made_up(fresh, node.text());
             }
         }
     }
@@ -162,14 +160,14 @@ impl<'l, 'd> Copier<'l, 'd> {
                 return true;
             }
             let mut new = false;
-            let holder = job.ids.entry(hash(&self.fresh)).or_insert_with(|| {
+            let holder = *job.ids.entry(hash(&self.fresh)).or_insert_with(|| {
                 new = true;
                 owner
             });
             if new {
-                job.made_up.push(made_up(&self.fresh, id.text));
+                job.note_made_up(&self.fresh, id.text);
             }
-            if *holder == owner {
+            if holder == owner {
                 return true;
             }
         }
@@ -263,8 +261,4 @@ impl<'l, 'd> Copier<'l, 'd> {
         );
         ways.filter_map(step).min_by_key(|(fit, _)| *fit).map(|(_, form)| form)
     }
-}
-
-fn made_up(id: &[u8], source: &[u8]) -> MadeUp {
-    MadeUp { id: unescape(id).into_owned(), source: unescape(source).into_owned() }
 }

@@ -37,7 +37,9 @@ pub fn lists<'d>(job: &mut Job<'d>) -> Vec<List<'d>> {
         lists.iter_mut().for_each(|list| list.standing = Standing::Data);
     } else if lists.iter().any(|list| !matches!(list.standing, Standing::Aside | Standing::Referred)) {
         asides.into_iter().for_each(|aside| job.keep(aside));
-        related::drop_bystanders(&mut lists);
+        if lists.len() > 1 {
+            related::drop_bystanders(&mut lists);
+        }
     } else {
         // With no data beside it, a list of permissions or of errors is the data.
         let has_data = job.data.get("data").is_some();

@@ -17,9 +17,9 @@ pub fn has_space(text: &[u8]) -> bool {
 pub fn is_figure(text: &[u8]) -> bool {
     let figure = |word: &[u8]| match word {
         [b'0'..=b'9', ..] | [b'T' | b'P' | b'Q' | b'W' | b'v', b'0'..=b'9', ..] => true,
-        _ => word_in(word, CALENDAR),
+        _ => word.len() < 10 && word_in(word, CALENDAR),
     };
-    if !text.iter().take(24).any(u8::is_ascii_digit) {
+    if text.len() > 80 || !text.iter().take(24).any(u8::is_ascii_digit) {
         return false;
     }
     // `Date.prototype.toString` ends with the zone's name in brackets.

@@ -1,7 +1,9 @@
 //! Makes one value long, from its own characters and in the shape that it already has. Only what a
 //! person reads grows; in doubt, a value stays. Text is repeated whole, so no character is split.
 
-use super::form::{email_at, is_constant, is_digits, is_figure, is_hex, is_symbol, is_token, path_start};
+use super::form::{
+    email_at, has_space, is_constant, is_digits, is_figure, is_hex, is_symbol, is_token, path_start,
+};
 use super::name::{Name, word_in};
 use super::reading::Reading;
 use super::vocabulary::*;
@@ -64,7 +66,7 @@ fn widen(text: &[u8], name: &Name, out: &mut Vec<u8>) -> bool {
 }
 
 fn lengthen(text: &[u8], name: &Name, reading: Reading, out: &mut Vec<u8>) -> bool {
-    let spaced = text.contains(&b' ');
+    let spaced = has_space(text);
     if !spaced {
         if let Some(path) = path_start(text) {
             return name.is(SHOWN_URL) && !text.contains(&b'?') && add_segment(text, path, out);
@@ -86,7 +88,7 @@ fn lengthen(text: &[u8], name: &Name, reading: Reading, out: &mut Vec<u8>) -> bo
     } else {
         LONGEST / (characters(text) + 1)
     };
-    if text.contains(&b'<') && text.contains(&b'>') || text.starts_with(b"\\u003") {
+    if memchr::memchr(b'<', text).is_some() && text.contains(&b'>') || text.starts_with(b"\\u003") {
         return markup(text, most.min(TIMES), out);
     }
     let cjk = !spaced && is_cjk(text);
@@ -151,11 +153,18 @@ fn is_data(text: &[u8], name: &Name, reading: Reading, spaced: bool) -> bool {
 
 /// Appends `text` `times` over. Answers whether that made it longer.
 fn repeat(text: &[u8], separator: &[u8], times: usize, out: &mut Vec<u8>) -> bool {
+    let start = out.len();
+    let end = start + text.len() + (text.len() + separator.len()) * times.saturating_sub(1);
+    out.reserve(end + 1 - start);
     out.extend_from_slice(text);
-    for _ in 1..times {
-        out.extend(separator.first());
-        out.extend_from_slice(text);
+    if let [separator] = separator {
+        out.push(*separator);
     }
+    // Each copy costs a call, so what is there is doubled.
+    while out.len() < end {
+        out.extend_from_within(start..out.len().min(start + end - out.len()));
+    }
+    out.truncate(end);
     times > 1
 }
 

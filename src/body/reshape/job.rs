@@ -130,6 +130,14 @@ impl<'d> Job<'d> {
         }
     }
 
+    /// Notes an id that a copy was given, and the real one that it stands for. Both are as they lie in the JSON.
+    pub fn note_made_up(&mut self, id: &[u8], source: &[u8]) {
+        if !self.options.forget_made_up {
+            self.made_up
+                .push(MadeUp { id: unescape(id).into_owned(), source: unescape(source).into_owned() });
+        }
+    }
+
     /// What a list is a list of: its own name, or for `items` and the like the nearest that says more.
     pub fn subject_of(&self, list: &List) -> Name {
         let mut names = [list.name, Name::of(list.holder)].into_iter();

@@ -90,6 +90,8 @@ pub struct Options<'a> {
     pub shape: Option<&'a [u8]>,
     /// Whether to fill [`Reshaped::shared`].
     pub find_shared: bool,
+    /// Whether to leave [`Reshaped::made_up`] empty, for a caller that guards no writes.
+    pub forget_made_up: bool,
 }
 
 /// An id that the server has never heard of.

@@ -34,6 +34,7 @@ impl Name {
         Self::new(node.raw_key())
     }
 
+    #[inline]
     pub fn new(name: &[u8]) -> Self {
         LEXICON.with(|lexicon| lexicon.name(name))
     }
@@ -158,7 +159,8 @@ impl Lexicon {
     }
 
     fn word(&self, word: &[u8]) -> Set {
-        self.exactly(spell(0, word)) | self.exactly(spell(0, singular(word)))
+        let one = singular(word);
+        self.exactly(spell(0, word)) | if one.len() < word.len() { self.exactly(spell(0, one)) } else { 0 }
     }
 
     #[inline]

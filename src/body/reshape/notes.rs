@@ -20,20 +20,20 @@ impl<'d> Notes<'d> {
     }
 
     /// Says what changed, in a list or in the whole body.
-    pub fn change(&mut self, about: Option<&List>, text: &str) {
+    pub fn change(&mut self, about: Option<&List>, text: String) {
         add(&mut self.changes, self.data, about, text);
     }
 
     /// Says why something did not change, or what to know about a change.
     pub fn remark(&mut self, about: Option<&List>, text: &str) {
-        add(&mut self.others, self.data, about, text);
+        add(&mut self.others, self.data, about, text.into());
     }
 
     /// Says how many of something a state changed, or else why there were none.
     pub fn tally(&mut self, about: Option<&List>, verb: &str, count: usize, noun: &str, none: &str) {
         match count {
             0 => self.remark(about, none),
-            _ => self.change(about, &[verb, " ", &counted(count, noun)].concat()),
+            _ => self.change(about, [verb, " ", &counted(count, noun)].concat()),
         }
     }
 
@@ -49,10 +49,10 @@ impl<'d> Notes<'d> {
     }
 }
 
-fn add(remarks: &mut Vec<String>, data: Node, about: Option<&List>, text: &str) {
+fn add(remarks: &mut Vec<String>, data: Node, about: Option<&List>, text: String) {
     if remarks.len() <= REMARKS {
         let name = about.filter(|list| !list.alone).map(|list| path(data, list.node)).unwrap_or_default();
-        remarks.push([name.as_str(), if name.is_empty() { "" } else { ": " }, text].concat());
+        remarks.push(if name.is_empty() { text } else { name + ": " + &text });
     }
 }
 

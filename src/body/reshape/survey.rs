@@ -92,6 +92,7 @@ impl<'d> Survey<'d> {
         let places = vec![[0; 2]; job.data.extent().end];
         let mut survey = Self { places, selected: job.is_graphql(), ..Self::default() };
         survey.known.reserve(SAMPLE);
+        survey.fields.reserve(16);
         for (at, root) in roots.iter().enumerate() {
             // The answers of a batch prove nothing about each other.
             let path = if job.options.list.is_some() { hash(root.raw_key()) } else { at as u64 };
@@ -176,7 +177,7 @@ impl<'d> Survey<'d> {
         if variant == self.variants.len() {
             self.variants.push(Variant {
                 count: 0,
-                fields: Vec::new(),
+                fields: Vec::with_capacity(16),
                 names: 0,
                 positional,
                 nested: !is_item,

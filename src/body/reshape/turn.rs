@@ -135,9 +135,9 @@ pub fn apply<'d>(job: &mut Job<'d>, list: &List<'d>, at: &Standpoint, turn: Turn
     };
     let items = counted(after as usize, "item");
     match turn {
-        Turn::Past(_) => job.notes.change(Some(list), "a later page, now empty"),
+        Turn::Past(_) => job.notes.change(Some(list), "a later page, now empty".into()),
         _ if before == after => job.notes.remark(Some(list), &format!("already {items}")),
-        _ => job.notes.change(Some(list), &[&digits(before), " to ", &items].concat()),
+        _ => job.notes.change(Some(list), [&digits(before), " to ", &items].concat()),
     }
     if after < before && matches!(turn, Turn::Only(_)) {
         // With no total, a count of any size may be about a longer collection.

@@ -186,6 +186,7 @@ impl Session {
             dialect: answer.dialect.unwrap_or_default(),
             recording,
             find_shared: true,
+            forget_made_up: false,
         };
         if flight.request.method == "HEAD" {
             return reshape::reshape_head(&answer.headers, state, &options);

@@ -126,6 +126,7 @@ pub fn reshape(body: JsValue, state: JsValue, options: JsValue) -> Result<JsValu
         recording: None,
         shape: shape.as_deref().map(str::as_bytes),
         find_shared: false,
+        forget_made_up: true,
     };
     let reshaped = maple_core::reshape::reshape(&bytes, state, &options).map_err(refusal)?;
 

@@ -35,7 +35,9 @@ export async function buildModule(name, into, dev) {
   const out = resolve(BUILDS, "bindgen", name);
   const cargo = `rustc --package=maple-${name} --crate-type=cdylib --target=${TARGET} --profile=${profile}`;
   const stack = `-Clink-arg=-zstack-size=${tuning.stack}`;
-  await run("cargo", [...cargo.split(" "), "--", stack, ...(tuning.rustc ?? [])], { CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS });
+  await run("cargo", [...cargo.split(" "), "--", stack, ...(tuning.rustc ?? [])], {
+    CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS,
+  });
   const built = resolve(BUILDS, TARGET, profile, `maple_${name}.wasm`);
   await run("wasm-bindgen", [
     "--target=web",

@@ -115,6 +115,7 @@ fn references_and_what_a_page_looks_up_keep_their_values() {
         }
     }
     assert_eq!(distinct(&column(&fifty("items", "{'id':#,'path':'docs'}").0, "/path")), 1);
+    assert_eq!(distinct(&column(&fifty("items", "{'id':#,'object_id':77}").0, "/object_id")), 1);
     assert_eq!(distinct(&column(&fifty("items", "{'assigneeId':#,'open':4}").0, "/assigneeId")), 50);
 }
 
@@ -228,4 +229,15 @@ fn a_made_up_address_is_one_that_could_exist() {
 #[test]
 fn a_rank_counts_on() {
     assert_eq!(column(&fifty("items", "{'id':'~','rank':#}").0, "/rank"), (1..=50).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_made_up_moment_is_written_as_the_real_one_is() {
+    let lengths = |body, pointer| {
+        column(&shaped(body, Many), pointer).iter().map(|value| text(value).len()).collect::<Vec<_>>()
+    };
+    assert_eq!(lengths("[{'date':'1973-03-24'},{'date':'1973'}]", "/date"), [10, 4].repeat(25));
+    assert_eq!(lengths("[{'ts':'1486969200.000136'}]", "/ts"), [17; 50]);
+    let dates = column(&shaped("[{'date':'1973-03-24'},{'date':'1973'}]", Many), "/date");
+    assert_eq!([&dates[2], &dates[3]], ["1973-03-25", "1974"]);
 }

@@ -20,6 +20,7 @@ fn settings_and_lookup_tables_stay() {
                 "{'jobs':[],'allowedHosts':['a.test'],'tags':[]}",
             ),
             ("{'jobs':[$1],'defaults':{'steps':[$2]}}", "{'jobs':[],'defaults':{'steps':[$2]}}"),
+            ("{'id':'v1','bays':[{'href':'/bays','rel':'self'}]}", "="),
             ("{'settings':{'steps':[$2]}}", "{'settings':{'steps':[]}}"),
             (
                 "{'id':1,'title':'Kilns','numPages':546,'authors':[$1]}",

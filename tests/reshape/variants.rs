@@ -134,5 +134,7 @@ fn a_field_that_is_named_for_a_status_stays_with_that_status() {
     let body = "[{'id':1,'on':true,'state':'open','closed_at':null},{'id':2,'on':true,'state':'closed','closed_at':5}]";
     for state in [Sparse, Mixed] {
         assert_eq!(column(&shaped(body, state), "/closed_at"), [Value::Null, parse("5")]);
+        let failed = body.replace("closed_at", "error");
+        assert_eq!(column(&shaped(&failed, state), "/error"), [Value::Null, parse("5")]);
     }
 }

@@ -1,10 +1,14 @@
 //! Fields whose presence is bound to another's, so that no state may give or take one by itself.
 
 use super::list::SAMPLE;
-use super::name::says;
+use super::name::{Name, is_listed, says};
 use super::survey::{Field, Variant};
-use crate::json::{Kind, Node};
+use super::vocabulary::ENUMERATED;
+use crate::json::Node;
 use crate::words::pieces;
+
+/// How "error", "failure" and "resolution" begin.
+const OUTCOMES: &str = "erro fail reso";
 
 /// The places of a variant's fields that only some of its objects have, and not by chance.
 pub fn find(variant: &Variant, all_fields: &[Field]) -> Vec<usize> {
@@ -38,14 +42,17 @@ fn first_word<'d>(field: &Field<'d>) -> Option<&'d [u8]> {
     pieces(field.value?.raw_key()).next()
 }
 
-/// Whether a field is named for its object's status, as `closed_at` is for "closed".
+/// Whether a field is named for its object's status, as `closed_at` is for "closed", or says how that came about.
 fn follows_status(field: &Field) -> bool {
     let Some(stem) = first_word(field).and_then(|word| word.get(..4)) else { return false };
     let has_stem = |word: &[u8]| word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(stem));
-    let is_status = |member: Node| {
-        member.kind() == Kind::String
-            && pieces(member.text()).take(8).last().is_some_and(has_stem)
-            && says(member, "status state")
+    let is_outcome = is_listed(OUTCOMES, stem);
+    let fits = |member: Node| {
+        is_outcome || member.is_empty() && pieces(member.text()).take(8).last().is_some_and(has_stem)
     };
-    field.holder.children().take(SAMPLE).filter(|member| member.text().len() < 48).any(is_status)
+    field
+        .holder
+        .children()
+        .take(SAMPLE)
+        .any(|member| Name::of(member).ends(ENUMERATED) && fits(member) && says(member, "status state"))
 }

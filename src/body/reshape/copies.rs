@@ -9,13 +9,14 @@ use super::form::{is_moment, path_start};
 use super::identity::Identifier;
 use super::job::Job;
 use super::list::{List, SAMPLE};
-use super::name::Name;
+use super::name::{Name, says};
 use super::renew::Form;
 use super::shared::RealValues;
 use super::sites::{Id, locate, site};
 use super::vocabulary::*;
 use crate::json::{Edits, Kind, Node};
 use crate::table::{hash, mix};
+use crate::words::number;
 
 pub struct Copier<'l, 'd> {
     list: &'l List<'d>,
@@ -179,7 +180,7 @@ impl<'l, 'd> Copier<'l, 'd> {
         let mut ids = Vec::new();
         if self.list.node.kind() == Kind::Object {
             let text = item.raw_key();
-            let step = self.step(&|other| Some(other.raw_key())).filter(|_| is_date(text));
+            let step = self.step(text, &|other| Some(other.raw_key())).filter(|_| is_date(text));
             ids.push(Id::new(text, step.unwrap_or_else(|| Form::of(text, false)), true));
         }
         for value in &values {
@@ -194,11 +195,13 @@ impl<'l, 'd> Copier<'l, 'd> {
             }
             let name = Name::of(*value);
             let moment = is_date(text) && !name.ends(OWN)
-                || value.as_u64().is_some_and(is_moment)
+                || (value.as_u64().or_else(|| number(text).filter(|_| says(*value, "date year"))))
+                    .is_some_and(is_moment)
                     && !name.ends(ID | HANDLE)
                     && (*value != item || self.list.parallel);
-            let step =
-                moment.then(|| self.step(&|other| Some(counterpart(item, *value, other)?.text()))).flatten();
+            let step = moment
+                .then(|| self.step(text, &|other| Some(counterpart(item, *value, other)?.text())))
+                .flatten();
             let shown = name.ends(NAME | DISPLAY) && !name.ends(RUN) || self.list.parallel;
             let mut form = step.unwrap_or_else(|| Form::of(text, shown));
             if name.ends(KEY | LOCATOR) {
@@ -226,11 +229,12 @@ impl<'l, 'd> Copier<'l, 'd> {
     }
 
     /// How far a date or a time moves each round, so that a series carries on where it ended.
-    fn step(&self, value: &dyn Fn(Node<'d>) -> Option<&'d [u8]>) -> Option<Form> {
+    fn step(&self, real: &[u8], value: &dyn Fn(Node<'d>) -> Option<&'d [u8]>) -> Option<Form> {
         let step = |series| {
-            let place = |text| match Date::read(text, series) {
-                Some(date) => Some(date.place()),
-                None => i64::try_from(crate::words::number(text)?).ok(),
+            // A bare year among whole dates is on another scale.
+            let place = |text| match number(real) {
+                Some(_) => i64::try_from(number(text)?).ok(),
+                None => Some(Date::read(text, series)?.place()),
             };
             let texts =
                 self.list.sample().iter().chain(self.list.items.last()).filter_map(|item| value(*item));

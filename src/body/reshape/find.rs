@@ -80,6 +80,7 @@ impl<'d> Finder<'_, 'd> {
             Some(target) => target == node,
             None if depth > REACH => return,
             None if is_array && is_compound(node) => false,
+            None if is_array && node != holder && node.children().next().is_some_and(is_link) => return,
             None if is_array && is_tuple(node, &name) && node != holder => return,
             None if is_array && is_tuple(node, &Name::default()) => return,
             None if is_array => !self.is_wrapper(node, holder),
@@ -158,4 +159,12 @@ impl<'d> Finder<'_, 'd> {
         let plain = first.len() <= 2 && array != holder && !Name::of(array).is(LIST);
         !is_tuple(bulk, &name) && !envelope::is_paged(holder) && (name.is(SERIES) || plain && bulk.len() > 2)
     }
+}
+
+/// Whether an item is a link that a client finds by its `rel`, and not a record.
+fn is_link(item: Node) -> bool {
+    item.children().nth(3).is_none()
+        && scalar_in(item, RELATION).is_some()
+        && item.get("href").is_some()
+        && scalar_in(item, OWN).is_none()
 }

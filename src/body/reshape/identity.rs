@@ -110,7 +110,8 @@ fn infer<'d>(job: &Job<'d>, list: &List<'d>, item: Node<'d>) -> Vec<Node<'d>> {
     let pick = |limit: usize, test: Test, found: &mut Vec<Node<'d>>| {
         let passing = all.iter().filter(|candidate| test(candidate) && !found.contains(&candidate.node));
         let distinct = passing.take(16).filter(|candidate| {
-            candidate.name.is(OWN) && candidate.is_own() || is_distinct(list, item, candidate.node)
+            candidate.name.is(OWN) && candidate.name.words == 1 && candidate.is_own()
+                || is_distinct(list, item, candidate.node)
         });
         let picked: Vec<_> = distinct.take(limit).map(|candidate| candidate.node).collect();
         found.extend(picked);

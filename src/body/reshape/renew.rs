@@ -78,6 +78,12 @@ impl Form {
         } else if let Some(dot) = extension_at(head) {
             // A file keeps its extension.
             Self::Suffix(dot, b'-')
+        } else if digits.start > 9
+            && text.get(..digits.start - 1).is_some_and(is_digits)
+            && !digits.is_empty()
+        {
+            // A timestamp keeps its number of decimals.
+            Self::Alike(digits)
         } else if !digits.is_empty() {
             Self::Number(digits)
         } else {

@@ -203,7 +203,7 @@ impl<'d> Survey<'d> {
             }
             if place == self.fields.len() {
                 let name = Name::of(member);
-                let essential = name.is(OWN | TAG)
+                let essential = name.is(OWN | TAG) && member.kind() != Kind::Bool
                     || matches!(member.raw_key(), b"node" | b"cursor")
                     || member.kind() == Kind::Bool && name.has(FLAG) && says(member, KINDS);
                 self.fields.push(Field {
